@@ -1,0 +1,35 @@
+"""The few main themes of a pile of documents, and the documents that span several."""
+
+__version__ = "0.1.0"
+
+from importlib import import_module
+from typing import Any
+
+# Names load on first use, so that `divtopic --help` does not wait for numba and scikit-learn.
+_HOMES = {
+    "InputError": "errors",
+    "Corpus": "text.corpus",
+    "read_corpus": "text.reading",
+    "PLSA": "models.plsa",
+    "DivPLSA": "models.divplsa",
+    "LDA": "models.lda",
+    "DivLDA": "models.divlda",
+    "HiTR": "diversity.hitr",
+    "Summary": "summary.core",
+    "summarize": "summary.core",
+    "load": "storage",
+}
+_MODULES = {"datasets": "text.datasets", "metrics": "metrics", "plots": "views.plots"}
+__all__ = [*_HOMES, *_MODULES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if name in _MODULES:
+        return import_module(f"{__name__}.{_MODULES[name]}")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__
