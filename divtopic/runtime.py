@@ -12,13 +12,15 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import cache
 from itertools import pairwise
 from numbers import Integral
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import numba
 import numpy as np
 from joblib import cpu_count
+from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 from .errors import whole_number
@@ -45,18 +47,32 @@ def thread_count(n_jobs: int | None) -> int:
     return whole_number("n_jobs", n_jobs, maximum=1024)
 
 
+@cache
+def _linear_algebra() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+# %% ../nbs/runtime.ipynb #07
 class Threads:
     """A pool of threads for one job. Use it in a `with` block, so that none outlives the job or meets a fork."""
+
+    _running: ClassVar[set["Threads"]] = set()
+    _restore: ClassVar[list[Callable[[], None]]] = []
 
     def __init__(self, n_jobs: int | None = None) -> None:
         self.count = thread_count(n_jobs)
         self._helpers = ThreadPoolExecutor(max(1, self.count - 1))
 
     def __enter__(self) -> Self:
+        self._running.add(self)
+        self._restore.append(_linear_algebra().limit(limits=1).restore_original_limits)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._helpers.shutdown(cancel_futures=True)
+        self._running.discard(self)
+        with suppress(IndexError):  # Undo the limits, newest first, once the last job has ended.
+            while not self._running:
+                self._restore.pop()()
 
     def map(self, function: Callable[[Any], Result], items: Iterable[Any]) -> list[Result]:
         """`[function(item) for item in items]`, on all threads. The caller works too, which saves a wake-up."""
@@ -76,13 +92,13 @@ class Threads:
             helper.result()
         return [results[index] for index, _ in tasks]
 
-# %% ../nbs/runtime.ipynb #09
+# %% ../nbs/runtime.ipynb #10
 def even_spans(offsets: np.ndarray, n_spans: int) -> list[tuple[int, int]]:
     """Cut rows into at most `n_spans` runs of similar weight. `offsets` is cumulative, like a CSR `indptr`."""
     cuts = np.searchsorted(offsets, np.linspace(offsets[0], offsets[-1], n_spans + 1)[1:-1].astype(offsets.dtype))
     return list(pairwise(sorted({0, *cuts.tolist(), len(offsets) - 1})))
 
-# %% ../nbs/runtime.ipynb #12
+# %% ../nbs/runtime.ipynb #13
 def as_seed(random_state: int | np.random.Generator | np.random.RandomState | None) -> int:
     """One integer from anything that scikit-learn accepts as a `random_state`. `None` gives a fresh one."""
     if random_state is None or isinstance(random_state, np.random.Generator | np.random.RandomState):
@@ -95,7 +111,7 @@ def stream(seed: int, *key: int) -> np.random.Generator:
     """The random stream that belongs to `key` under `seed`."""
     return np.random.default_rng(np.random.SeedSequence(seed, spawn_key=key))
 
-# %% ../nbs/runtime.ipynb #15
+# %% ../nbs/runtime.ipynb #16
 def progress(description: str, total: int | None = None, unit: str = "step") -> tqdm:
     """A progress bar that shows only for long jobs, and only in a terminal or a notebook."""
     watched = "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
