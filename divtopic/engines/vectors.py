@@ -20,24 +20,24 @@ from numba.extending import models, overload, register_model
 LANES = 16
 
 
-def padded_empty(n_rows: int, n_columns: int) -> np.ndarray:
-    """An unfilled `float32` matrix whose rows are whole vectors, each on a cache line of its own."""
+def padded_empty(n_rows: int, n_columns: int, dtype: Any = np.float32) -> np.ndarray:
+    """An unfilled matrix whose rows are whole vectors, and start where a vector load is fastest."""
     width = -(-n_columns // LANES) * LANES
-    memory = np.empty(n_rows * width + LANES, np.float32)
+    memory = np.empty(n_rows * width + LANES, dtype)
     skip = -(memory.ctypes.data // memory.itemsize) % LANES
     return memory[skip : skip + n_rows * width].reshape(n_rows, width)
 
 
-def padded_zeros(n_rows: int, n_columns: int) -> np.ndarray:
+def padded_zeros(n_rows: int, n_columns: int, dtype: Any = np.float32) -> np.ndarray:
     """The same, filled with zeros."""
-    matrix = padded_empty(n_rows, n_columns)
+    matrix = padded_empty(n_rows, n_columns, dtype)
     matrix.fill(0)
     return matrix
 
 
-def padded(matrix: np.ndarray) -> np.ndarray:
+def padded(matrix: np.ndarray, dtype: Any = np.float32) -> np.ndarray:
     """A padded copy of `matrix`."""
-    result = padded_zeros(*matrix.shape)
+    result = padded_zeros(len(matrix), matrix.shape[1], dtype)
     result[:, : matrix.shape[1]] = matrix
     return result
 
@@ -65,15 +65,18 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     matrix_type = signature.args[0]
     matrix = context.make_array(matrix_type)(context, builder, args[0])
     pointer = cgutils.get_item_pointer(context, builder, matrix_type, matrix, args[1:3])
-    return builder.bitcast(pointer, _LLVM_VECTOR.as_pointer())
+    return builder.bitcast(pointer, ir.VectorType(context.get_data_type(matrix_type.dtype), LANES).as_pointer())
 
 # %% ../../nbs/engines/vectors.ipynb #08
 @intrinsic
 def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """`matrix[row, column : column + 16]`."""
+    """`matrix[row, column : column + 16]`, as `float32` whatever the matrix holds."""
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args), align=4)
+        values = builder.load(_address(context, builder, signature, args), align=matrix.dtype.bitwidth // 8)
+        if isinstance(matrix.dtype, types.Integer):
+            return (builder.sitofp if matrix.dtype.signed else builder.uitofp)(values, _LLVM_VECTOR)
+        return builder.fptrunc(values, _LLVM_VECTOR)
 
     return _vector(matrix, types.intp, types.intp), build
 
@@ -134,3 +137,4 @@ def _teach(instruction: str, *operators: Callable[..., Any]) -> None:
 _teach("fadd", operator.add, operator.iadd)
 _teach("fsub", operator.sub)
 _teach("fmul", operator.mul)
+_teach("fdiv", operator.truediv)
