@@ -136,6 +136,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                      'divtopic/engines/vectors.py'),
                                           'divtopic.engines.vectors.padded_zeros': ( 'engines/vectors.html#padded_zeros',
                                                                                      'divtopic/engines/vectors.py'),
+                                          'divtopic.engines.vectors.prefetch': ( 'engines/vectors.html#prefetch',
+                                                                                 'divtopic/engines/vectors.py'),
                                           'divtopic.engines.vectors.repeat': ('engines/vectors.html#repeat', 'divtopic/engines/vectors.py'),
                                           'divtopic.engines.vectors.store': ('engines/vectors.html#store', 'divtopic/engines/vectors.py'),
                                           'divtopic.engines.vectors.total': ('engines/vectors.html#total', 'divtopic/engines/vectors.py')},

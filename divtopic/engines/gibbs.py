@@ -124,6 +124,8 @@ class Gibbs:
     """Collapsed Gibbs sampling for LDA. `start` is a number of topics, or topics for tokens to be drawn from."""
 
     BURN_IN = 20
+    _word_topic: np.ndarray
+    _sizes: np.ndarray
 
     def __init__(
         self,

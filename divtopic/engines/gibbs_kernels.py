@@ -13,7 +13,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from .vectors import LANES, intrinsic, load, repeat, store
+from .vectors import LANES, intrinsic, load, prefetch, repeat, store
 from ..runtime import kernel
 
 # %% ../../nbs/engines/gibbs_kernels.ipynb #05
@@ -88,10 +88,13 @@ def _weigh(
 ) -> None:
     """Pile up eq. 11 in a row for each token. Its first vector stays zero; each later one adds sixteen topics."""
     (doc_topic, word_topic, sizes), (alphas, beta, all_betas) = counts, priors
+    ahead = min(high - low, np.uint64(len(tokens)) - high)  # Send for the next batch's counts while working on these.
     for column in range(0, sizes.shape[1], LANES):
         scale = repeat(1) / (load(sizes, 0, column) + repeat(all_betas))
         alpha, scaled_beta = load(alphas, 0, column), repeat(beta) * scale
         for token in range(low, high):
+            prefetch(doc_topic, tokens[token + ahead, DOCUMENT], column)
+            prefetch(word_topic, tokens[token + ahead, WORD], column)
             in_document = load(doc_topic, tokens[token, DOCUMENT], column) + alpha
             of_word = load(word_topic, tokens[token, WORD], column) * scale + scaled_beta
             store(piles, token - low, column + LANES, load(piles, token - low, column) + in_document * of_word)
