@@ -46,6 +46,7 @@ class Blocks:
 
     def __init__(self, counts: sp.csr_matrix, threads: Threads, block_cells: int = BLOCK_CELLS) -> None:
         self.shape, self.threads = counts.shape, threads
+        self.local_size = (*counts.shape, counts.nnz)  # The documents, words and non-zeros that this machine holds.
         self._blocks = cut_into_blocks(counts, block_cells)
 
     def __len__(self) -> int:
