@@ -9,7 +9,8 @@ __all__ = ['BLANK', 'PADDING', 'clean']
 import html
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 # %% ../../nbs/text/cleaning.ipynb #04
 BLANK, PADDING = "\0", "\N{SOFT HYPHEN}"
@@ -25,7 +26,7 @@ def _entity(match: re.Match[str]) -> str:
 
 
 def _accented(match: re.Match[str]) -> str:
-    return (match[1] or match[2] or match[3]).rjust(len(match[0]), PADDING)
+    return (match[1] or match[2]).rjust(len(match[0]), PADDING)
 
 # %% ../../nbs/text/cleaning.ipynb #06
 _ATTRIBUTE = r"""\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++)"""
@@ -36,42 +37,55 @@ _FORMULA = r"""\$(?:\$(?=[^$]*?[\\^_=])[^$]{1,1000}+\$\$
 _COMMAND = r"""\\(?:begin\{(equation|align|eqnarray|gather)\*?\}(?:[^\\]++|\\(?!begin\{\1|end\{\1))*+\\end\{\w++\*?\}
     |\((?:[^\\]++|\\[^()])*+\\\)|\[(?:[^\\]++|\\[^][])*+\\\]
     |(?:begin|end|cite[a-z]?|(?:eq)?ref|label|usepackage|documentclass)\{[^{}]*+\}|[a-zA-Z]++)"""
-_ACCENT = r"""\{\\["'`^~](\w)\}|\\["'`^~](?:\{(\w)\}|(\w))"""
+_BRACED_ACCENT, _ACCENT = r"""\{\\["'`^~](\w)\}""", r"""\\["'`^~](?:\{(\w)\}|(\w))"""
 _ADDRESS = r"[!#-&*-;=?-Z_a-z~]++"
 
 # %% ../../nbs/text/cleaning.ipynb #08
 _FIELDS = "From|To|Cc|Date|Sender|Reply-To|Organization|Lines|Newsgroups|Distribution|References|Path"
 _FIELDS += r"|(?:X|Content|Message|M(?:IME|ime)|N(?:NTP|ntp)|In-Reply|Return|Article|Followup)-[\w.-]++"
-_MAIL = rf"""\n(?:
-    (?:(?:{_FIELDS}):\ [^\n]{{0,120}}+\n){{2,}}+(?:Subject:)?|Subject:
+_OPENING = rf"""\n(?:(?:(?:{_FIELDS}):\ [^\n]{{0,120}}+\n){{2,}}+(?:Subject:)?|Subject:
     |[>|:\ ]*+In\ article\ *+[<,(\[][^\n]{{0,150}}+
-    |[^\r\n]{{0,150}}+(?:(?<=writes:)|(?<=wrote:))(?=\s{{1,9}}+[>|:])
-    |--\ ?\r?(?:\n[^\n]{{0,100}}+){{1,12}}+\s*+\Z)"""
-_ENCODED = r"\n(?:(?:M[ -`]{50,62}+|[!-~]{50,}+)\r?\n){3,}+"
+    |[^\r\n]{{0,150}}+(?:(?<=writes:)|(?<=wrote:))(?=\s{{1,9}}+[>|:]))"""
+_SIGNATURE = r"\n-- ?\r?(?:\n[^\n]{0,100}+){1,12}+\s*+\Z"
+_UUENCODED, _BASE64 = r"\nM(?:[ -`]{40,62}+\r?\n(?:M|(?!M))){3,}+", r"\n(?:[A-Za-z0-9+/]{60,}+=*+\r?\n){2,}+"
 
 # %% ../../nbs/text/cleaning.ipynb #10
-_RULES: list[tuple[str, str, re.Pattern[str], Callable[[re.Match[str]], str]]] = [
-    ("encoded data", "\n", re.compile(_ENCODED), _blank),
-    ("mail headers and signatures", "\n", re.compile(_MAIL, re.VERBOSE), _blank),
-    ("markup", "<", re.compile(_TAG, re.VERBOSE | re.IGNORECASE), _blank),
-    ("markup", "&", re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});"), _entity),
-    ("markup", "`", re.compile(r"```[\w+#-]*+\r?\n(?:[^`]++|`(?!``))*+```"), _blank),
-    ("links", "]", re.compile(r"\]\([^\s()\]]++\)"), _blank),
-    ("links", "://", re.compile(rf"(?:https?|ftp)://{_ADDRESS}"), _blank),
-    ("links", "www.", re.compile(rf"www\.{_ADDRESS}"), _blank),
-    ("links", "@", re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++", re.ASCII), _blank),
-    ("LaTeX", "$", re.compile(_FORMULA, re.VERBOSE), _blank),
-    ("LaTeX", "\\", re.compile(_ACCENT), _accented),
-    ("LaTeX", "\\", re.compile(_COMMAND, re.VERBOSE), _blank),
+class _Rule(NamedTuple):
+    kind: str
+    sign: str
+    pattern: re.Pattern[str]
+    replacement: Callable[[re.Match[str]], str] = _blank
+    start: int = 0  # The rule looks only at text[start:end].
+    end: int | None = None
+
+
+_RULES = [
+    _Rule("encoded data", "%", re.compile(_UUENCODED)),
+    _Rule("encoded data", "+", re.compile(_BASE64)),
+    _Rule("mail headers", ":", re.compile(_OPENING, re.VERBOSE), end=600),
+    _Rule("signatures", "-", re.compile(_SIGNATURE), start=-1000),
+    _Rule("markup", "<", re.compile(_TAG, re.VERBOSE | re.IGNORECASE)),
+    _Rule("markup", "&", re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});"), _entity),
+    _Rule("markup", "`", re.compile(r"```[\w+#-]*+\r?\n(?:[^`]++|`(?!``))*+```")),
+    _Rule("links", "]", re.compile(r"\]\([^\s()\]]++\)")),
+    _Rule("links", "://", re.compile(rf"(?:https?|ftp)://{_ADDRESS}")),
+    _Rule("links", "www.", re.compile(rf"www\.{_ADDRESS}")),
+    _Rule("links", "@", re.compile(r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)++", re.ASCII)),
+    _Rule("LaTeX", "$", re.compile(_FORMULA, re.VERBOSE)),
+    _Rule("LaTeX", "{\\", re.compile(_BRACED_ACCENT), _accented),
+    _Rule("LaTeX", "\\", re.compile(_ACCENT), _accented),
+    _Rule("LaTeX", "\\", re.compile(_COMMAND, re.VERBOSE)),
 ]
 
 
-def clean(text: str, removed: Counter[str]) -> str:
-    """`text` at the same length, with all but its prose blanked. Each blanking is counted in `removed`."""
-    text = "\n" + text  # Rules about whole lines start from a line break.
-    for kind, sign, pattern, replacement in _RULES:
-        if sign in text:
-            text, found = pattern.subn(replacement, text)
+def clean(texts: Sequence[str], removed: Counter[str]) -> list[str]:
+    """`texts` at the same lengths, with all but their prose blanked. Each blanking is counted in `removed`."""
+    texts = ["\n" + text for text in texts]  # Rules about whole lines start from a line break.
+    for kind, sign, pattern, replacement, start, end in _RULES:
+        hint = sign[-1]
+        for i in [i for i, text in enumerate(texts) if hint in text and sign in text]:
+            part, found = pattern.subn(replacement, texts[i][start:end])
             if found:
+                texts[i] = texts[i][:start] + part + (texts[i][end:] if end else "")
                 removed[kind] += found
-    return text[1:]
+    return [text[1:] for text in texts]

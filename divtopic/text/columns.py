@@ -8,14 +8,16 @@ __all__ = ['Record', 'SAMPLE_ROWS', 'is_known_name', 'listed', 'is_prose', 'text
 # %% ../../nbs/text/columns.ipynb #02
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
-from typing import Any
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
 from .corpus import Corpus, as_text
 from .languages import UNSPACED
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Record = dict[Any, Any]
 
@@ -98,7 +100,9 @@ def _numbers(cells: list[Any]) -> list[Any]:
     return cells
 
 
-def _series(values: list[Any]) -> pd.Series:
+def _series(values: list[Any]) -> "pd.Series":
+    import pandas as pd
+
     kinds = set(map(type, values))
     if int in kinds and kinds != {int}:  # pandas would make these floats, and round the long ones.
         if any(type(value) is int and abs(value) > 2**53 for value in values):
@@ -109,6 +113,10 @@ def _series(values: list[Any]) -> pd.Series:
         return pd.Series(values)
     except (UnicodeError, OverflowError):  # Half an emoji, or a number of hundreds of digits.
         return pd.Series(values, dtype=object)
+
+
+def _typed(columns: dict[Any, list[Any]], untyped: bool) -> dict[Any, "pd.Series"]:
+    return {name: _series(_numbers(values) if untyped else values) for name, values in columns.items()}
 
 # %% ../../nbs/text/columns.ipynb #11
 def _joined(values: list[Any], row: int) -> Any:
@@ -136,22 +144,21 @@ def records_corpus(
             for column, value in record.items():
                 if column not in chosen or column == id_column:
                     values = others.setdefault(column, [])
-                    values += [None] * (row - len(values)) + [value]
+                    if len(values) < row:
+                        values += [None] * (row - len(values))
+                    values.append(value)
             lacking += chosen[0] not in record
             yield _joined([record.get(column) for column in chosen], row)
 
-    corpus = Corpus.from_texts(texts(), **options)
+    corpus = Corpus.from_texts(texts(), None, options.pop("metadata", partial(_typed, others, untyped)), **options)
     for values in others.values():
         values += [None] * (len(corpus) - len(values))
     corpus.ids = others.pop(id_column, corpus.ids)
-    for column, values in others.items():
-        others[column] = _series(_numbers(values) if untyped else values)
-    corpus.metadata = pd.concat([corpus.metadata, pd.DataFrame(others, corpus.metadata.index)], axis=1)
     corpus.report.notes.append(f"Text: {listed(chosen)}" + f", which {lacking:,} records lack" * bool(lacking))
     return corpus
 
 
-def frame_corpus(table: pd.DataFrame, text: Any = None, ids: Any = None, **options: Any) -> Corpus:
+def frame_corpus(table: "pd.DataFrame", text: Any = None, ids: Any = None, **options: Any) -> Corpus:
     """A corpus from a DataFrame. Without an id column, its index gives the ids."""
     if not len(table):
         raise InputError("There are no documents: the table has no rows.")

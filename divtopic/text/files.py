@@ -7,7 +7,6 @@ __all__ = ['MAX_UNPACKED_BYTES', 'TEXT_SUFFIXES', 'visible', 'zip_members', 'Sou
 
 # %% ../../nbs/text/files.ipynb #02
 import bz2
-import gzip
 import io
 import lzma
 import os
@@ -21,20 +20,23 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from isal import igzip, isal_zlib
+
 from ..errors import InputError
 from .corpus import MAX_CHARACTERS
 
 # %% ../../nbs/text/files.ipynb #04
 MAX_UNPACKED_BYTES = 2_000_000_000  # For formats that must be read whole: JSON, xlsx. The others have no limit.
-_FAILURES: tuple[type[Exception], ...] = (
+_FAILURES: tuple[Any, ...] = (
     OSError,
     EOFError,
     MemoryError,
     zlib.error,
+    isal_zlib.error,
     lzma.LZMAError,
     zipfile.BadZipFile,
 )
-_UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_UNPACKERS: dict[str, Callable[..., Any]] = {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 def visible(name: str) -> bool:

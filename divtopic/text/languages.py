@@ -14,17 +14,22 @@ from functools import cache
 import stopwordsiso
 
 from ..errors import InputError, require
-from .cleaning import PADDING
+from .cleaning import BLANK, PADDING
 
 # %% ../../nbs/text/languages.ipynb #04
-_CLIPPED = re.compile(r"^(?:[cdjlmnst]|un|\w*qu|(?:a|da|de|ne|su|que)ll|quest)'(?=\w\w)|'(?:s|d|m|ll|re|ve)$")
+_PREFIXES = "c d j l m n s t un qu jusqu lorsqu puisqu all dall dell nell sull quell quest"
+_ELIDED_BACKWARDS = re.compile(rf"'(?<=\w\w')(?:{_PREFIXES[::-1].replace(' ', '|')})(?=\0)")
+_CLIPPED = re.compile(r"'(?:s|d|m|ll|re|ve)(?=\0)")
 
 
 def normal(word: str) -> str:
-    """The form under which `word` is counted."""
+    """The form under which `word` is counted. Many words can be done in one call, with `BLANK` between them."""
     if not word.isascii():
         word = unicodedata.normalize("NFKC", word.replace(PADDING, "")).replace("’", "'").replace("İ", "i")
-    return _CLIPPED.sub("", word.lower()) if "'" in word else word.lower()
+    if "'" not in word:
+        return word.lower()
+    # A pattern is quickest when it starts at a rare character, so prefixes are sought in the mirrored text.
+    return _ELIDED_BACKWARDS.sub("", _CLIPPED.sub("", f"\0{word.lower()}\0")[::-1])[-2:0:-1]
 
 # %% ../../nbs/text/languages.ipynb #09
 _ENGLISH = """
@@ -54,6 +59,12 @@ wants was wasn't way we well went were weren't what whatever when whence wheneve
 whether which whichever while whilst who whoever whole whom whose why will with within without won't would wouldn't ye
 yeah yes yet you your yours yourself yourselves
 """
+_MISSING_WORDS = {
+    "de": "derzeit ebenfalls eher etwa geben gegeben heißt insgesamt könnten lassen lässt laut pro zudem zuletzt",
+    "zh": """一個 一些 一種 並且 之後 他們 但是 你們 來自 其後 關於 具有 包括 同時 因為 她們 它們 對於 已經 並非 後來
+        成为 成為 我們 於是 沒有 為了 無法 然後 當時 當中 進行 进行 這些 這個 這是 這樣 這種 通過 還是 還有 那麼 開始
+        隨後 雖然 認為 作為 以後 什麼 根據 由於 屬於 甚麼 這裡 可能 不過 最後 現在""",
+}
 _CONTENT_WORDS = {
     "de": "dasein ehrlich ei ernst gott mann mensch menschen mittel ordnung recht rechte rechten suche",
     "es": "acuerdo empleo estado estados pais poder tiempo trabaja trabajan trabajar trabajo valor verdad",
@@ -75,7 +86,8 @@ def stop_list(language: str) -> frozenset[str]:
             f"There are no stop words for {language!r}. Choose from: {' '.join(sorted(stopwordsiso.langs()))}."
         )
     listed = _ENGLISH.split() if language == "en" else stopwordsiso.stopwords(language)
-    return frozenset(map(normal, listed)).difference(_CONTENT_WORDS.get(language, "").split())
+    words = normal(BLANK.join([*listed, *_MISSING_WORDS.get(language, "").split()])).split(BLANK)
+    return frozenset(words).difference(_CONTENT_WORDS.get(language, "").split())
 
 # %% ../../nbs/text/languages.ipynb #13
 def detect_languages(occurrences: Mapping[str, int]) -> list[str]:

@@ -19,13 +19,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 
 from ..errors import InputError, whole_number
 from .bags import bag_format, gensim_corpus, read_bag
 from .columns import frame_corpus, is_known_name, records_corpus
-from .corpus import Corpus
+from .corpus import Corpus, is_pandas
 from .encoder import Encoder
 from .files import MAX_UNPACKED_BYTES, Source, text_files, zip_members
 from .tables import csv_records, excel_records, json_records, parquet_records
@@ -201,6 +200,16 @@ def _first_filled(data: Any) -> tuple[Any, Any]:
     return seen[-1] if seen else None, data if isinstance(data, Sized) and items is not data else chain(seen, items)
 
 
+def _as_table(data: Mapping[Any, Any]) -> Any:
+    """A dict of columns as a DataFrame. A dict of texts stays as it is."""
+    import pandas as pd
+
+    try:
+        return pd.DataFrame(data) if any(map(pd.api.types.is_list_like, data.values())) else data
+    except ValueError as error:
+        raise InputError(f"The columns do not make a table: {error}.") from error
+
+
 def _is_number(value: Any) -> bool:
     return isinstance(value, int | float | np.number)
 
@@ -236,9 +245,9 @@ def as_corpus(data: Any, encoder: Encoder | None = None, **options: Any) -> Corp
     if isinstance(data, str | os.PathLike):
         return read_corpus(data, **options)
     if isinstance(data, Mapping) and any(is_known_name(name, options.get("text")) for name in data):
-        data = pd.DataFrame(data) if all(map(pd.api.types.is_list_like, data.values())) else [dict(data)]
-    if isinstance(data, pd.DataFrame):
+        data = _as_table(data)
+    if is_pandas(data, "DataFrame"):
         return frame_corpus(data, **options)
-    if isinstance(data, Mapping | pd.Series | bytes) or not (isinstance(data, Iterable) or sparse.issparse(data)):
+    if is_pandas(data, "Series") or isinstance(data, Mapping | bytes) or not isinstance(data, Iterable):
         return Corpus.from_texts(data, **options)
     return _collection_corpus(data, options)

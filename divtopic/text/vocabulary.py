@@ -4,7 +4,8 @@
 
 # %% auto #0
 __all__ = ['MAX_WORDS', 'Settings', 'Frequencies', 'word_frequencies', 'add_frequencies', 'Dropped', 'Choice', 'check_split',
-           'choose_words', 'pair_frequencies', 'choose_phrases', 'draft_encoder', 'prune_encoder', 'learn_counts']
+           'choose_words', 'phrase_words', 'pair_frequencies', 'choose_phrases', 'passage_prints', 'choose_boilerplate',
+           'draft_encoder', 'prune_encoder', 'learn_counts']
 
 # %% ../../nbs/text/vocabulary.ipynb #02
 from collections.abc import Collection, Iterable, Sequence
@@ -17,7 +18,8 @@ from scipy import sparse
 
 from ..errors import InputError, whole_number
 from ..runtime import Threads, kernel
-from .encoder import Encoder, look_up, neighbours, phrase_name, tally
+from .cleaning import BLANK
+from .encoder import Encoder, WordIndex, neighbours, passages, phrase_name
 from .languages import UNSPACED, detect_languages, normal, segmenter, stop_list
 from .tokens import Tokenizer, Tokens
 
@@ -36,7 +38,7 @@ class Settings:
     max_share: float | None = None  # And in at most this share of them. None is 0.8, from 50 documents up.
     max_words: int = 50_000  # Past this many words, the rarest go.
     phrases: bool = True  # Count "neural network" as one word.
-    clean: bool = True  # Blank out links, markup, LaTeX and mail furniture.
+    clean: bool = True  # Blank out links, markup, LaTeX, mail furniture and boilerplate.
     tokenizer: Tokenizer | None = None  # Your own function from a text to its tokens.
 
     @classmethod
@@ -93,44 +95,49 @@ def _sum_words(
 
 @dataclass(frozen=True)
 class Frequencies:
-    """For each word, how often it occurs and in how many of `n_documents`."""
+    """For each word, how often it occurs and in how many of `n_documents`. Words are held as `Tokens` holds them."""
 
-    words: list[str]
     occurrences: np.ndarray
     documents: np.ndarray
     n_documents: int
+    keys: np.ndarray
+    packed: str
+    places: np.ndarray
+
+    def words(self, chosen: np.ndarray | slice = slice(None)) -> list[str]:
+        return list(map(self.packed.split(BLANK).__getitem__, self.places[chosen].tolist()))
 
 
 def word_frequencies(tokens: Tokens, counted: np.ndarray) -> Frequencies:
     """The frequencies in one chunk's `counted` documents."""
-    words = tokens.words
-    sums = np.zeros((len(words), 2), np.int64)
-    _sum_words(tokens.ids, tokens.offsets, counted, sums, np.full(len(words), -1))
-    return Frequencies(words, sums[:, 0], sums[:, 1], int(np.count_nonzero(np.diff(tokens.offsets)[counted])))
+    sums = np.zeros((len(tokens.keys), 2), np.int32)
+    _sum_words(tokens.ids, tokens.offsets, counted, sums, np.full(len(sums), -1, np.int32))
+    n_documents = int(np.count_nonzero(np.diff(tokens.offsets)[counted]))
+    return Frequencies(sums[:, 0], sums[:, 1], n_documents, tokens.keys, tokens.packed, tokens.places)
 
-
-def add_frequencies(parts: Iterable[Frequencies]) -> Frequencies:
+# %% ../../nbs/text/vocabulary.ipynb #08
+def add_frequencies(parts: Sequence[Frequencies]) -> Frequencies:
     """The frequencies of several chunks together."""
-    numbers: dict[str, int] = {}
-    sums, n_documents = np.zeros((2, 0), np.int64), 0
+    keys = np.sort(np.concatenate([part.keys for part in parts]))
+    keys = np.append(keys[:1], keys[1:][keys[1:] != keys[:-1]])
+    occurrences, documents = np.zeros((2, len(keys)), np.int64)
+    places, words = np.full(len(keys), -1), list[str]()
     for part in parts:
-        places = look_up(part.words, numbers)
-        new = np.flatnonzero(places < 0)
-        places[new] = len(numbers) + np.arange(len(new))
-        numbers.update(zip([part.words[i] for i in new.tolist()], places[new].tolist(), strict=True))
-        sums = np.pad(sums, [(0, 0), (0, len(new))])
-        sums[:, places] += [part.occurrences, part.documents]
-        n_documents += part.n_documents
-    return Frequencies(list(numbers), sums[0], sums[1], n_documents)
+        found = np.searchsorted(keys, part.keys)
+        occurrences[found] += part.occurrences
+        documents[found] += part.documents
+        new = np.flatnonzero(places[found] < 0)
+        places[found[new]] = len(words) + np.arange(len(new))
+        words += part.words(new)
+    return Frequencies(occurrences, documents, sum(p.n_documents for p in parts), keys, BLANK.join(words), places)
 
-# %% ../../nbs/text/vocabulary.ipynb #10
-def _fault(word: str) -> str:
-    """Why `word` cannot name a theme, or nothing."""
-    if word[:2].isdigit() or (word[0].isdigit() and word.upper() == word):
-        return "numbers"
-    if len(word) == 1 or (len(word) == 2 and min(word) >= "ぁ" and max(word) <= "ゖ"):  # Two hiragana are an ending.
-        return "too short"
-    return "too long" if len(word) > 40 else ""
+# %% ../../nbs/text/vocabulary.ipynb #11
+def _faults(words: list[str]) -> dict[str, np.ndarray]:
+    """Which words cannot name a theme, by reason."""
+    lengths, starts = np.fromiter(map(len, words), int), np.array(words, "U2")
+    first, second = starts.view("U1")[::2], starts.view("U1")[1::2]
+    ending = (lengths == 2) & (first >= "ぁ") & (first <= "ゖ") & (second >= "ぁ") & (second <= "ゖ")  # Two hiragana.
+    return {"numbers": np.strings.isdigit(starts), "too short": (lengths < 2) | ending, "too long": lengths > 40}
 
 
 def _cut_offs(frequencies: Frequencies, usable: np.ndarray, settings: Settings) -> tuple[int, float]:
@@ -146,7 +153,7 @@ def _cut_offs(frequencies: Frequencies, usable: np.ndarray, settings: Settings) 
         settings.max_share * frequencies.n_documents if settings.max_share else most,
     )
 
-# %% ../../nbs/text/vocabulary.ipynb #11
+# %% ../../nbs/text/vocabulary.ipynb #12
 @dataclass(frozen=True)
 class Dropped:
     """The words that went for one reason: how many, their tokens, and the most frequent of them."""
@@ -167,24 +174,30 @@ class Choice:
     dropped: dict[str, Dropped] = field(default_factory=dict)
 
 
-def _languages(frequencies: Frequencies, settings: Settings) -> list[str]:
+def _languages(words: list[str], occurrences: np.ndarray, settings: Settings) -> list[str]:
     if not isinstance(settings.language, str) or settings.language != "auto":
         return settings.named_languages
-    common = np.argsort(-frequencies.occurrences, kind="stable")[:5000].tolist()
-    return detect_languages({frequencies.words[i]: int(frequencies.occurrences[i]) for i in common})
+    common = np.argsort(-occurrences, kind="stable")[:3000].tolist()
+    return detect_languages({words[i]: int(occurrences[i]) for i in common})
 
 
-def check_split(words: Sequence[str], occurrences: np.ndarray) -> None:
+def check_split(frequencies: Frequencies) -> None:
     """Ask for the `languages` extra if a tenth of the text is in a script without spaces."""
-    sizes = np.fromiter(map(len, words), int) * occurrences
-    unspaced = [i for i, word in enumerate(words) if not word.isascii() and UNSPACED.search(word)]
-    if sizes[unspaced].sum() > sizes.sum() / 10:
-        segmenter()
+    if not frequencies.packed.isascii() and UNSPACED.search(frequencies.packed):
+        words = frequencies.words()
+        sizes = np.fromiter(map(len, words), int) * frequencies.occurrences
+        if sizes[[not word.isascii() and bool(UNSPACED.search(word)) for word in words]].sum() > sizes.sum() / 10:
+            segmenter()
 
 
-def _describe(frequencies: Frequencies, gone: np.ndarray) -> Dropped:
-    order = np.flatnonzero(gone)[np.argsort(-frequencies.occurrences[gone], kind="stable")]
-    return Dropped(len(order), int(frequencies.occurrences[gone].sum()), [frequencies.words[i] for i in order[:5]])
+def _among(words: list[str], others: Collection[str]) -> np.ndarray:
+    return np.fromiter(map(set(others).__contains__, words), bool) if others else np.zeros(len(words), bool)
+
+
+def _describe(words: list[str], occurrences: np.ndarray, gone: np.ndarray) -> Dropped:
+    places = np.flatnonzero(gone)
+    largest = places[np.argsort(-occurrences[places], kind="stable")[:5]]
+    return Dropped(len(places), int(occurrences[places].sum()), [words[i] for i in largest])
 
 
 def _no_words(dropped: dict[str, Dropped]) -> InputError:
@@ -196,94 +209,143 @@ def _no_words(dropped: dict[str, Dropped]) -> InputError:
         "Give more text, or keep more words with min_documents=1, max_share=1 or language=None."
     )
 
-# %% ../../nbs/text/vocabulary.ipynb #12
+# %% ../../nbs/text/vocabulary.ipynb #13
 def choose_words(frequencies: Frequencies, settings: Settings) -> Choice:
     """Decide which words to count, from the frequencies of the whole corpus."""
-    words, documents = frequencies.words, frequencies.documents
-    if not settings.tokenizer:
-        check_split(words, frequencies.occurrences)
-    languages = _languages(frequencies, settings)
+    words, documents, occurrences = frequencies.words(), frequencies.documents, frequencies.occurrences
+    languages = _languages(words, occurrences, settings)
+    wanted, usable = _among(words, settings.keep_words), np.ones(len(words), bool)
+    dropped: dict[str, Dropped] = {}
+
+    def drop(reason: str, faulty: np.ndarray) -> None:
+        if (gone := faulty & usable & ~wanted).any():
+            dropped[reason], usable[gone] = _describe(words, occurrences, gone), False
+
     stop = set(settings.stop_words).union(*map(stop_list, languages))
-    if settings.tokenizer:
-        faults = ["stop words" if word in stop or normal(word) in stop else "" for word in words]
-    else:
-        faults = ["stop words" if word in stop else _fault(word) for word in words]
-    reasons = np.array(faults, object)
-    wanted = np.fromiter(map(set(settings.keep_words).__contains__, words), bool)
-    reasons[wanted] = ""
-
-    fewest, most = _cut_offs(frequencies, reasons == "", settings)
-    reasons[(reasons == "") & ~wanted & (documents < fewest)] = f"in fewer than {fewest} documents"
-    reasons[(reasons == "") & ~wanted & (documents > most)] = f"in more than {int(most):,} documents"
-    ranked = sorted(np.flatnonzero(reasons == "").tolist(), key=lambda i: (not wanted[i], -documents[i], words[i]))
-    reasons[ranked[settings.max_words :]] = f"beyond the {settings.max_words:,} most frequent"
-
-    dropped = {reason: _describe(frequencies, reasons == reason) for reason in sorted(set(reasons) - {""})}
-    if not (kept := sorted(ranked[: settings.max_words], key=words.__getitem__)):
+    drop("stop words", _among(list(map(normal, words)) if settings.tokenizer else words, stop))
+    if not settings.tokenizer:
+        check_split(frequencies)
+        for reason, faulty in _faults(words).items():
+            drop(reason, faulty)
+    fewest, most = _cut_offs(frequencies, usable, settings)
+    drop(f"in fewer than {fewest} documents", documents < fewest)
+    drop(f"in more than {int(most):,} documents", documents > most)
+    if usable.sum() > settings.max_words:
+        ranks = np.argsort(np.lexsort((-documents, ~wanted, ~usable)))
+        drop(f"beyond the {settings.max_words:,} most frequent", ranks >= settings.max_words)
+    if not (kept := sorted(np.flatnonzero(usable).tolist(), key=words.__getitem__)):
         raise _no_words(dropped)
-    return Choice([words[i] for i in kept], frequencies.occurrences[kept], fewest, languages, dropped)
+    return Choice([words[i] for i in kept], occurrences[kept], fewest, languages, dropped)
 
-# %% ../../nbs/text/vocabulary.ipynb #15
-def pair_frequencies(tokens: Tokens, counted: np.ndarray, index: dict[str, int]) -> list[sparse.csr_matrix]:
-    """How often one word of `index` directly follows another in a chunk, and in how many documents."""
-    places, firsts, seconds = neighbours(tokens, look_up(tokens.words, index))
-    rows, n = tokens.rows.take(places), len(index)
-    keys = np.sort(((firsts.astype(np.int64) * n + seconds) * len(tokens) + rows)[counted[rows]])
+# %% ../../nbs/text/vocabulary.ipynb #16
+def phrase_words(choice: Choice) -> WordIndex:
+    """The chosen words, numbered, that are frequent enough to be in a phrase."""
+    return WordIndex({word: i for i, word in enumerate(choice.words) if choice.occurrences[i] >= 10} or {"": 0})
+
+
+def pair_frequencies(tokens: Tokens, counted: np.ndarray, index: WordIndex, n_words: int) -> sparse.csr_matrix:
+    """How often word a directly precedes word b in a chunk: the real part of entry (a, b). The imaginary part is in
+    how many documents, so that adding two chunks' matrices adds both."""
+    places, firsts, seconds = neighbours(tokens, index)
+    rows = tokens.rows.take(places)
+    keys = np.sort(((firsts.astype(np.int64) * n_words + seconds) * len(tokens) + rows)[counted.take(rows)])
     pairs = keys // len(tokens)
-    once_a_document = pairs[np.diff(keys, prepend=-1) > 0]
-    return [tally(found // n, found % n, (n, n)) for found in (pairs, once_a_document)]
+    starts = np.flatnonzero(np.diff(pairs, prepend=-1))
+    documents = np.add.reduceat(np.diff(keys, prepend=-1) > 0, starts, dtype=np.int32)
+    sums = (np.diff(starts, append=len(keys)) + 1j * documents).astype(np.complex64)
+    return sparse.csr_matrix((sums, np.divmod(pairs[starts], n_words)), (n_words, n_words))
 
 
-def choose_phrases(choice: Choice, together: sparse.csr_matrix, documents: sparse.csr_matrix) -> list[tuple[str, str]]:
-    """The pairs to join, strongest first, from the sums of `pair_frequencies`."""
-    firsts, seconds = (documents >= max(10, choice.min_documents)).nonzero()
-    if not len(firsts):
+def choose_phrases(choice: Choice, pairs: sparse.csr_matrix) -> list[tuple[str, str]]:
+    """The pairs to join, strongest first, from the sum of `pair_frequencies`."""
+    frequent = np.flatnonzero(pairs.data.imag >= max(10, choice.min_documents))
+    if not len(frequent):
         return []
-    forwards, backwards = together[firsts, seconds].A1, together[seconds, firsts].A1
+    firsts, seconds = np.searchsorted(pairs.indptr, frequent, "right") - 1, pairs.indices[frequent]
+    forwards, backwards = pairs.data.real[frequent], pairs[seconds, firsts].A1.real
     strength = forwards / np.sqrt(choice.occurrences[firsts].astype(float) * choice.occurrences[seconds])
     strong = np.flatnonzero((strength >= 0.2) & (forwards >= 5 * backwards))
     strong = strong[np.argsort(-strength[strong], kind="stable")]
     return [(choice.words[a], choice.words[b]) for a, b in zip(firsts[strong], seconds[strong], strict=True)]
 
-# %% ../../nbs/text/vocabulary.ipynb #17
-def draft_encoder(choice: Choice, phrases: list[tuple[str, str]], settings: Settings) -> Encoder:
+# %% ../../nbs/text/vocabulary.ipynb #18
+def passage_prints(tokens: Tokens, counted: np.ndarray) -> np.ndarray:
+    """The fingerprint and the length of a chunk's passages, once for each document that they are in."""
+    starts, ends, fingerprints = passages(tokens)
+    rows = np.searchsorted(tokens.offsets, starts, "right") - 1
+    _, once = np.unique(fingerprints + rows.astype(np.uint64), return_index=True)
+    once = once[counted[rows[once]]]
+    return np.stack([fingerprints[once], (ends - starts)[once].astype(np.uint64)])
+
+
+def choose_boilerplate(parts: Sequence[np.ndarray], frequencies: Frequencies) -> list[int]:
+    """The fingerprints of pasted passages, from each chunk's `passage_prints`."""
+    fingerprints, lengths = np.concatenate(parts, axis=1)
+    distinct, documents = np.unique(fingerprints, return_counts=True)
+    pasted = distinct[documents >= max(10, frequencies.n_documents / 1000)]
+    if len(pasted) and lengths.sum() > (half := frequencies.occurrences.sum() / 2):
+        by_fingerprint = lengths[np.argsort(fingerprints)]
+        if by_fingerprint[np.repeat(documents > 1, documents)].sum() > half:
+            return []
+    return pasted.tolist()
+
+# %% ../../nbs/text/vocabulary.ipynb #20
+def draft_encoder(
+    choice: Choice, phrases: list[tuple[str, str]], boilerplate: list[int], settings: Settings
+) -> Encoder:
     """An encoder for every chosen word and phrase."""
-    names = {phrase_name(*pair) for pair in phrases}.difference(settings.stop_words)
-    return Encoder(sorted(names.union(choice.words)), phrases, settings.clean, settings.tokenizer)
+    names = {phrase_name(*pair) for pair in phrases}.difference(settings.stop_words, choice.words)
+    return Encoder(sorted([*choice.words, *names]), phrases, boilerplate, settings.clean, settings.tokenizer)
 
 
 def prune_encoder(
     draft: Encoder, documents: np.ndarray, choice: Choice, settings: Settings
 ) -> tuple[Encoder, np.ndarray]:
     """The final encoder and the draft's columns that it keeps, given how many documents each column is in."""
-    wanted = np.array([word in settings.keep_words for word in draft.vocabulary])
+    wanted = _among(draft.vocabulary, settings.keep_words)
     best = np.lexsort((-documents, ~wanted))[: settings.max_words]
     columns = np.sort(best[(wanted | (documents >= choice.min_documents))[best]])
     if not len(columns):
         raise _no_words(choice.dropped)
-    return replace(draft, vocabulary=[draft.vocabulary[i] for i in columns]), columns
+    return replace(draft, vocabulary=[draft.vocabulary[i] for i in columns.tolist()]), columns
 
-# %% ../../nbs/text/vocabulary.ipynb #18
+# %% ../../nbs/text/vocabulary.ipynb #21
+def _learn_phrases(parts: list[tuple[Tokens, np.ndarray]], choice: Choice, threads: Threads) -> list[tuple[str, str]]:
+    index, n_words = phrase_words(choice), len(choice.words)
+
+    def summed(group: list[tuple[Tokens, np.ndarray]]) -> sparse.csr_matrix:
+        return _add_up(pair_frequencies(tokens, counted, index, n_words) for tokens, counted in group)
+
+    groups = [parts[start::8] for start in range(min(8, len(parts)))]
+    return choose_phrases(choice, _add_up(threads.map(summed, groups)))
+
+
+def _add_up(matrices: Iterable[sparse.csr_matrix]) -> sparse.csr_matrix:
+    """Add matrices of like size to each other first. Adding each to one growing total would take quadratic time."""
+    waiting: list[sparse.csr_matrix] = []
+    for matrix in matrices:
+        while waiting and waiting[-1].nnz <= 1.5 * matrix.nnz:
+            matrix = waiting.pop() + matrix
+        waiting.append(matrix)
+    return sum(reversed(waiting[:-1]), waiting[-1])
+
+# %% ../../nbs/text/vocabulary.ipynb #22
 def learn_counts(
     chunks: list[Tokens], repeated: np.ndarray, settings: Settings, threads: Threads
 ) -> tuple[sparse.csr_matrix, Encoder, Choice]:
-    """Choose a vocabulary for these chunks, and count them over it."""
-    parts = list(zip(chunks, np.split(~repeated, np.cumsum([len(chunk) for chunk in chunks])[:-1]), strict=True))
-    choice = choose_words(add_frequencies(word_frequencies(*part) for part in parts), settings)
-    phrases = []
-    if settings.phrases:
-        index = {word: number for number, word in enumerate(choice.words)}
-        sums = [sparse.csr_matrix((len(index), len(index)), dtype=np.int32)] * 2
-        for start in range(0, len(parts), 8 * threads.count):  # A few at a time, to bound the memory.
-            found = threads.map(
-                lambda part: pair_frequencies(part[0], part[1], index), parts[start : start + 8 * threads.count]
-            )
-            sums = [total + sum(matrices) for total, *matrices in zip(sums, *found, strict=True)]
-        phrases = choose_phrases(choice, *sums)
-    draft = draft_encoder(choice, phrases, settings)
-    blocks = threads.map(draft.count, chunks)
-    documents = sum(block[counted].getnnz(axis=0) for block, (_, counted) in zip(blocks, parts, strict=True))
+    """Choose a vocabulary and count over it. `chunks` is emptied on the way, to make room for the counts."""
+    masks = np.split(~repeated, np.cumsum([len(chunk) for chunk in chunks])[:-1])
+    numbers = range(len(chunks))
+    frequencies = add_frequencies(threads.map(lambda i: word_frequencies(chunks[i], masks[i]), numbers))
+    choice = choose_words(frequencies, settings)
+    phrases = _learn_phrases(list(zip(chunks, masks, strict=True)), choice, threads) if settings.phrases else []
+    prints = threads.map(lambda i: passage_prints(chunks[i], masks[i]), numbers) if settings.clean else []
+    draft = draft_encoder(choice, phrases, choose_boilerplate(prints, frequencies) if prints else [], settings)
+
+    waiting = dict(enumerate(chunks))
+    chunks.clear()
+    blocks = threads.map(lambda i: draft.count(waiting.pop(i)), numbers)
+    documents = sum(block[mask].getnnz(axis=0) for block, mask in zip(blocks, masks, strict=True))
     encoder, columns = prune_encoder(draft, np.asarray(documents), choice, settings)
-    for i, block in enumerate(blocks):
-        blocks[i] = block[:, columns]
-    return sparse.vstack(blocks, "csr"), encoder, choice
+    blocks.reverse()
+    return sparse.vstack([blocks.pop()[:, columns] for _ in numbers], "csr"), encoder, choice
