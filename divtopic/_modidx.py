@@ -121,8 +121,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                         'divtopic.engines.gibbs.Gibbs.doc_topic_counts': ( 'engines/gibbs.html#gibbs.doc_topic_counts',
                                                                                            'divtopic/engines/gibbs.py'),
                                         'divtopic.engines.gibbs.Gibbs.keep': ('engines/gibbs.html#gibbs.keep', 'divtopic/engines/gibbs.py'),
-                                        'divtopic.engines.gibbs.Gibbs.sizes': ( 'engines/gibbs.html#gibbs.sizes',
-                                                                                'divtopic/engines/gibbs.py'),
                                         'divtopic.engines.gibbs.Gibbs.step': ('engines/gibbs.html#gibbs.step', 'divtopic/engines/gibbs.py'),
                                         'divtopic.engines.gibbs.Gibbs.topic_word_counts': ( 'engines/gibbs.html#gibbs.topic_word_counts',
                                                                                             'divtopic/engines/gibbs.py'),
