@@ -113,7 +113,12 @@ def _scan(text: str) -> tuple[str, np.ndarray, np.ndarray, np.ndarray, np.ndarra
     """The distinct spellings, each ended by a blank; then each token's spelling, start, end, and whether it follows."""
     codes = _code_points(text + 3 * cleaning.BLANK)
     scratch = np.empty((4, len(codes) // 2), np.uint64)  # The allocator reuses one large block, but not four small.
-    starts, ends, keys, follows = map(np.ndarray.view, scratch, (np.int64, np.int64, np.uint64, np.bool_))
+    starts, ends, keys, follows = (
+        scratch[0].view(np.int64),
+        scratch[1].view(np.int64),
+        scratch[2],
+        scratch[3].view(bool),
+    )
     n = _find_words(codes, _kinds(codes), starts, ends, keys, follows)
     ids, distinct, room = np.empty(n, np.int32), -1, min(1 << 14, 1 << n.bit_length())
     while distinct < 0:
