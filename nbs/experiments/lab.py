@@ -1,0 +1,125 @@
+"""What the experiment notebooks share: corpora, a split, and stored results. See index.ipynb for the switches."""
+
+import gzip
+import json
+import os
+import platform
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from divtopic import Corpus, InputError, datasets, read_corpus
+
+FULL = os.environ.get("DIVTOPIC_FULL") == "1"
+RESULTS = Path(__file__).resolve().parent / "results"
+LAYOUTS = ["{0}.jsonl.gz", "{0}/{0}.dat", "{0}/docword.{0}.txt*"]
+
+T = TypeVar("T")
+_scratch = tempfile.TemporaryDirectory(prefix="divtopic-")
+_substitutes: dict[str, str] = {}  # For each corpus that was asked for and not used, what was used.
+
+
+def size(full: T, tiny: T) -> T:
+    """`full` in a full-size run, and `tiny` in a check."""
+    return full if FULL else tiny
+
+
+def path(name: str) -> Path:
+    """The file of a corpus. A check always gets 300 planted documents, with `id`, `text` and `label`."""
+    if not FULL:
+        return _planted_file()
+    if own := os.environ.get("DIVTOPIC_CORPUS"):
+        _substitutes[name] = own
+        return Path(own)
+    if folder := os.environ.get("DIVTOPIC_CORPORA"):
+        for layout in LAYOUTS:
+            for found in sorted(Path(folder).glob(layout.format(name))):
+                return found
+    _substitutes[name] = "the State of the Union addresses"
+    return _demo_file()
+
+
+def load(name: str, **options: Any) -> Corpus:
+    """A corpus by name. The options are those of `read_corpus`."""
+    return read_corpus(path(name), **options)
+
+
+def take(corpus: Corpus, rows: np.ndarray) -> Corpus:
+    """Some rows of a corpus, over the same vocabulary."""
+    texts = corpus.texts(rows) if corpus.has_texts else None
+    return Corpus(corpus.counts[rows], corpus.encoder, [corpus.ids[r] for r in rows], corpus.metadata.iloc[rows], texts)
+
+
+def split(corpus: Corpus, n_test: int = 1000, n_train: int | None = None, seed: int = 0) -> tuple[Corpus, Corpus]:
+    """Training and test documents, at random, without empty or repeated ones. At most a fifth go to the test."""
+    order = np.random.default_rng(seed).permutation(np.flatnonzero(~corpus.empty & ~corpus.repeated))
+    test, train = np.split(order, [min(n_test, len(order) // 5)])
+    return take(corpus, train[:n_train]), take(corpus, test)
+
+
+def hardware() -> str:
+    """This machine, in a line."""
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    processor = next((line.split(":")[1].strip() for line in lines if line.startswith("model name")), None)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return f"{processor or platform.machine()}, {cores} cores, {platform.system()}, Python {platform.python_version()}"
+
+
+def result(name: str, compute: Callable[..., Any], *arguments: Any) -> pd.DataFrame:
+    """The table `results/NAME.csv`, with the machine that made it in `.attrs["hardware"]`.
+
+    `compute(*arguments)` gives a DataFrame, or rows for one. A full-size run stores that table. A check computes a
+    tiny one, makes sure that it has the stored columns, and discards it; `compute` may give no rows to skip the check.
+    """
+    file, only = RESULTS / f"{name}.csv", os.environ.get("DIVTOPIC_ONLY")
+    if FULL and only and not any(Path(name).match(pattern) for pattern in only.split(",")):
+        return _stored(file)
+    table = pd.DataFrame(compute(*arguments))
+    if not FULL:
+        stored = _stored(file)
+        if len(table) and set(table) != set(stored):
+            raise InputError(f"{file.name} has other columns than its code makes. Run again with DIVTOPIC_FULL=1.")
+        return stored
+    if _substitutes:
+        print(f"{name}: not stored. Used", "; ".join(f"{used} for {asked}" for asked, used in _substitutes.items()))
+        table.attrs["hardware"] = hardware()
+        return table
+    if len(table):
+        file.write_text(f"# {hardware()}\n" + table.to_csv(index=False, float_format="%.5g"), "utf-8", newline="")
+    return _stored(file)
+
+
+def _stored(file: Path) -> pd.DataFrame:
+    if not file.exists():
+        raise InputError(f"There is no {file.name} yet. Make it with DIVTOPIC_FULL=1 DIVTOPIC_ONLY={file.stem}.")
+    table = pd.read_csv(file, skiprows=1, keep_default_na=False, na_values=[""])
+    table.attrs["hardware"] = file.read_text("utf-8").splitlines()[0].removeprefix("# ")
+    return table
+
+
+def _write(name: str, texts: list[str], labels: list[str]) -> Path:
+    file = Path(_scratch.name) / f"{name}.jsonl.gz"
+    with gzip.open(file, "wt", compresslevel=1, encoding="utf-8") as lines:
+        for number, (text, label) in enumerate(zip(texts, labels, strict=True)):
+            print(json.dumps({"id": number, "text": text, "label": label}), file=lines)
+    return file
+
+
+@cache
+def _planted_file() -> Path:
+    planted, random = datasets.planted(k=5, n_documents=300, length=60, n_words=200), np.random.default_rng(0)
+    words = np.array(planted.corpus.vocabulary)
+    texts = [" ".join(random.permutation(words[row.indices].repeat(row.data))) for row in planted.corpus.counts]
+    return _write("planted", texts, [f"theme{topic}" for topic in planted.doc_topic.argmax(axis=1)])
+
+
+@cache
+def _demo_file() -> Path:
+    corpus = datasets.state_of_the_union()
+    return _write("addresses", corpus.texts(range(len(corpus))), corpus.metadata["president"].tolist())
