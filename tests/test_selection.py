@@ -1,0 +1,43 @@
+import numpy as np
+import pytest
+
+from divtopic import InputError
+from divtopic.models.selection import divrank, divrank_top_k, mmr_top_k, top_k
+
+TWINS = np.array([[9, 1, 0, 0], [8, 2, 0, 0], [0, 1, 9, 0], [0, 0, 1, 9]])
+SIZES = [40, 30, 20, 10]
+
+
+def test_only_top_k_takes_both_twins():
+    assert top_k(SIZES, 2).tolist() == [0, 1]
+    assert mmr_top_k(TWINS, SIZES, 2).tolist() == [0, 2]
+    assert 1 not in divrank_top_k(TWINS, SIZES, 2, alpha=0.4, size_weight=0.02)
+
+
+@pytest.mark.parametrize("select", [mmr_top_k, divrank_top_k])
+@pytest.mark.parametrize("seed", range(5))
+def test_selections_are_nested_and_fall_back_on_size(select, seed):
+    random = np.random.default_rng(seed)
+    topics, sizes = random.dirichlet(np.full(12, 0.2), 7), random.random(7) * (np.arange(7) != seed)
+    everything = select(topics, sizes, 7)
+    assert sorted(everything) == list(range(7))
+    assert np.array_equal(select(topics, sizes, 3), everything[:3])
+    assert np.array_equal(select(topics, sizes, 7, size_weight=1), top_k(sizes, 7))
+
+
+def test_topics_with_no_neighbours_keep_their_shares():
+    assert divrank(np.eye(4), SIZES) == pytest.approx([0.4, 0.3, 0.2, 0.1])
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: top_k(SIZES, 5), "limit of 4"),
+        (lambda: top_k([1, np.nan], 1), "finite"),
+        (lambda: mmr_top_k(TWINS[:3], SIZES, 2), "a row for each"),
+        (lambda: divrank_top_k(TWINS, SIZES, 2, size_weight=2), "size_weight"),
+    ],
+)
+def test_bad_input_names_its_cause(call, message):
+    with pytest.raises(InputError, match=message):
+        call()
