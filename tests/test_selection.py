@@ -11,7 +11,7 @@ SIZES = [40, 30, 20, 10]
 def test_only_top_k_takes_both_twins():
     assert top_k(SIZES, 2).tolist() == [0, 1]
     assert mmr_top_k(TWINS, SIZES, 2).tolist() == [0, 2]
-    assert 1 not in divrank_top_k(TWINS, SIZES, 2, alpha=0.4, size_weight=0.02)
+    assert divrank_top_k(TWINS, SIZES, 2).tolist() == [0, 2]
 
 
 @pytest.mark.parametrize("select", [mmr_top_k, divrank_top_k])
