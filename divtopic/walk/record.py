@@ -56,13 +56,6 @@ class Record:
             self.absorptions.append(Absorption(len(self) - 1, int(topic), int(survivors[taken.argmax()])))
         self.alive = survivors
 
-    def ancestors(self, k: int | None = None) -> np.ndarray:
-        """For each starting topic, the topic that held its tokens when `k` were left (by default, at the end)."""
-        holder = np.arange(len(self.flow))
-        for _, topic, parent in self.absorptions[: None if k is None else max(0, len(holder) - k)]:
-            holder[holder == topic] = parent
-        return holder
-
     @property
     def n_alive(self) -> np.ndarray:
         """The number of live topics at each step."""
