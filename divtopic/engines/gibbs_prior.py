@@ -28,10 +28,11 @@ def digamma_sums(counts: np.ndarray, prior: np.ndarray) -> np.ndarray:
     _fill_histogram(counts, histogram)
     histogram[0] = 0
     values, columns = np.divmod(np.flatnonzero(histogram != 0), len(prior))
-    terms = digamma(values + prior[columns]) - digamma(prior)[columns]
+    terms = digamma(values + prior[columns]) - digamma(prior[columns])
     return np.bincount(columns, histogram[values, columns] * terms, len(prior))
 
 
-def improved_prior(prior: np.ndarray, above: np.ndarray, below: np.ndarray) -> np.ndarray:
-    """One step of the fixed point. A topic with no tokens gets zero, and so is never drawn again."""
-    return np.where(above > 0, np.clip(prior * above / below, *PRIOR_RANGE), 0)
+def improved_prior(prior: np.ndarray, above: np.ndarray, below: np.ndarray, floor: float = 0.0) -> np.ndarray:
+    """One step of the fixed point. Zeros stay zero, and no other entry falls under `floor` times the mean."""
+    improved = prior * above / below
+    return np.clip(np.maximum(improved, floor * improved.mean()), *PRIOR_RANGE) * (prior > 0)
