@@ -27,7 +27,7 @@ def bag_format(lines: list[str]) -> str | None:
         return "mtx"
     if re.match(r"(?:\d+\n){3}\d+ \d+ \d+\n", start):
         return "uci"
-    return "ldac" if re.match(r"(?:0\n)*+\d+(?: \d+:[\d.]+)++\n", start) else None
+    return "ldac" if re.match(r"(?:0\n)*+\d+(?:(?: \d+:[\d.]+)++\n|(?: \d+:[\d.]+){9})", start) else None
 
 # %% ../../nbs/text/bags.ipynb #06
 def _from_pairs(documents: Iterable[Any]) -> sparse.csr_matrix:
@@ -75,7 +75,7 @@ def _read_matrix_market(source: Source) -> sparse.csr_matrix:
     from scipy.io import mmread
 
     sizes = next((line for line in source.lines() if line.strip() and not line.startswith("%")), "")
-    n_rows, n_columns, *_ = map(int, sizes.split())
+    n_rows, n_columns, *_ = map(int, sizes.split() or "00")
     check_shape(max(n_rows, n_columns), min(n_rows, n_columns))
     return sparse.csr_matrix(mmread(_AsBytes(source.lines())))
 

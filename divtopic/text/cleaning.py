@@ -22,7 +22,8 @@ def _blank(match: re.Match[str]) -> str:
 
 def _entity(match: re.Match[str]) -> str:
     letter = html.unescape(match[0])
-    return letter.rjust(len(match[0]), PADDING) if len(letter) == 1 else _blank(match)
+    pad = letter.rjust if letter in "'’" else letter.ljust  # Padding must not part an apostrophe from what follows.
+    return pad(len(match[0]), PADDING) if len(letter) == 1 and letter.isprintable() else _blank(match)
 
 
 def _accented(match: re.Match[str]) -> str:
@@ -67,6 +68,7 @@ _RULES = [
     _Rule("markup", "<", re.compile(_TAG, re.VERBOSE | re.IGNORECASE)),
     _Rule("markup", "&", re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});"), _entity),
     _Rule("markup", "`", re.compile(r"```[\w+#-]*+\r?\n(?:[^`]++|`(?!``))*+```")),
+    _Rule("markup", "\x1b", re.compile(r"\x1b\[[0-9;]*+m")),  # A terminal's colours.
     _Rule("links", "]", re.compile(r"\]\([^\s()\]]++\)")),
     _Rule("links", "://", re.compile(rf"(?:https?|ftp)://{_ADDRESS}")),
     _Rule("links", "www.", re.compile(rf"www\.{_ADDRESS}")),

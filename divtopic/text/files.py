@@ -13,7 +13,7 @@ import os
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -100,7 +100,12 @@ class Source:
             unpack = _UNPACKERS.get(Path(self.name).suffix.lower())
             yield stack.enter_context(unpack(file)) if unpack else file
 
-    def lines(self, longest: int = MAX_CHARACTERS) -> Generator[str, None, None]:
+    def head(self) -> list[str]:
+        """The lines in the first few thousand characters. The last may be cut short."""
+        with self.binary() as binary, io.TextIOWrapper(binary, self.encoding or "utf-8") as file:
+            return file.read(8000).removeprefix("\N{BYTE ORDER MARK}").split("\n")
+
+    def lines(self, longest: int = MAX_CHARACTERS) -> Iterator[str]:
         """The lines, without a byte-order mark, each ending in a plain line feed however it was saved."""
         with self.binary() as binary, io.TextIOWrapper(binary, self.encoding or "utf-8") as file:
             for number in count(1):

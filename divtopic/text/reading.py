@@ -13,7 +13,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -26,7 +26,7 @@ from .bags import bag_format, gensim_corpus, read_bag
 from .columns import frame_corpus, is_known_name, records_corpus
 from .corpus import Corpus, is_pandas
 from .encoder import Encoder
-from .files import MAX_UNPACKED_BYTES, Source, text_files, zip_members
+from .files import Source, text_files, zip_members
 from .tables import csv_records, excel_records, json_records, parquet_records
 
 # %% ../../nbs/text/reading.ipynb #04
@@ -49,8 +49,7 @@ def _format_of(source: Source, text: Any) -> str:
             return name
     if source.suffix in _UNREADABLE.split():
         raise InputError(f"{source.suffix} files cannot be read. Unpack or export {source.name} as text, CSV or xlsx.")
-    with closing(source.lines(MAX_UNPACKED_BYTES // 10)) as lines:
-        start = [line.strip() for line in islice(lines, 50) if line.strip()]
+    start = [line.strip() for line in source.head() if line.strip()]
     if re.match(r'\{\s*"[^"]*"\s*:|\[\s*(?:\{\s*"|"[^"]*"\s*[,\]])', "".join(line[:500] for line in start[:3])):
         return "json"
     first = [re.split(r"[,;\t|]", line.replace('"', "")) for line in start[:5]]
@@ -98,6 +97,16 @@ def _single_file(path: Path, encoding: str | None) -> Source | None:
         members = zip_members(path)
         return Source(path, encoding, members[0]) if len(members) == 1 else None
     return Source(path, encoding)
+
+
+def _documents_by_line(source: Source) -> Iterator[str]:
+    """Blank lines keep their rows, so that row i is line i + 1. Only those that end the file are left out."""
+    waiting = []
+    for line in source.lines():
+        waiting.append(line.removesuffix("\n"))
+        if line.strip():
+            yield from waiting
+            waiting.clear()
 
 
 def _folder_corpus(path: Path, encoding: str | None, options: dict[str, Any]) -> Corpus:
@@ -175,7 +184,7 @@ def read_corpus(
         kind = format or _format_of(source, text or ids or delimiter or header)
         _refuse_unused(given, f"{source.name}, which is read as {kind}", _OPTIONS_OF.get(kind, ""))
         if kind == "lines":
-            return Corpus.from_texts((line.removesuffix("\n") for line in source.lines()), **options)
+            return Corpus.from_texts(_documents_by_line(source), **options)
         if kind in ("ldac", "uci", "mtx"):
             return _finish_counts(read_bag(source, kind, vocabulary), options)
         notes: list[str] = []

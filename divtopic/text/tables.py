@@ -37,8 +37,8 @@ def _find_header(sample: list[Row], text: Any) -> int:
     usual = Counter(width for width in widths if width).most_common(1)[0][0]
     first = next(place for place, width in enumerate(widths) if width >= usual)
     for place, (_, cells) in enumerate(sample[: first + 5]):
-        above_only_titles = all(width < widths[place] for width in widths[:place])
-        if above_only_titles and (widths[place] > 1 or usual == 1) and any(is_known_name(cell, text) for cell in cells):
+        widest_yet = widths[place] > max([1, *widths[:place]])
+        if (widest_yet or usual == 1) and any(is_known_name(cell, text) for cell in cells):
             return place
     return first
 
@@ -95,8 +95,8 @@ def _records(name: str, rows: Iterator[Row], text: Any, header: int | None, note
             blank += 1
         elif width > len(names) or len(cells) < min(needed, len(names)):
             raise InputError(
-                f"Line {line:,} of {name} has {len(cells)} cells, but the table has {len(names)}: "
-                f"{listed(names):.100}. "
+                f"Line {line:,} of {name} does not fit the table ({len(cells)} cells for {len(names)} columns): "
+                f"{listed(cells):.100}. "
                 "Put quotes around text that holds the delimiter or a line break, or set delimiter= or header=."
             )
         else:
@@ -120,8 +120,8 @@ def _fit(lines: list[str], dialect: tuple[str, Any], text: Any) -> tuple[bool, f
     width, n = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
     known = [len(row) for row in rows[:10] if any(is_known_name(cell, text) for cell in row)]
     if delimiter == _ONE_COLUMN:
-        return bool(known) and any(is_known_name(cell, text) for cell in rows[0]), 0.6, 1
-    return bool(known) and known[0] > 1, n / len(rows) if width > 1 else 0, width
+        return bool(known), 0.6, 1
+    return max(known, default=0) > 1, n / len(rows) if width > 1 else 0, width
 
 
 def _dialect(lines: list[str], text: Any, delimiter: str | None, quoted: bool | None) -> tuple[str, Any]:
@@ -145,7 +145,7 @@ def csv_records(
     if first and first[0].lower().startswith("sep=") and len(first[0]) == 6:  # Excel's way to name the delimiter.
         delimiter, first[0] = delimiter or first[0][4], "\n"
     delimiter, quoting = _dialect(first, text, delimiter, quoted)
-    spaced = any(f'{delimiter} "' in line for line in first) and f"{delimiter} " in first[0]
+    spaced = bool(first) and 0 < first[0].count(delimiter) == first[0].count(f"{delimiter} ")  # As in "id, text".
     reader = csv.reader(chain(first, lines), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=spaced)
 
     def rows() -> Iterator[Row]:

@@ -265,6 +265,8 @@ def choose_phrases(choice: Choice, pairs: sparse.csr_matrix) -> list[tuple[str, 
     forwards, backwards = pairs.data.real[frequent], pairs[seconds, firsts].A1.real
     strength = forwards / np.sqrt(choice.occurrences[firsts].astype(float) * choice.occurrences[seconds])
     strong = np.flatnonzero((strength >= 0.2) & (forwards >= 5 * backwards))
+    if 2 * forwards[strong].sum(dtype=float) > choice.occurrences.sum() / 3:
+        return []
     strong = strong[np.argsort(-strength[strong], kind="stable")]
     return [(choice.words[a], choice.words[b]) for a, b in zip(firsts[strong], seconds[strong], strict=True)]
 
