@@ -166,6 +166,18 @@ class Summary(SummaryWords):
         """How well each topic survives refits on resampled documents, from 0 to 1."""
         return _job("summary.trust").topic_stability(self, n_refits)
 
+    def topics(self, n_words: int = 10) -> pd.DataFrame:
+        """A table with a row for each topic."""
+        return _job("summary.tables").topic_table(self, n_words)
+
+    def documents(self) -> pd.DataFrame:
+        """A table with a row for each document: its id, its topics and its other columns."""
+        return _job("summary.tables").document_table(self)
+
+    def shares_by(self, column: Any) -> pd.DataFrame:
+        """Groups by topics, for a column of the metadata such as "year", or one value a document. Rows sum to 1."""
+        return _job("summary.tables").shares_by(self, column)
+
     def largest_first(self) -> "Summary":
         """The same topics, numbered by falling share."""
         order = np.argsort(-self.shares, kind="stable")
