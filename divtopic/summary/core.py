@@ -178,6 +178,14 @@ class Summary(SummaryWords):
         """Groups by topics, for a column of the metadata such as "year", or one value a document. Rows sum to 1."""
         return _job("summary.tables").shares_by(self, column)
 
+    def explore(self) -> Any:
+        """A widget for browsing, searching and editing in Jupyter. Its `.summary` is the edited summary."""
+        return _job("views.explorer").Explorer(self)
+
+    def report(self, path: Any, quotes: bool = True, *, title: str | None = None, by: Any = None) -> None:
+        """Write one HTML file for readers without Python. `by` names a column to plot the topics against."""
+        _job("views.report").write_report(self, path, quotes, title, by)
+
     def largest_first(self) -> "Summary":
         """The same topics, numbered by falling share."""
         order = np.argsort(-self.shares, kind="stable")
@@ -188,7 +196,7 @@ class Summary(SummaryWords):
         return _job("views.display").as_text(self)
 
     def _repr_html_(self) -> str:
-        return _job("views.display").as_html(self)
+        return _job("views.markup").as_html(self)
 
 
 def _job(module: str) -> Any:

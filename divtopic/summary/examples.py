@@ -6,15 +6,21 @@
 __all__ = ['typical_rows', 'best_passage']
 
 # %% ../../nbs/summary/examples.ipynb #02
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate, groupby, pairwise
+
 import numpy as np
 
 from .words import best_columns
+from ..text.cleaning import clean
 from ..text.corpus import Corpus
 from ..text.encoder import Encoder
 
 # %% ../../nbs/summary/examples.ipynb #04
-def typical_rows(corpus: Corpus, doc_topic: np.ndarray, scores: np.ndarray, n: int) -> list[list[int]]:
-    """For each topic, the rows of its `n` most typical documents. Empty and repeated documents are never chosen."""
+def _typicality(corpus: Corpus, doc_topic: np.ndarray, scores: np.ndarray) -> np.ndarray:
     telling = np.zeros(scores.shape, np.float32)
     columns = best_columns(scores, 30)
     np.put_along_axis(telling, columns, np.sqrt(np.take_along_axis(scores, columns, axis=1)), axis=1)
@@ -23,25 +29,96 @@ def typical_rows(corpus: Corpus, doc_topic: np.ndarray, scores: np.ndarray, n: i
     typicality = doc_topic * (evidence + 1e-9) / np.sqrt(20 + np.diff(corpus.counts.indptr), dtype=np.float32)[:, None]
     typicality[doc_topic < doc_topic.max(axis=1, keepdims=True)] *= 1e-3  # Documents that it leads come first.
     typicality[corpus.empty | corpus.repeated] = 0
-    best = best_columns(typicality.T, n)
-    return [[row for row in rows.tolist() if typicality[row, topic] > 0] for topic, rows in enumerate(best)]
+    return typicality
 
 # %% ../../nbs/summary/examples.ipynb #06
+_NOT_PROSE = re.compile(r"[\x00-\x08\d_#$%&*+/<=>@\[\\\]^`{|}~]|[-.!:]{2,}|\b[A-Z]{5,}\b")
+
+
+def _prose(text: str) -> float:
+    """1 for running text, falling towards 0 with digits, rules, symbols and shouting."""
+    return (len(_NOT_PROSE.sub("", text)) / max(len(text), 1)) ** 4
+
+
+def _different(corpus: Corpus, rows: list[int], n: int) -> list[int]:
+    counts, chosen, echoes = corpus.counts, dict[int, set[int]](), []
+    for row in rows:
+        words = set(counts.indices[counts.indptr[row] : counts.indptr[row + 1]].tolist())
+        if any(len(words & other) > 0.5 * min(len(words), len(other)) for other in chosen.values()):
+            echoes.append(row)
+        else:
+            chosen[row] = words
+        if len(chosen) == n:
+            break
+    return [*chosen, *echoes][:n]
+
+
+def typical_rows(corpus: Corpus, doc_topic: np.ndarray, scores: np.ndarray, n: int) -> list[list[int]]:
+    """For each topic, the rows of its `n` most typical documents. Empty and repeated documents are never chosen."""
+    typicality, typical = _typicality(corpus, doc_topic, scores).T, []
+    for values, rows in zip(typicality, best_columns(typicality, max(n, 12)), strict=True):
+        rows = rows[values[rows] > 0]
+        if corpus.has_texts:
+            prose = [_prose(text[:1500]) for text in corpus.texts(rows[:12].tolist())]
+            rows[:12] = rows[np.argsort(-values[rows[:12]] * prose, kind="stable")]
+        typical.append(_different(corpus, rows.tolist(), n))
+    return typical
+
+# %% ../../nbs/summary/examples.ipynb #09
+_QUOTE_MARKS = re.compile(r"(?:\s*(?:[A-Z]{0,3}>|[|:](?=[\s>|:]|$)))*")
+_SENTENCE_END = re.compile(
+    r"""(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|No|vs|al))(?<!\bMrs)(?<!\.[a-z])[.!?]++["'”’)]*+\s++(?![a-z\d])
+    |[。！？]++[”」』）]*+|\n\s*\n|^.{1,45}(?<![,;])\n(?=\s*+[^\W\da-z])|(?<=writes:)|(?<=wrote:)""",
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+def _sentences(text: str, cleaning: bool) -> Iterator[tuple[str, float]]:
+    """Each sentence on one line, and how much of it is prose. What cleaning would blank, such as a link, is not."""
+    blanked, lines, start = clean([text], Counter())[0] if cleaning else text, [], 0
+    for line in text.splitlines(keepends=True):
+        marks = found[0] if (found := _QUOTE_MARKS.match(line)) else ""
+        lines.append((marks.replace(" ", ""), slice(start + len(marks), start + len(line))))
+        start += len(line)
+    for _, run in groupby(lines, key=lambda line: line[0]):
+        places = [place for _, place in run]
+        block, shadow = ("".join(source[place] for place in places) for source in (text, blanked))
+        for start, end in pairwise([0, *(stop.end() for stop in _SENTENCE_END.finditer(block)), len(block)]):
+            if sentence := " ".join(block[start:end].split()):
+                yield sentence, _prose(" ".join(shadow[start:end].split()))
+
+# %% ../../nbs/summary/examples.ipynb #12
+def _candidates(text: str, breaks: list[int], width: int) -> Iterator[tuple[int, int, float]]:
+    """`(start, end, how well it reads)`. `breaks` are where sentences begin, and one past the end of the text."""
+    for first, following in pairwise(breaks):
+        for start in range(first, max(first + 1, following - 3 * width // 4), max(1, width // 3)):
+            if start > first:
+                start = max(start, text.find(" ", start, min(start + 20, following - 1)) + 1)
+            end = breaks[bisect_right(breaks, start + width + 1) - 1] - 1
+            grace = 1.0 if start == first else 0.35
+            if end - start < 0.6 * width and end < len(text):
+                space = text.rfind(" ", start + max(1, width - 20), start + width + 1)
+                end, grace = (space if space > 0 else start + width), 0.8 * grace
+            yield start, end, grace * min(1, (end - start) / (0.6 * width))
+
+
 def best_passage(text: str, encoder: Encoder, scores: np.ndarray, width: int) -> str:
-    """About `width` characters of `text`, on one line, chosen by one topic's word scores."""
-    text = " ".join(text[:200_000].split())
+    """Up to `width` characters of `text` on one line, chosen by one topic's word scores. "…" marks a cut sentence."""
+    sentences = list(_sentences(text[:100_000], encoder.clean))
+    sentences[:-1] = [(line + " /" * line[-1].isalnum(), share) for line, share in sentences[:-1]]  # After a heading.
+    text = " ".join(sentence for sentence, _ in sentences)
     if len(text) <= width:
         return text
-    starts, _, words = np.array(encoder.spans(text) or [(0, 0, 0)]).T
-    running = np.concatenate([[0], np.cumsum(np.sqrt(scores[words]))])
-    start = int(starts[(running[np.searchsorted(starts, starts + 0.7 * width)] - running[:-1]).argmax()])
-    earliest = max(0, start - width // 2)
-    stops = [
-        place + len(mark) for mark in (". ", "? ", "! ", "。") if (place := text.rfind(mark, earliest, start)) >= 0
-    ]
-    opens_sentence = bool(stops) or earliest == 0
-    start = max(stops, default=0) if opens_sentence else start
-    passage = text[start : start + width]
-    if start + width < len(text):
-        passage = (passage.rsplit(" ", 1)[0] if " " in passage[-20:] else passage) + "…"
-    return passage if opens_sentence else "…" + passage
+    breaks = [0, *accumulate(len(sentence) + 1 for sentence, _ in sentences)]
+    prose = np.repeat([share for _, share in sentences], np.diff(breaks))
+    spans = encoder.spans(text)
+    ends, weights = [end for _, end, _ in spans], {word: float(scores[word]) ** 0.5 for _, _, word in spans}
+
+    def merit(candidate: tuple[int, int, float]) -> float:
+        start, end, grace = candidate
+        words = {word for _, _, word in spans[bisect_left(ends, start + 1) : bisect_right(ends, end)]}
+        return (sum(weights[word] for word in words) + 1e-9) * grace * prose[start:end].mean() * prose[start] ** 0.5
+
+    start, end, _ = max(_candidates(text, breaks, width), key=merit)
+    passage = text[start:end].removesuffix(" /") if end + 1 in breaks else text[start:end].rstrip(",;:/ ") + "…"
+    return passage if start in breaks else "…" + passage
