@@ -145,4 +145,4 @@ def search(summary: Summary, query: str, n: int = 6) -> Found:
     density = hits * ~summary.corpus.repeated / (summary.lengths + 50)
     best = [int(row) for row in np.argsort(-density, kind="stable")[:n] if density[row]]
     documents = [excerpt(summary, row, sought=columns) for row in best]
-    return replace(found, n_documents=np.count_nonzero(hits), documents=documents)
+    return replace(found, n_documents=int(np.count_nonzero(hits)), documents=documents)
