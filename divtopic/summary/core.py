@@ -27,6 +27,7 @@ from ..text.encoder import Encoder
 from ..text.reading import as_corpus
 from ..walk.record import Record
 from ..walk.tree import Tree
+from ..writing import Destination
 
 # %% ../../nbs/summary/core.ipynb #04
 @dataclass(frozen=True, eq=False, repr=False)
@@ -170,9 +171,9 @@ class Summary(SummaryWords):
         """A table with a row for each topic."""
         return _job("summary.tables").topic_table(self, n_words)
 
-    def documents(self) -> pd.DataFrame:
-        """A table with a row for each document: its id, its topics and its other columns."""
-        return _job("summary.tables").document_table(self)
+    def documents(self, data: Any = None, **options: Any) -> pd.DataFrame:
+        """A table with a row for each document, or each of new `data`: its id, its topics and its other columns."""
+        return _job("summary.tables").document_table(self, data, **options)
 
     def shares_by(self, column: Any) -> pd.DataFrame:
         """Groups by topics, for a column of the metadata such as "year", or one value a document. Rows sum to 1."""
@@ -185,6 +186,18 @@ class Summary(SummaryWords):
     def report(self, path: Any, quotes: bool = True, *, title: str | None = None, by: Any = None) -> None:
         """Write one HTML file for readers without Python. `by` names a column to plot the topics against."""
         _job("views.report").write_report(self, path, quotes, title, by)
+
+    def export(self, path: Destination, table: str | pd.DataFrame | None = None) -> None:
+        """Write "topics", "documents" or your own table as CSV, xlsx or JSON. Text never becomes a formula."""
+        _job("summary.export").export(self, path, table)
+
+    def to_pyldavis(self, **options: Any) -> Any:
+        """The summary for `pyLDAvis.display`, with the same topic numbers."""
+        return _job("summary.export").to_pyldavis(self, **options)
+
+    def save(self, path: Destination, counts: bool = False, metadata: bool | Iterable[Any] | None = None) -> None:
+        """Write a file for `load`. Word counts go in only with `counts`, and columns of text only with `metadata`."""
+        _job("storage").save_summary(self, path, counts, metadata)
 
     def largest_first(self) -> "Summary":
         """The same topics, numbered by falling share."""

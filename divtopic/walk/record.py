@@ -6,6 +6,7 @@
 __all__ = ['Absorption', 'Record']
 
 # %% ../../nbs/walk/record.ipynb #02
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -55,6 +56,30 @@ class Record:
             taken = self.flow[topic, survivors] - self.flow[survivors, topic]
             self.absorptions.append(Absorption(len(self) - 1, int(topic), int(survivors[taken.argmax()])))
         self.alive = survivors
+
+    def to_arrays(self) -> dict[str, np.ndarray]:
+        """The record as arrays of numbers, for a file."""
+        arrays = {
+            "alive": self.alive,
+            "flow": self.flow,
+            "sizes": np.reshape(self.sizes, (len(self), len(self.flow))),
+            "log_likelihood": np.array(self.log_likelihood, float),
+            "gamma": np.array(self.gamma, float),
+            "absorptions": np.array(self.absorptions, int).reshape(-1, 3),
+        }
+        return arrays if self.fine_counts is None else arrays | {"fine_counts": self.fine_counts}
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "Record":
+        """The record that `to_arrays` described."""
+        alive, flow, sizes, deaths = (arrays[name] for name in ("alive", "flow", "sizes", "absorptions"))
+        likelihood, gamma = arrays["log_likelihood"].tolist(), arrays["gamma"].tolist()
+        shapes_fit = sizes.shape == (len(gamma), len(flow)) == (len(likelihood), flow.shape[1])
+        if not shapes_fit or sorted([*alive, *deaths[:, 1]]) != list(range(len(flow))):
+            raise ValueError("These arrays are not a record.")
+        gamma = [None if np.isnan(value) else value for value in gamma]
+        absorptions = [Absorption(*row) for row in deaths.tolist()]
+        return cls(alive, flow, list(sizes), likelihood, gamma, absorptions, arrays.get("fine_counts"))
 
     @property
     def n_alive(self) -> np.ndarray:
