@@ -71,7 +71,7 @@ class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         sizes = self.record_.sizes[-1][self.record_.alive]
         order = np.argsort(-sizes, kind="stable")[: getattr(self, "n_topics", None)]
         topics = topic_word[order].astype(float) + 1e-15
-        self.components_ = topics / topics.sum(axis=1, keepdims=True)
+        self.components_ = np.divide(topics, topics.sum(axis=1, keepdims=True), out=topics)
         self.topic_sizes_, self.starting_numbers_ = sizes[order], self.record_.alive[order]
         self.n_iter_, self.n_features_in_ = len(self.record_), blocks.shape[1]
         if np.ndim(self.doc_topic_prior_):

@@ -41,7 +41,11 @@ class DiverseModel(TopicModel):
             printed = Printed(gamma=number_between("gamma", self.gamma, 0, 100), count_self=self.count_self, **options)
             return random_topics(self._n_start(k or 1, max(50, 2 * (k or 1)), blocks), blocks.shape[1], seed), printed
         k = k or 10
-        return sketched_topics(blocks, self._n_start(k, 2 * k, blocks), seed), Steered(n_topics=k, **steered | options)
+        topics = sketched_topics(blocks, self._n_start(k, self._usual_start(k), blocks), seed)
+        return topics, Steered(n_topics=k, **steered | options)
+
+    def _usual_start(self, k: int) -> int:
+        return 2 * k
 
     def _n_start(self, k: int, default: int, blocks: Blocks) -> int:
         n_start = checked_topics(

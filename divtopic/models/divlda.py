@@ -28,7 +28,7 @@ class DivLDA(SampledModel, DiverseModel):
         n_start_topics: int | None = None,  # How many to begin with.
         gamma: float | str = "auto",  # "auto" steers the walk; a number runs the paper's Algorithm 2.
         alpha: float = 0.1,  # The chance that a token considers moving. Not the document prior.
-        warm_up: int | None = None,  # Plain sweeps before the walk: 20 when steered, otherwise 50.
+        warm_up: int | None = None,  # Plain sweeps before the walk. The default is 50.
         doc_topic_prior: float | None = None,  # None learns one for each topic.
         topic_word_prior: float = 0.01,  # Beta.
         max_iter: int = 1000,  # With a numeric gamma, how many sweeps to take. A steered fit stops by itself.
@@ -42,8 +42,11 @@ class DivLDA(SampledModel, DiverseModel):
         self.n_jobs, self.random_state = n_jobs, random_state
 
     def _train(self, blocks: Blocks, seed: int) -> tuple[np.ndarray, Record]:
-        topics, schedule = self._plan(blocks, seed, warm_up=20, polish=40)
+        topics, schedule = self._plan(blocks, seed, warm_up=50, polish=60)
         if isinstance(schedule, Printed):
             # Algorithm 2 starts from tokens with random topics, and does not stop when the number of topics settles.
             return self._sample(blocks, len(topics), replace(schedule, patience=self.max_iter), seed)
         return self._sample(blocks, topics, schedule, seed)
+
+    def _usual_start(self, k: int) -> int:
+        return max(2 * k, min(4 * k, 100))
