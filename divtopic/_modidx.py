@@ -678,6 +678,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                       'divtopic.text.tables._sheet_rows': ('text/tables.html#_sheet_rows', 'divtopic/text/tables.py'),
                                       'divtopic.text.tables._split_header': ('text/tables.html#_split_header', 'divtopic/text/tables.py'),
                                       'divtopic.text.tables._unwrap': ('text/tables.html#_unwrap', 'divtopic/text/tables.py'),
+                                      'divtopic.text.tables._value': ('text/tables.html#_value', 'divtopic/text/tables.py'),
                                       'divtopic.text.tables._width': ('text/tables.html#_width', 'divtopic/text/tables.py'),
                                       'divtopic.text.tables.csv_records': ('text/tables.html#csv_records', 'divtopic/text/tables.py'),
                                       'divtopic.text.tables.excel_records': ('text/tables.html#excel_records', 'divtopic/text/tables.py'),

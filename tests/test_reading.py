@@ -74,6 +74,7 @@ SAVED = {
     "lines.json": TABLE.to_json(orient="records", lines=True),
     "no ending": TABLE.to_json(orient="records", lines=True),
     **{f"{kind}.json": TABLE.to_json(orient=kind, indent=1) for kind in ("records", "columns", "split", "index")},
+    "margin.xlsx": workbook(Data=[[], *([None, *row] for row in ROWS)]),
     "a.parquet": TABLE.to_parquet(),
     "a.xlsx": workbook(About=[["A survey"]], Data=[["Survey"], [], *ROWS, []]),
 }
@@ -121,6 +122,7 @@ def test_texts_arrive_whole(read, name, content, options, texts):
         ("a.csv", "1,hot sweet tea\n2,dry red wine\n", {}, "header=0"),
         ("a.csv", "ham,hot sweet tea\nham,dry red wine\n", {}, "header=0"),
         ("a.csv", "id,text\n1,hot, sweet\n2,wine\n", {}, "Line 2"),
+        ("a.csv", "id,answer\n1,hot, sweet\n2,wine\n3,red, dry, old\n4,tea\n", {}, "Line 2"),
         ("a.csv", "id,text\n1,hot\ntea\n2,wine\n", {}, "Line 3"),
         ("a.csv", 'id,text\n1,"hot tea\n2,wine\n', {}, "line 2.*quote"),
         ("a.csv", "text\ncafé\n".encode("cp1252"), {}, "encoding="),
@@ -151,6 +153,13 @@ def test_a_workbook_that_unpacks_too_far_is_refused(read, monkeypatch):
     monkeypatch.setattr(tables, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="limit is 1,000"):
         read("a.xlsx", SAVED["a.xlsx"])
+
+
+def test_an_id_keeps_the_zeros_that_excel_shows(read):
+    book = openpyxl.load_workbook(io.BytesIO(workbook(A=[["id", "text"], [7, "tea"]])))
+    book.active["A2"].number_format = "000"
+    book.save(file := io.BytesIO())
+    assert read("a.xlsx", file.getvalue()).ids == ["007"]
 
 
 def test_long_ids_and_gaps_are_not_rounded(read):

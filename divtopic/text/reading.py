@@ -62,12 +62,7 @@ def _format_of(source: Source, text: Any) -> str:
 def _on_disk(path: str | os.PathLike[str]) -> Iterator[Path]:
     name = os.path.expanduser(path)
     if name != "-" and not os.path.exists(name):
-        hint = (
-            "Check the path"
-            if not re.search(r"\s|^$", name)
-            else "To give texts rather than a path, put them in a list"
-        )
-        raise InputError(f"There is no file or folder {name[:200]!r}. {hint}.")
+        raise InputError(f"There is no file or folder {name[:200]!r}. Check the path, or put texts in a list.")
     if name != "-" and (os.path.isfile(name) or os.path.isdir(name)):
         yield Path(name)
         return

@@ -8,6 +8,7 @@ __all__ = ['Row', 'csv_records', 'excel_records', 'parquet_records', 'json_recor
 # %% ../../nbs/text/tables.ipynb #02
 import csv
 import json
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -89,6 +90,7 @@ def _records(name: str, rows: Iterator[Row], text: Any, header: int | None, note
     if any(_width(cells) for _, cells in sample[: max(0, start - 1)]):
         notes.append(f"Header: line {sample[start - 1][0]}; the lines above it were skipped")
     needed, blank = max((i + 1 for i, column in enumerate(names) if is_known_name(column, text)), default=2), 0
+    unnamed = [name for column, name in enumerate(names, 1) if name == str(column) and start and len(names) > 1]
     for line, cells in chain(sample[start:], rows):
         width = _width(cells)
         if not width and not len(cells) == len(names) == 1:  # In a single column, an empty cell is an empty document.
@@ -100,7 +102,11 @@ def _records(name: str, rows: Iterator[Row], text: Any, header: int | None, note
                 "Put quotes around text that holds the delimiter or a line break, or set delimiter= or header=."
             )
         else:
-            yield dict(zip(names, cells, strict=False))
+            record = dict(zip(names, cells, strict=False))
+            for column in unnamed:  # An empty margin beside the table is not a column.
+                if not _width([record.get(column)]):
+                    record.pop(column, None)
+            yield record
     if blank:
         notes.append(f"Skipped empty rows: {blank:,}")
 
@@ -120,7 +126,8 @@ def _fit(lines: list[str], dialect: tuple[str, Any], text: Any) -> tuple[bool, f
     width, n = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
     known = [len(row) for row in rows[:10] if any(is_known_name(cell, text) for cell in row)]
     if delimiter == _ONE_COLUMN:
-        return bool(known), 0.6, 1
+        several_names = bool(rows) and re.search(r"\w(?:[,;|]\w|\t)", rows[0][0])  # As in "id,answer".
+        return bool(known), 0.001 if several_names else 0.6, 1
     return max(known, default=0) > 1, n / len(rows) if width > 1 else 0, width
 
 
@@ -164,12 +171,20 @@ def csv_records(
     return _records(source.name, rows(), text, header, notes)
 
 # %% ../../nbs/text/tables.ipynb #12
+def _value(cell: Any) -> Any:
+    """A cell's value. The number 7 under the format "000" is an id that reads 007."""
+    value = cell.value
+    if type(value) is int and (shown := cell.number_format or "").startswith("00") and not shown.strip("0"):
+        return str(value).zfill(len(shown))
+    return value
+
+
 def _sheet_rows(sheet: Any) -> Iterator[Row]:
     unescape, width = require("openpyxl.utils.escape", "files", "Reading Excel files").unescape, 0
     sheet.reset_dimensions()  # Some programs record a wrong size, which would cut the sheet short.
-    for line, row in enumerate(sheet.iter_rows(values_only=True), 1):
+    for line, row in enumerate(sheet.iter_rows(), 1):
         width = max(width, len(row))
-        cells = [unescape(cell).replace("\r\n", "\n") if isinstance(cell, str) else cell for cell in row]
+        cells = [unescape(cell).replace("\r\n", "\n") if isinstance(cell, str) else cell for cell in map(_value, row)]
         yield line, cells + [None] * (width - len(cells))
 
 

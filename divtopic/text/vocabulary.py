@@ -237,7 +237,7 @@ def choose_words(frequencies: Frequencies, settings: Settings) -> Choice:
         raise _no_words(dropped)
     return Choice([words[i] for i in kept], occurrences[kept], fewest, languages, dropped)
 
-# %% ../../nbs/text/vocabulary.ipynb #16
+# %% ../../nbs/text/vocabulary.ipynb #18
 def phrase_words(choice: Choice) -> WordIndex:
     """The chosen words, numbered, that are frequent enough to be in a phrase."""
     return WordIndex({word: i for i, word in enumerate(choice.words) if choice.occurrences[i] >= 10} or {"": 0})
@@ -270,7 +270,7 @@ def choose_phrases(choice: Choice, pairs: sparse.csr_matrix) -> list[tuple[str, 
     strong = strong[np.argsort(-strength[strong], kind="stable")]
     return [(choice.words[a], choice.words[b]) for a, b in zip(firsts[strong], seconds[strong], strict=True)]
 
-# %% ../../nbs/text/vocabulary.ipynb #18
+# %% ../../nbs/text/vocabulary.ipynb #20
 def passage_prints(tokens: Tokens, counted: np.ndarray) -> np.ndarray:
     """The fingerprint and the length of a chunk's passages, once for each document that they are in."""
     starts, ends, fingerprints = passages(tokens)
@@ -291,7 +291,7 @@ def choose_boilerplate(parts: Sequence[np.ndarray], frequencies: Frequencies) ->
             return []
     return pasted.tolist()
 
-# %% ../../nbs/text/vocabulary.ipynb #20
+# %% ../../nbs/text/vocabulary.ipynb #22
 def draft_encoder(
     choice: Choice, phrases: list[tuple[str, str]], boilerplate: list[int], settings: Settings
 ) -> Encoder:
@@ -311,7 +311,7 @@ def prune_encoder(
         raise _no_words(choice.dropped)
     return replace(draft, vocabulary=[draft.vocabulary[i] for i in columns.tolist()]), columns
 
-# %% ../../nbs/text/vocabulary.ipynb #21
+# %% ../../nbs/text/vocabulary.ipynb #23
 def _learn_phrases(parts: list[tuple[Tokens, np.ndarray]], choice: Choice, threads: Threads) -> list[tuple[str, str]]:
     index, n_words = phrase_words(choice), len(choice.words)
 
@@ -331,7 +331,7 @@ def _add_up(matrices: Iterable[sparse.csr_matrix]) -> sparse.csr_matrix:
         waiting.append(matrix)
     return sum(reversed(waiting[:-1]), waiting[-1])
 
-# %% ../../nbs/text/vocabulary.ipynb #22
+# %% ../../nbs/text/vocabulary.ipynb #24
 def learn_counts(
     chunks: list[Tokens], repeated: np.ndarray, settings: Settings, threads: Threads
 ) -> tuple[sparse.csr_matrix, Encoder, Choice]:
