@@ -91,7 +91,7 @@ def save_summary(summary: Summary, path: Destination, counts: bool = False, meta
 
 
 def _summary_from(settings: dict[str, Any], arrays: Arrays, n_jobs: int | None) -> Summary:
-    fields = {name: arrays[name] for name in _ARRAYS} | {name: settings[name] for name in _SETTINGS}
+    fields: dict[str, Any] = {name: arrays[name] for name in _ARRAYS} | {name: settings[name] for name in _SETTINGS}
     ids, encoder = list(map(_hashable, settings["ids"])), Encoder.from_dict(settings["encoder"])
     record, metadata = Record.from_arrays(arrays), _unpacked_table(settings["metadata"], len(ids))
     fields |= {"names": tuple(settings["names"]), "ids": ids, "encoder": encoder, "metadata": metadata}

@@ -151,7 +151,7 @@ def write_tables(tables: Mapping[str, pd.DataFrame], path: Destination) -> None:
 
 def export(summary: Summary, path: Destination, table: str | pd.DataFrame | None = None) -> None:
     """Write "topics", "documents" or a table of your own. The default is both where they fit, or else documents."""
-    makers = {"topics": summary.topics, "documents": summary.documents}
+    makers: dict[str, Any] = {"topics": summary.topics, "documents": summary.documents}
     if isinstance(table, pd.DataFrame):
         numbered = table.index.name is None and table.index.equals(pd.RangeIndex(len(table)))
         return write_tables({"table": table.reset_index(drop=numbered, allow_duplicates=True)}, path)
