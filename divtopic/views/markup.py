@@ -40,6 +40,18 @@ _PIECES = """
 {% endfor %}</div>
 {% endmacro %}
 
+{% macro finer(themes, words, sizes) %}
+{% for theme in themes %}
+<div class="dt-line"><span dir="auto">{{ words[theme]|join(", ") }}</span>
+<b>{{ percent(sizes[theme]) }}</b></div>
+{% endfor %}
+{% endmacro %}
+
+{% macro share_cells(topic) %}
+<div>{{ chip(topic) }}</div>
+<div>{{ percent(summary.shares[topic]) }}{{ bar(summary.shares[topic] / summary.shares.max(), colours[topic]) }}</div>
+{% endmacro %}
+
 {% macro document(excerpt, about="", quotes=true, themes=true) %}
 <div class="dt-document">
   <div class="dt-note">Document <bdi>{{ excerpt.id }}</bdi>{% if about %} · {{ about }}{% endif %}
@@ -61,7 +73,14 @@ STYLE = Markup("""
 .divtopic .dt-bar { display: block; height: 7px; border-radius: 4px; background: #8882; }
 .divtopic .dt-bar span { display: block; height: 100%; min-width: 2px; border-radius: 4px; }
 .divtopic .dt-note { opacity: .72; font-size: .88em; }
+.divtopic .dt-title { font-size: 1.25em; }
+.divtopic .dt-head { margin: .9em 0 .3em; font-size: .8em; font-weight: 600; letter-spacing: .04em; opacity: .72; }
+.divtopic .dt-pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(17em, 1fr)); gap: 0 2.2em; }
+.divtopic .dt-word { display: grid; grid-template-columns: 9em 1fr 3.6em; gap: .6em; align-items: center; }
+.divtopic .dt-word .dt-note { text-align: right; }
 .divtopic .dt-mix { display: flex; flex-wrap: wrap; gap: .2em 1.1em; margin: .3em 0; font-size: .92em; }
+.divtopic .dt-line { display: flex; justify-content: space-between; gap: 1em; padding: .12em 0; }
+.divtopic .dt-line b { font-weight: 400; opacity: .72; white-space: nowrap; }
 .divtopic .dt-document { padding: .55em 0; border-top: 1px solid #8883; }
 .divtopic .dt-row { display: grid; grid-template-columns: 1.7em 5em minmax(0, 1fr); gap: .8em; max-width: 62em;
   padding: .55em 0; border-top: 1px solid #8883; }
@@ -96,8 +115,7 @@ _TABLE = """
 <p><b>{{ heading }}</b></p>
 {% for topic in range(summary.k) %}
 <div class="dt-row">
-  <div>{{ chip(topic) }}</div>
-  <div>{{ percent(summary.shares[topic]) }}{{ bar(summary.shares[topic] / summary.shares.max(), colours[topic]) }}</div>
+  {{ share_cells(topic) }}
   <div>
     {% if summary.names[topic] %}<b>{{ summary.names[topic] }}</b>: {{ words[topic]|join(", ") }}
     {% else %}<b dir="auto">{{ words[topic]|join(", ") }}</b>{% endif %}
