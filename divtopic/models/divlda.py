@@ -17,7 +17,7 @@ from .lda import SampledModel
 from ..walk.record import Record
 from ..walk.schedule import Printed
 
-# %% ../../nbs/models/divlda.ipynb #04
+# %% ../../nbs/models/divlda.ipynb #05
 class DivLDA(SampledModel, DiverseModel):
     """LDA in which prominent topics absorb small, similar ones. Counts must be whole numbers."""
 
