@@ -54,7 +54,8 @@ def _format_of(source: Source, text: Any) -> str:
         return "json"
     first = [re.split(r"[,;\t|]", line.replace('"', "")) for line in start[:5]]
     headers = [cells for cells in first if len(cells) > 1 and all(len(cell.split()) < 4 for cell in cells)]
-    has_header = any(is_known_name(cell, None) and not cell.startswith(" ") for cells in headers for cell in cells)
+    names = [cell for cells in headers for cell in cells if not cell.startswith(" ")]
+    has_header = any(is_known_name(name, None) or is_known_name(name, "id") for name in names)
     return bag_format(start) or ("csv" if text is not None or has_header else "lines")
 
 # %% ../../nbs/text/reading.ipynb #06
