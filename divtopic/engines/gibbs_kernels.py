@@ -9,6 +9,7 @@ __all__ = ['DOCUMENT', 'WORD', 'TOPIC', 'Counts', 'Priors', 'SHARE', 'ALIAS', 'N
 # %% ../../nbs/engines/gibbs_kernels.ipynb #02
 from typing import Any
 
+import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
@@ -82,7 +83,7 @@ def tally(tokens: np.ndarray, counts: Counts, change: int, low: np.uint64, high:
         sizes[0, topic] += change
 
 
-@kernel
+@numba.njit(forceinline=True)  # Part of the sweep: a call for every batch would cost a tenth of its time.
 def _weigh(
     tokens: np.ndarray, counts: Counts, priors: Priors, piles: np.ndarray, low: np.uint64, high: np.uint64
 ) -> None:
