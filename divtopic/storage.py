@@ -17,6 +17,7 @@ import scipy.sparse as sp
 import divtopic
 from .archive import Arrays, expect, read_archive, write_archive
 from .errors import InputError
+from .models.choosing import Choice
 from .summary.core import MODELS, Summary
 from .summary.export import plain_value
 from .text.columns import listed
@@ -83,6 +84,8 @@ def save_summary(summary: Summary, path: Destination, counts: bool = False, meta
     arrays = {name: getattr(summary, name) for name in _ARRAYS} | summary.record.to_arrays()
     if summary.record.fine_counts is None:  # Otherwise the tree's counts are these very numbers.
         arrays["tree_counts"] = summary.tree.counts
+    if summary.choice:
+        arrays |= {"choice_k": summary.choice.k, "choice_evidence": summary.choice.evidence}
     if counts:
         corpus = summary.need_corpus("Saving word counts")
         arrays |= {f"counts_{part}": getattr(corpus.counts, part) for part in ("data", "indices", "indptr")}
@@ -96,6 +99,9 @@ def _summary_from(settings: dict[str, Any], arrays: Arrays, n_jobs: int | None) 
     record, metadata = Record.from_arrays(arrays), _unpacked_table(settings["metadata"], len(ids))
     fields |= {"names": tuple(settings["names"]), "ids": ids, "encoder": encoder, "metadata": metadata}
     fields |= {"record": record, "tree": Tree.from_record(record, arrays.get("tree_counts", np.empty(0)))}
+    if "choice_k" in arrays:
+        fields["choice"] = choice = Choice(arrays["choice_k"].astype(int), arrays["choice_evidence"].astype(float))
+        expect(choice.k.shape == choice.evidence.shape == (len(choice.k),) and len(choice.k) > 0)
     if "repeated" in arrays:
         parts = tuple(arrays[f"counts_{part}"] for part in ("data", "indices", "indptr"))
         counts = sp.csr_matrix(parts, (len(ids), len(encoder.vocabulary)))

@@ -125,6 +125,8 @@ class EM:
         self._n_tokens, self._row_sum = totals.sum(), 1.0 - background
         self.sizes = np.full(len(topic_word), self._n_tokens / len(topic_word))
         self._topics = word_major(topic_word, totals / self._n_tokens if background else None)
+        # Where words are many and tokens few, a prior on every word would drown the data.
+        self._word_prior = min(self.smoothing.word_prior, 0.25 * self.sizes[0] / len(totals))
         self._counts = self._topics * np.float32(self.sizes[0])
         blocks.total(_prepare, len(topic_word), background)
 
@@ -135,7 +137,7 @@ class EM:
         health = np.minimum(1, self.sizes / self.sizes.mean())
         terms = m_step_terms(self.smoothing.doc_prior * health, 1, width, self.smoothing.doubt)
         self._counts, sizes, likelihood = self.blocks.total(_step_block, self._topics, walk, terms, self._row_sum)
-        self.sizes, prior = sizes[:n_topics], self.smoothing.word_prior * health
+        self.sizes, prior = sizes[:n_topics], self._word_prior * health
         terms = m_step_terms(prior, 1 / np.maximum(self.sizes + n_words * prior, 1e-20), width)
         old, new, threads = self._topics, padded_empty(n_words, width), self.blocks.threads
         cuts = even_spans(np.arange(n_words + 1), threads.count if old.size > 500_000 else 1)
@@ -154,12 +156,13 @@ class EM:
         """Expected counts, topics by words."""
         return self._counts[:, : len(self.sizes)].T
 
-    def whole_counts(self, n_steps: int = 2) -> np.ndarray:
-        """Topic-word counts with the background's tokens handed back: each goes to its own document's topics."""
-        counts = np.ones((len(self.sizes), len(self._topics)), np.float32)
-        for _ in range(n_steps):
-            (counts,) = self.blocks.total(_count_all_words, word_major(counts + self.smoothing.word_prior), len(counts))
-        return counts
+    def whole_topics(self) -> np.ndarray:
+        """The topics with the background's tokens handed back, each to its own document's topics. Rows sum to 1."""
+        topics = np.ones((len(self.sizes), len(self._topics)))
+        for _ in range(2):  # The first round shares a token by its document alone; the second, by its word too.
+            (counts,) = self.blocks.total(_count_all_words, word_major(topics), len(topics))
+            topics = counts.astype(float) + self._word_prior + 1e-15
+        return topics / topics.sum(axis=1, keepdims=True)
 
     def doc_topic_counts(self) -> np.ndarray:
         """Each document's tokens, shared out by its mix."""

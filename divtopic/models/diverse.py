@@ -12,7 +12,8 @@ import numpy as np
 
 from ..engines.blocks import Blocks
 from ..errors import InputError, whole_number
-from .base import TopicModel, checked_topics, number_between
+from .base import MAX_TOPICS, TopicModel, checked_topics, number_between
+from .choosing import Choice, choose_k
 from .start import random_topics, sketched_topics
 from ..walk.schedule import Plain, Printed, Steered
 
@@ -30,6 +31,7 @@ class DiverseModel(TopicModel):
 
     def _plan(self, blocks: Blocks, seed: int, **steered: Any) -> tuple[np.ndarray, Plain]:
         """The first topics and the schedule. `steered` holds an engine's own defaults for `Steered`."""
+        self.choice_: Choice | None = None
         options: dict[str, Any] = {"alpha": number_between("alpha", self.alpha, 0.001, 0.999)}
         options["max_iter"] = whole_number("max_iter", self.max_iter)
         if self.warm_up is not None:
@@ -40,12 +42,14 @@ class DiverseModel(TopicModel):
                 raise InputError(f'gamma must be "auto" or a number; got {self.gamma!r}.')
             printed = Printed(gamma=number_between("gamma", self.gamma, 0, 100), count_self=self.count_self, **options)
             return random_topics(self._n_start(k or 1, max(50, 2 * (k or 1)), blocks), blocks.shape[1], seed), printed
-        k = k or 10
+        if k is None:
+            self.choice_ = choose_k(blocks, seed)
+            k = min(self.choice_.ranking[0], whole_number("n_start_topics", self.n_start_topics or MAX_TOPICS))
         topics = sketched_topics(blocks, self._n_start(k, self._usual_start(k), blocks), seed)
         return topics, Steered(n_topics=k, **steered | options)
 
     def _usual_start(self, k: int) -> int:
-        return 2 * k
+        return max(2 * k, 6)
 
     def _n_start(self, k: int, default: int, blocks: Blocks) -> int:
         n_start = checked_topics(

@@ -14,13 +14,11 @@ from ..engines.blocks import Blocks
 from ..engines.em import EM, Smoothing
 from .diverse import DiverseModel
 from .training import train
-from ..runtime import Threads
-from ..text.corpus import Corpus
 from ..walk.record import Record
 from ..walk.schedule import Plain, Steered
 
-# %% ../../nbs/models/divplsa.ipynb #03
-SMOOTHING = Smoothing(doc_prior=0.05, word_prior=0.02, background=0.5, doubt=3.0)
+# %% ../../nbs/models/divplsa.ipynb #05
+SMOOTHING = Smoothing(doc_prior=0.05, word_prior=0.15, background=0.5, doubt=3.0)
 
 
 class DivPLSA(DiverseModel):
@@ -48,17 +46,11 @@ class DivPLSA(DiverseModel):
         steered = isinstance(schedule, Steered)
         engine = EM(blocks, topics, SMOOTHING if steered else None)
         record = train(engine, schedule)
-        return engine.whole_counts() + SMOOTHING.word_prior if steered else engine.topic_word_counts(), record
+        return engine.whole_topics() if steered else engine.topic_word_counts(), record
 
-# %% ../../nbs/models/divplsa.ipynb #04
-def polished_topics(corpus: Corpus, topic_word: np.ndarray, n_jobs: int | None = None) -> np.ndarray:
-    """Topics that are nearly right, after a few steps without the walk. Rows sum to 1."""
-    with Threads(n_jobs) as threads:
-        engine = EM(
-            Blocks(corpus.counts[~corpus.repeated] if corpus.repeated.any() else corpus.counts, threads),
-            topic_word,
-            SMOOTHING,
-        )
-        train(engine, Plain(max_iter=4))
-        counts = engine.whole_counts().astype(float) + SMOOTHING.word_prior
-    return counts / counts.sum(axis=1, keepdims=True)
+# %% ../../nbs/models/divplsa.ipynb #13
+def polished_topics(blocks: Blocks, topic_word: np.ndarray) -> np.ndarray:
+    """`topic_word` after a few steps without the walk. Rows sum to 1."""
+    engine = EM(blocks, topic_word, SMOOTHING)
+    train(engine, Plain(max_iter=4))
+    return engine.whole_topics()

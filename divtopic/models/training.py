@@ -47,10 +47,10 @@ def train(engine: Engine, schedule: Plain, record: Record | None = None) -> Reco
                     record.fine_counts = np.array(engine.topic_word_counts(), np.float32)
                 likelihood = engine.step(walk.transitions)
                 record.add_step(engine.sizes, likelihood, walk.gamma, walk.sizes[:, None] * walk.transitions)
-                survivors = schedule.survivors(engine.sizes)
+                survivors = schedule.survivors(record, engine.sizes)
                 if len(survivors) < len(record.alive):
                     engine.keep(survivors)
-                    record.keep(survivors)
+                    record.keep(survivors, engine.topic_word_counts())
             bar.set_postfix(topics=len(record.alive), refresh=False)
             bar.update()
     return record

@@ -19,6 +19,7 @@ import divtopic
 from ..engines.inference import fold_in
 from ..errors import InputError, whole_number
 from ..models.base import MAX_TOPICS
+from ..models.choosing import Choice
 from ..runtime import Threads, as_seed
 from .examples import best_passage, typical_rows
 from .words import best_columns, word_scores, word_weights
@@ -50,6 +51,7 @@ class SummaryData:
     level: int  # Where the tree was cut.
     model: str  # "plsa" or "lda".
     options: dict[str, Any]  # What else is needed to repeat the fit.
+    choice: Choice | None = None  # The evidence for k, if it was found and not given.
     corpus: Corpus | None = None
     n_jobs: int | None = None
 
@@ -256,6 +258,7 @@ def summary_of(estimator: Any, corpus: Corpus, model: str, options: dict[str, An
         level=len(record.alive),
         model=model,
         options=options,
+        choice=estimator.choice_,
         corpus=corpus,
         n_jobs=estimator.n_jobs,
     )

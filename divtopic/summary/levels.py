@@ -10,8 +10,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..engines.blocks import Blocks
 from ..errors import whole_number
+from ..models.base import training_rows
 from ..models.divplsa import polished_topics
+from ..runtime import Threads
 from .core import Summary, refolded, summarize
 
 # %% ../../nbs/summary/levels.ipynb #04
@@ -25,9 +28,11 @@ def at_level(summary: Summary, k: int) -> Summary:
         return summarize(corpus, k, model=summary.model, n_jobs=summary.n_jobs, **options)
     keys, counts = summary.tree.cut(k)
     holders, name_of = summary.tree.holders(k), dict(zip(map(frozenset, summary.parts), summary.names, strict=True))
+    with Threads(summary.n_jobs) as threads:
+        components = polished_topics(Blocks(training_rows(corpus.counts, corpus.repeated), threads), counts)
     level = replace(
         summary,
-        components=polished_topics(corpus, counts, summary.n_jobs),
+        components=components,
         keys=keys,
         level=k,
         topic_of=np.arange(k),

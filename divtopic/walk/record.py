@@ -49,12 +49,14 @@ class Record:
         if moved is not None:
             self.flow[np.ix_(self.alive, self.alive)] += moved - np.diag(moved.diagonal())
 
-    def keep(self, positions: np.ndarray) -> None:
-        """Note that of the live topics only these survive the last step."""
+    def keep(self, positions: np.ndarray, survivor_counts: np.ndarray) -> None:
+        """Note that of the live topics only these, which now have these word counts, survive the last step."""
+        assert self.fine_counts is not None
         survivors, dead = self.alive[positions], np.delete(self.alive, positions)
-        for topic in dead[np.argsort(self.sizes[-1][dead], kind="stable")]:
-            taken = self.flow[topic, survivors] - self.flow[survivors, topic]
-            self.absorptions.append(Absorption(len(self) - 1, int(topic), int(survivors[taken.argmax()])))
+        dead = dead[np.argsort(self.sizes[-1][dead], kind="stable")]
+        taken = (self.fine_counts[dead] / (survivor_counts.sum(axis=0) + 1e-9)) @ survivor_counts.T
+        for topic, parent in zip(dead.tolist(), survivors[taken.argmax(axis=1)].tolist(), strict=True):
+            self.absorptions.append(Absorption(len(self) - 1, topic, parent))
         self.alive = survivors
 
     def to_arrays(self) -> dict[str, np.ndarray]:

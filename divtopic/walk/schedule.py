@@ -40,7 +40,7 @@ class Plain:
     def walk(self, record: Record, topic_word_counts: Callable[[], np.ndarray]) -> Walk | None:
         return None
 
-    def survivors(self, sizes: np.ndarray) -> np.ndarray:
+    def survivors(self, record: Record, sizes: np.ndarray) -> np.ndarray:
         return np.arange(len(sizes))
 
 # %% ../../nbs/walk/schedule.ipynb #06
@@ -74,7 +74,7 @@ class Printed(Plain):
         transitions = reinforced_transitions(cosine_network(counts), sizes, self.gamma, self.alpha, self.count_self)
         return Walk(transitions, self.gamma, sizes)
 
-    def survivors(self, sizes: np.ndarray) -> np.ndarray:
+    def survivors(self, record: Record, sizes: np.ndarray) -> np.ndarray:
         return np.flatnonzero(sizes >= 0.001 * sizes.mean())
 
 # %% ../../nbs/walk/schedule.ipynb #08
@@ -97,12 +97,13 @@ class Steered(Plain):
     max_iter: int = 1000
 
     def finished(self, record: Record) -> bool:
-        return len(record.alive) <= self.n_topics and _steps_since_a_death(record, self.warm_up) >= self.polish
+        done = len(record.alive) <= self.n_topics and _steps_since_a_death(record, self.warm_up) >= self.polish
+        return done or len(record) >= self.max_iter
 
     def walk(self, record: Record, topic_word_counts: Callable[[], np.ndarray]) -> Walk | None:
         if len(record) < self.warm_up or len(record.alive) <= self.n_topics:
             return None
-        counts, gamma = topic_word_counts(), 1.2 + 0.04 * (len(record) - self.warm_up)
+        counts, gamma = topic_word_counts(), 1.2 + 0.05 * (len(record) - self.warm_up)
         pull = information(counts)
         pull = np.minimum(pull, pull.sum() / self.n_topics)
         transitions = reinforced_transitions(
@@ -110,5 +111,6 @@ class Steered(Plain):
         )
         return Walk(transitions, gamma, counts.sum(axis=1, dtype=float))
 
-    def survivors(self, sizes: np.ndarray) -> np.ndarray:
-        return _largest(sizes, max(self.n_topics, int((sizes > 0.05 * sizes.mean()).sum())))
+    def survivors(self, record: Record, sizes: np.ndarray) -> np.ndarray:
+        out_of_time = len(record) >= min(self.warm_up + 200, self.max_iter - self.polish)
+        return _largest(sizes, max(self.n_topics, 0 if out_of_time else int((sizes > 0.1 * sizes.mean()).sum())))
