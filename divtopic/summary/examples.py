@@ -99,7 +99,8 @@ def _candidates(text: str, breaks: list[int], width: int) -> Iterator[tuple[int,
             if end - start < 0.6 * width and end < len(text):
                 space = text.rfind(" ", start + max(1, width - 20), start + width + 1)
                 end, grace = (space if space > 0 else start + width), 0.8 * grace
-            yield start, end, grace * min(1, (end - start) / (0.6 * width))
+            if end > start:
+                yield start, end, grace * min(1, (end - start) / (0.6 * width))
 
 
 def best_passage(text: str, encoder: Encoder, scores: np.ndarray, width: int) -> str:

@@ -14,6 +14,7 @@ import numpy as np
 from ..diversity.explanation import Ranking, rank_documents
 from ..summary.core import Summary
 from ..summary.examples import best_passage
+from ..summary.words import best_columns
 from .display import plain, shorten
 
 # %% ../../nbs/views/excerpts.ipynb #04
@@ -22,18 +23,22 @@ Passage = list[tuple[str, int | None]]
 
 def _telling(summary: Summary, words: Sequence[int], topics: Sequence[int], n: int) -> dict[int, int]:
     """Up to `n` of these words for each of these topics, best first, as a dict from word to topic."""
-    distinct = np.unique(np.array(words, int))
-    scores = summary.word_scores[:, distinct]
-    order = np.argsort(-scores.max(axis=0), kind="stable")
+    distinct, own = np.unique(np.array(words, int)), summary.word_scores[list(topics)]
+    uses = summary.topic_word[:, distinct] * summary.shares[:, None]
+    bar = np.take_along_axis(own, best_columns(own, 30)[:, -1:], axis=1)
+    scores = own[:, distinct] * ((own[:, distinct] >= bar) | (uses[list(topics)] > 0.6 * uses.sum(axis=0)))
+    order = np.argsort(-scores.max(axis=0), kind="stable")[: np.count_nonzero(scores.any(axis=0))]
     ranked, owners = distinct[order], scores.argmax(axis=0)[order]
-    return {int(word): topic for topic in topics for word in ranked[owners == topic][:n]}
+    return {int(word): topic for place, topic in enumerate(topics) for word in ranked[owners == place][:n]}
 
 
-def marked(summary: Summary, text: str, topics: Sequence[int], always: Sequence[int] = ()) -> Passage:
-    """`text` in pieces. These topics' telling words are marked, and so are the columns in `always`."""
+def marked(summary: Summary, text: str, topics: Sequence[int], only: Sequence[int] = ()) -> Passage:
+    """`text` in pieces, with these topics' telling words marked. Given columns in `only`, those are marked instead."""
     spans = summary.encoder.spans(text)
-    topic_of = _telling(summary, [word for _, _, word in spans], topics, max(3 + len(text) // 60, len(spans) // 5))
-    topic_of |= _telling(summary, always, range(summary.k), len(always))
+    if only:
+        topic_of = {word: int(summary.word_scores[:, word].argmax()) for word in only}
+    else:
+        topic_of = _telling(summary, [word for _, _, word in spans], topics, 4 + len(spans) // 6)
     pieces: Passage = []
     done = 0
     for start, end, word in spans:
@@ -66,7 +71,11 @@ def _passages(summary: Summary, row: int, topics: Sequence[int], width: int, sou
         scores = scores[:1].copy()
         scores[0, list(sought)] = 1e4
     room = width * len(scores) if len(text) <= width * len(scores) else width
-    quotes = dict.fromkeys(plain(best_passage(text, summary.encoder, own, room)) for own in scores)
+    quotes: list[str] = []
+    for own in scores:
+        quote = plain(best_passage(text, summary.encoder, own, room))
+        if not any(quote[:30] in other or other[:30] in quote for other in quotes):  # Say nothing twice.
+            quotes.append(quote)
     return [marked(summary, quote, topics, sought) for quote in quotes]
 
 
@@ -96,7 +105,11 @@ def diverse_excerpts(summary: Summary, n: int, width: int = 240) -> list[Excerpt
     """Up to `n` documents that span several topics, the most diverse first."""
     found = []
     for reason in diversity_of(summary).most_diverse(n) if summary.corpus and summary.k > 1 else []:
-        shares = [(theme.topics[0], theme.share) for theme in reason.themes]
+        shares = [
+            (theme.topics[0], theme.share)
+            for place, theme in enumerate(reason.themes)
+            if place < 2 or theme.share >= 0.1
+        ]
         shown = excerpt(summary, reason.row, [topic for topic, _ in shares], width)
         found.append(replace(shown, shares=shares, score=reason.score))
     return found

@@ -16,7 +16,8 @@ from ..errors import InputError
 from ..summary.core import Summary
 from . import plots
 from .canvas import picture
-from .display import percent, shorten
+from .colours import PALETTE
+from .display import heading, percent, shorten
 from .markup import block
 from .panels import diverse_panel, search_panel, topic_panel
 from .topic_plots import plot_for
@@ -47,7 +48,8 @@ _HEADER = """
 """
 _FOOTER = """
 {% if problem %}<p role="alert"><b>{{ problem }}</b></p>{% endif %}
-<p class="dt-note">This explorer's <code>.summary</code> is <code>summary{{ calls }}</code></p>
+<p class="dt-note">In Python, this explorer's <code>.summary</code> is what you see
+{%- if calls %}: <code>summary{{ calls }}</code>{% else %}, with any edits that you make.{% endif %}</p>
 """
 _FIGURES = {
     "Map of documents": plots.document_map,
@@ -73,7 +75,9 @@ class _Controls:
         self.levels = w.Image(format="png", layout={"width": "100%", "margin": "0"})
         self.slider = w.IntSlider(summary.k, 1, n, readout=False, continuous_update=False, disabled=fixed)
         self.slider.layout = {"width": "auto", "margin": f"0 calc({50 / n:.2f}% - 4px) 8px", "flex": "none"}
-        self.topics = w.RadioButtons(layout={"flex": "1 1 290px", "max_height": "620px", "overflow": "hidden auto"})
+        self.topics = w.RadioButtons(layout={"flex": "1 1 290px", "max_height": "720px", "overflow": "hidden auto"})
+        self.topics.layout.margin = "2px 10px 8px 2px"
+        self.slider.style.handle_color = PALETTE[0]
         self.name = w.Text(placeholder="A name for this topic", layout={"flex": "1 1 130px", "width": "auto"})
         self.other = w.Dropdown(layout={"flex": "1 1 130px", "width": "130px"})
         self.rename, self.merge, self.drop, self.undo = (
@@ -99,6 +103,7 @@ class Explorer(w.VBox):
 
     def __init__(self, summary: Summary) -> None:
         self._trail, self.controls, self._busy = Trail(summary), _Controls(summary), False
+        self._drawn: object = None  # What the Figures tab shows.
         c, trail = self.controls, self._trail
         super().__init__(c.page(), layout={"max_width": "1150px"})
         self.add_class("dt-explorer").add_class(f"dt-{self.model_id}")
@@ -107,7 +112,8 @@ class Explorer(w.VBox):
         c.merge.on_click(partial(self._act, lambda: trail.edit("merge", [c.topics.index, c.other.value])))
         c.drop.on_click(partial(self._act, lambda: trail.edit("drop", c.topics.index)))
         c.undo.on_click(partial(self._act, trail.undo))
-        for control, trait in (c.topics, "index"), (c.tabs, "selected_index"), (c.query, "value"), (c.plot, "index"):
+        c.topics.observe(self._pick, "index")
+        for control, trait in (c.tabs, "selected_index"), (c.query, "value"), (c.plot, "index"):
             control.observe(partial(self._act, None), trait)
         self._act(lambda: None)
 
@@ -115,6 +121,15 @@ class Explorer(w.VBox):
     def summary(self) -> Summary:
         """The summary on show, with your edits."""
         return self._trail.steps[-1].summary
+
+    def __repr__(self) -> str:
+        return f"Explorer({heading(self.summary)}). Run the notebook in Jupyter to use it."
+
+    def _pick(self, event: object) -> None:
+        if self.controls.tabs.selected_index == 0:
+            self._act(None)
+        elif not self._busy:
+            self.controls.tabs.selected_index = 0
 
     def _act(self, change: Callable[[], None] | None, event: object = None) -> None:
         if self._busy:  # Redrawing sets controls, and that is no click.
@@ -156,5 +171,3 @@ class Explorer(w.VBox):
             self._drawn = None
             c.figure.value, self._drawn = picture(c.plot.value, step.summary, svg=True), (step, c.plot.index)
             c.figure.layout.display = None
-
-    _drawn: object = None

@@ -102,4 +102,6 @@ def diversity_spread(scores: Summary | np.ndarray, *, ax: Axes | None = None) ->
         if len(values) >= 100 and (rare := np.quantile(values, 0.99)) > 0:
             ax.axvline(rare, color=MUTED, lw=0.8, ls="--")
             write(ax, "top 1%", rare, np.max(heights), (4, -4), color=MUTED)
+    else:
+        write(ax, "No document spans two topics.", 0.5, 0.5, ha="center", color=MUTED)
     return ax

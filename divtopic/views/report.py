@@ -180,7 +180,7 @@ def report_html(summary: Summary, quotes: bool = True, title: str | None = None,
     return render(
         _PAGE,
         summary,
-        title=title or f"The main topics of {counted(len(summary.ids), 'document')}",
+        title=title or "The main topics",
         page_style=_PAGE_STYLE,
         quotes=quotes,
         figures=_figures(summary, by),

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num, num2date
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from ..errors import InputError, whole_number
 from ..summary.core import Summary
@@ -67,7 +67,7 @@ def coverage_and_coherence(summary: Summary, *, ax: Axes | None = None) -> Axes:
     low, high = places.min(axis=0), places.max(axis=0)
     margin = np.maximum(0.12 * (high - low), [0.002, 0.02])
     ax.set(xlim=(max(0, low[0] - margin[0]), high[0] + margin[0]), ylim=(low[1] - margin[1], high[1] + margin[1]))
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
     chips(ax, places, range(summary.k), topic_colours(summary), across)
     label_chips(ax, places, summary.labels, across)
     return ax

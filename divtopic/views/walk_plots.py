@@ -54,7 +54,10 @@ def absorption_tree(summary: Summary, *, ax: Axes | None = None) -> Axes:
     lines, themes, weights = zip(*branches, strict=True)
     widths = 0.5 + min(0.6 * row, 9) * np.sqrt(weights)
     ax.add_collection(LineCollection(lines, linewidths=widths, colors=colours[list(themes)], joinstyle="round"))
-    ax.set(xlim=(0.5, 0.5 + n / 0.45), xticks=[t for t in MaxNLocator(5, integer=True).tick_values(1, n) if 0 < t <= n])
+    ax.set(
+        xlim=(0.5, 0.5 + n / 0.45),
+        xticks=[t for t in MaxNLocator(5, steps=[1, 2, 5, 10], integer=True).tick_values(1, n) if 0 < t <= n],
+    )
     ax.spines["bottom"].set_bounds(0.5, n + 0.5)
     ax.xaxis.label.set(x=0, ha="left")
     ax.axvline(cut, color=MUTED, lw=0.8, ls="--")

@@ -1,0 +1,246 @@
+"""The table, the plots, the explorer and the report, on ordinary and on awkward summaries."""
+
+import unicodedata
+from base64 import b64decode
+from dataclasses import replace
+from html.parser import HTMLParser
+from xml.etree import ElementTree
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from matplotlib.figure import Figure
+
+import divtopic
+from divtopic import InputError, plots
+from divtopic.summary.examples import best_passage
+from divtopic.views.canvas import picture
+from divtopic.views.colours import topic_colours
+from divtopic.views.display import as_text, columns, plain, shorten, wrap
+from divtopic.views.excerpts import diverse_excerpts, marked, search
+from divtopic.views.report import report_html
+from divtopic.views.topic_plots import as_times
+
+THEMES = [
+    ["navy", "ships", "sailors", "harbour", "fleet", "anchor", "admiral", "voyage"],
+    ["taxes", "revenue", "budget", "treasury", "deficit", "tariff", "bonds", "audit"],
+    ["wheat", "harvest", "cattle", "plough", "orchard", "barley", "meadow", "dairy"],
+]
+ODD = "<img src=x> $5 to $\\frac{ \x1b[31m 铁路 {{ 7 * 7 }} \ud800"
+quick = settings(derandomize=True, deadline=None, max_examples=60)
+
+
+@pytest.fixture(scope="module")
+def summary():
+    random = np.random.default_rng(0)
+    texts = [f"We saw the {' and '.join(random.choice(THEMES[row % 3], 6))}, {ODD[:-1]}." for row in range(90)]
+    texts += [f"First {' '.join(THEMES[0])}. Then {' '.join(THEMES[2])}.", ""]
+    about = {"year": 1900 + np.arange(92), "author": [f"private{row % 4} {ODD[:-1]}" for row in range(92)]}
+    ids = [f"doc{row} {ODD[:-1]}" for row in range(92)]
+    corpus = divtopic.Corpus.from_texts(texts, ids, about, language="en")
+    return divtopic.summarize(corpus, 3).name({0: ODD})
+
+
+@pytest.fixture(scope="module", params=["texts", "counts", "loaded", "one", "edited"])
+def any_summary(request, summary, tmp_path_factory):
+    if request.param == "counts":
+        return divtopic.summarize(divtopic.Corpus.from_counts(summary.corpus.counts, summary.vocabulary), 3)
+    if request.param == "loaded":
+        path = tmp_path_factory.mktemp("views") / "summary"
+        summary.name({0: ODD[:-1]}).save(path)
+        return divtopic.load(path)
+    if request.param == "one":
+        return divtopic.summarize(summary.corpus, 1, n_start_topics=1)
+    return summary.at(4).merge([0, 1]).drop(2) if request.param == "edited" else summary
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.addresses, self.text = set(), [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.addresses += [value for name, value in attributes if name in ("src", "srcset", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def topic_with(summary, word):
+    return int(summary.topic_word[:, summary.vocabulary.index(word)].argmax())
+
+
+@quick
+@given(st.text(st.characters(), max_size=80) | st.text("铁路 a\u0301\x1b\n", max_size=80), st.integers(4, 30))
+def test_lines_fit_and_lose_nothing(text, width):
+    lines = wrap(text, width)
+    assert all(columns(line) <= width for line in [*lines, shorten(text, width)])
+    assert "".join(lines).replace(" ", "") == plain(text).replace(" ", "")
+    assert not {unicodedata.category(character) for character in plain(text)} & {"Cc", "Cs", "Zl", "Zp"}
+
+
+@quick
+@given(
+    st.lists(st.sampled_from([*THEMES[0], "The", ". ", "\n", "\n> ", "。", "铁路", " ", "x" * 40])), st.integers(1, 90)
+)
+def test_a_passage_fits_and_comes_from_the_text(summary, pieces, width):
+    text = " ".join(pieces)
+    passage = best_passage(text, summary.encoder, summary.word_scores[0], width)
+    assert len(passage) <= width + 2
+    letters = [[c for c in part if c.isalpha()] for part in (passage, text)]
+    assert "".join(letters[0]) in "".join(letters[1])
+
+
+def test_a_passage_is_whole_sentences_of_prose(summary):
+    prose = "Dr. Smith said that the navy needs ships and sailors for the fleet."
+    text = (
+        f"Nothing happened at all on Monday.\n\nnavy=1|ships=2|sailors=3|fleet=4|anchor=5\n\n> {prose}\nSo it goes on."
+    )
+    assert best_passage(text, summary.encoder, summary.word_scores[topic_with(summary, "navy")], 70) == prose
+
+
+def test_the_table_fits_and_holds_no_control_characters(any_summary):
+    table = as_text(any_summary, 60)
+    assert max(map(columns, table.splitlines())) <= 60
+    assert table.replace("\n", "").isprintable()
+    assert "1 with no usable words" in table
+    assert all(words[0] in table for words in any_summary.top_words(1))
+
+
+def test_the_rich_view_shows_markup_as_text(summary):
+    page = Page(summary._repr_html_())
+    assert "img" not in page.tags and "mark" in page.tags
+    assert "<img src=x> $5 to $\\frac{" in page.text and "{{ 7 * 7 }}" in page.text and "\x1b" not in page.text
+
+
+def test_a_topic_keeps_its_colour_at_every_level(summary):
+    colour_of = {}
+    for level in map(summary.at, range(1, len(summary.tree) + 1)):
+        colours = topic_colours(level)
+        assert len(set(colours)) == level.k
+        for key, topic in zip(level.keys, level.topic_of, strict=True):
+            assert colour_of.setdefault(key, colours[topic]) == colours[topic]
+
+
+def test_words_are_marked_with_their_topics(summary):
+    marks = {text: topic for text, topic in marked(summary, "The Navy has no wheat.", range(3)) if topic is not None}
+    assert marks == {"Navy": topic_with(summary, "navy"), "wheat": topic_with(summary, "wheat")}
+
+
+def test_the_planted_mixture_is_the_most_diverse(summary):
+    (found,) = diverse_excerpts(summary, 1)
+    assert found.row == 90
+    assert {topic for _, topic in found.passages[0]} == {
+        None,
+        topic_with(summary, "navy"),
+        topic_with(summary, "wheat"),
+    }
+
+
+def test_search_finds_words_and_ids(summary):
+    found = search(summary, "Wheat")
+    assert found.n_documents == sum("wheat" in text for text in summary.corpus.texts(range(92)))
+    assert found.shares[0][0] == topic_with(summary, "wheat")
+    assert search(summary, "wheat navy").n_documents == 1
+    assert [hit.row for hit in search(summary, "doc91").named] == [91]
+    assert not search(summary, "zeppelin").words
+
+
+@pytest.mark.parametrize("name", plots.__all__)
+def test_every_plot_draws_on_the_axes_given(any_summary, name):
+    n, ax = len(any_summary.ids), Figure().add_subplot()
+    extra = {"topic_words": [0], "topics_over_time": [np.arange(n)], "topics_by_group": [[ODD[:-1], None] * (n // 2)]}
+    if any_summary.corpus is None and name in ("coverage_and_coherence", "diversity_spread"):
+        with pytest.raises(InputError, match="needs the documents"):
+            getattr(plots, name)(any_summary, ax=ax)
+    else:
+        assert getattr(plots, name)(any_summary, *extra.get(name, []), ax=ax) is ax
+        assert ax.has_data() or ax.texts
+
+
+def test_labels_are_drawn_as_written(summary):
+    svg = ElementTree.fromstring(picture(plots.topic_shares, summary, svg=True))
+    assert "<img src=x> $5 to $\\frac{ [31m 铁路" in "".join(svg.itertext())
+
+
+def test_fifty_topics_have_labels_that_do_not_collide():
+    fifty = divtopic.summarize(divtopic.datasets.planted(50, 500, 40, 500).corpus, 50, n_start_topics=52)
+    ax = plots.topic_network(fifty, ax=Figure((8, 7.5)).add_subplot())
+    boxes = [text.get_window_extent() for text in ax.texts]
+    assert len(boxes) > 90 and all(box.count_overlaps(boxes) == 1 for box in boxes)
+
+
+def test_times_may_be_numbers_or_dates(summary):
+    assert as_times(pd.Series(["1999", None, "2001"])).tolist()[::2] == [1999, 2001]
+    assert as_times(pd.Series(["2020-01-31", "2020-02-01T12:00Z"])).diff().iloc[1] == pd.Timedelta(hours=36)
+    assert as_times(pd.Series(["01/02/2020", "spring"])) is None
+    days = pd.Series(pd.date_range("2020-01-01", periods=92)).mask(np.arange(92) == 3)
+    assert b">Feb<" in picture(plots.topics_over_time, summary, days, svg=True)
+    with pytest.raises(InputError, match="topics_by_group"):
+        plots.topics_over_time(summary, "author")
+
+
+def test_the_explorer_fills_every_tab(any_summary):
+    controls = any_summary.explore().controls
+    controls.query.value = "navy"
+    for tab in (1, 2, 3):
+        controls.tabs.selected_index = tab
+    pages = [Page(widget.value) for widget in (*controls.panels, controls.header, controls.footer)]
+    assert not any("img" in page.tags for page in pages)
+    assert "Telling words" in pages[0].text and "Topics that use navy" in pages[1].text and pages[2].text.strip()
+    assert ("without its documents" in pages[0].text) == (any_summary.corpus is None)
+    assert b"<svg" in bytes(controls.figure.value)
+
+
+def test_the_explorers_edits_come_back_and_can_be_repeated(summary):
+    explorer = summary.explore()
+    controls = explorer.controls
+    controls.slider.value = 5
+    controls.topics.index, controls.name.value = 1, "Mine"
+    controls.rename.click()
+    controls.other.value = 2
+    controls.merge.click()
+    assert explorer.summary.names[controls.topics.index] == "Mine"
+    controls.drop.click()
+    assert explorer.summary.k == 3 and "Mine" not in explorer.summary.names
+    controls.undo.click()
+    controls.slider.value = 2
+    controls.slider.value = 5
+    assert ".at(5).name({1: 'Mine'}).merge([1, 2])" in Page(controls.footer.value).text
+    assert np.array_equal(explorer.summary.doc_topic, summary.at(5).merge([1, 2]).doc_topic)
+
+
+def test_the_explorer_shows_a_refusal(summary):
+    explorer = summary.name({0: "Taken"}).explore()
+    explorer.controls.topics.index, explorer.controls.name.value = 1, "Taken"
+    explorer.controls.rename.click()
+    assert "Two topics would be called" in explorer.controls.footer.value
+    assert explorer.summary.names == ("Taken", None, None)
+
+
+def test_the_report_stands_alone(any_summary, tmp_path):
+    any_summary.report(tmp_path / "report.html", title=ODD)
+    page = Page((tmp_path / "report.html").read_text("utf-8"))
+    assert "script" not in page.tags and "<img src=x>" in page.text and "private" not in page.text
+    assert all(address.startswith(("#", "data:")) for address in page.addresses)
+    figures = [b64decode(address.partition(",")[2]) for address in page.addresses if "svg" in address[:20]]
+    assert figures and all(ElementTree.fromstring(figure).tag.endswith("svg") for figure in figures)
+    quoted = bool(any_summary.corpus and any_summary.corpus.has_texts)
+    assert ("This report quotes documents" in page.text) == ("We saw the" in page.text) == quoted
+
+
+def test_quoting_can_be_turned_off(summary):
+    page = Page(report_html(replace(summary, metadata=pd.DataFrame(index=range(92))), quotes=False))
+    assert "We saw" not in page.text and "mark" not in page.tags and "quotes no document" in page.text
+
+
+@pytest.mark.parametrize("options", [{"quotes": "no"}, {"by": "colour"}])
+def test_a_refused_report_leaves_the_old_file(summary, tmp_path, options):
+    (path := tmp_path / "report.html").write_text("old")
+    with pytest.raises(InputError):
+        summary.report(path, **options)
+    assert path.read_text() == "old"
