@@ -109,7 +109,7 @@ def in_shell_terms(message: str) -> str:
         value = found[2] if "metavar" in details and found[2] else ""
         return f"{flag} {'none' if value == 'None' else value}".rstrip()
 
-    names = "|".join(OPTIONS)
+    names, message = "|".join(OPTIONS), message.replace(", or put texts in a list", "")
     message = re.sub(rf"""(?<![\w'"/-])({names})=('[^']*'|\w+(?:\.\d+)?)?""", as_flag, message)
     return re.sub(rf"(?:^|(?<=The option ))({names})(?= (?:must|is|does) )()", as_flag, message)
 
