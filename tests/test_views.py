@@ -150,7 +150,7 @@ def test_search_finds_words_and_ids(summary):
     assert not search(summary, "zeppelin").words
 
 
-@pytest.mark.parametrize("name", plots.__all__)
+@pytest.mark.parametrize("name", [name for name in plots.__all__ if name != "choice_of_k"])
 def test_every_plot_draws_on_the_axes_given(any_summary, name):
     n, ax = len(any_summary.ids), Figure().add_subplot()
     extra = {"topic_words": [0], "topics_over_time": [np.arange(n)], "topics_by_group": [[ODD[:-1], None] * (n // 2)]}
@@ -160,6 +160,16 @@ def test_every_plot_draws_on_the_axes_given(any_summary, name):
     else:
         assert getattr(plots, name)(any_summary, *extra.get(name, []), ax=ax) is ax
         assert ax.has_data() or ax.texts
+
+
+def test_a_found_k_is_shown_with_its_evidence(summary):
+    found = divtopic.summarize(divtopic.datasets.planted(k=4).corpus)
+    assert "k = 4 was found" in repr(found) and "k = 4 was found" in found._repr_html_()
+    assert "was found" not in repr(found.at(3))
+    bars = plots.choice_of_k(found, ax=Figure().add_subplot()).patches
+    assert [bar.get_height() for bar in bars] == found.choice.evidence.tolist()
+    with pytest.raises(InputError, match="k=None"):
+        plots.choice_of_k(summary)
 
 
 def test_labels_are_drawn_as_written(summary):

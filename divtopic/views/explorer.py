@@ -86,7 +86,8 @@ class _Controls:
         )
         self.query = w.Text(placeholder="A word or a document's id, then Enter", continuous_update=False)
         by_column = [(f"Topics by {shorten(name, 30)}", partial(_by_column, name)) for name in summary.metadata.columns]
-        self.plot = w.Dropdown(options=[*_FIGURES.items(), *by_column[:30]])
+        choice = [("Choice of k", plots.choice_of_k)] if summary.choice else []
+        self.plot = w.Dropdown(options=[*_FIGURES.items(), *choice, *by_column[:30]])
         self.figure = w.Image(format="svg+xml", layout={"width": "100%"})
         edits = w.HBox([self.name, self.rename, self.other, self.merge, self.drop, self.undo])
         pages = [[edits, self.panels[0]], [self.query, self.panels[1]], [self.panels[2]], [self.plot, self.figure]]

@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from ..summary.core import Summary
 from .colours import ink_on, topic_colours
-from .display import counted, heading, percent, shorten, why_no_texts, without_controls
+from .display import counted, heading, how_k_was_found, percent, shorten, why_no_texts, without_controls
 from .excerpts import typical_excerpts
 
 # %% ../../nbs/views/markup.ipynb #04
@@ -95,7 +95,7 @@ def _printable(value: Any) -> Any:
 @cache
 def _template(source: str) -> Template:
     environment = Environment(autoescape=True, finalize=_printable, undefined=StrictUndefined, trim_blocks=True)
-    environment.globals |= {helper.__name__: helper for helper in (counted, ink_on, percent, shorten)}
+    environment.globals |= {helper.__name__: helper for helper in (counted, how_k_was_found, ink_on, percent, shorten)}
     return environment.from_string(_PIECES + source)
 
 
@@ -112,7 +112,7 @@ def block(source: str, summary: Summary, **values: Any) -> str:
 # %% ../../nbs/views/markup.ipynb #10
 _TABLE = """
 <style>{{ style }}</style>
-<p><b>{{ heading }}</b></p>
+<p><b>{{ heading }}</b> <span class="dt-note">{{ how_k_was_found(summary) }}</span></p>
 {% for topic in range(summary.k) %}
 <div class="dt-row">
   {{ share_cells(topic) }}

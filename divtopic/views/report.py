@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..summary.core import MODELS, Summary
 from . import plots
 from .canvas import picture
-from .display import counted
+from .display import counted, how_k_was_found
 from .excerpts import diverse_excerpts, typical_excerpts
 from .markup import render
 from .topic_plots import plot_for, topics_over_time
@@ -85,6 +85,7 @@ room to topics that seldom meet.</p>
 <p>A statistical model found many fine themes from the way that words occur together, and let like themes absorb each
 other. It counts words and does not understand them, so check a topic against its documents before you rely on it.</p>
 <dl>{% for name, value in facts.items() %}<dt>{{ name }}</dt><dd>{{ value }}</dd>{% endfor %}</dl>
+{{ figure("choice", "The taller a bar, the better that number of topics fits the documents.") }}
 </main></body></html>
 """
 
@@ -142,6 +143,8 @@ def _time_column(summary: Summary) -> Any:
 def _figures(summary: Summary, by: Any) -> dict[str, dict[str, str]]:
     figures = {} if by is None else {"by": _drawn(plot_for(summary, by), summary, by)}
     figures["tree"] = _drawn(plots.absorption_tree, summary)
+    if how_k_was_found(summary):
+        figures["choice"] = _drawn(plots.choice_of_k, summary)
     if summary.k > 1:
         figures["map"] = _drawn(plots.document_map, summary)
     if summary.k > 1 and summary.corpus:
@@ -165,6 +168,7 @@ def _facts(summary: Summary) -> dict[str, str]:
         "Documents": documents,
         "Words": f"{summary.lengths.sum():,.0f} counted, {len(summary.vocabulary):,} different",
         "Model": f"{MODELS[summary.model]}, from {counted(len(summary.tree), 'fine theme')} to {fitted}",
+        "Topics": how_k_was_found(summary) or "Their number was set by whoever made this report.",
         "Training": f"{counted(len(summary.record), 'step')}, seed {summary.options['random_state']}",
         "Edits": "; ".join(edit for edit, made in edits.items() if made) or "none",
         "Diversity": "Rao's coefficient over each document's topics",
