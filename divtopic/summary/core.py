@@ -22,7 +22,7 @@ from ..models.base import MAX_TOPICS
 from ..models.choosing import Choice
 from ..runtime import Threads, as_seed
 from .examples import best_passage, typical_rows
-from .words import best_columns, word_scores, word_weights
+from .words import best_columns, weights_in_company, word_scores
 from ..text.corpus import Corpus
 from ..text.encoder import Encoder
 from ..text.reading import as_corpus
@@ -231,10 +231,14 @@ def _shown(summary: Summary, mixes: np.ndarray) -> np.ndarray:
 
 
 def refolded(summary: Summary, purpose: str) -> Summary:
-    """`summary`, with its documents' mixes and its shares worked out afresh from its components."""
-    mixes = _component_mixes(summary, summary.need_corpus(purpose).counts)
+    """`summary`, with its mixes, shares and word weights worked out afresh from its components."""
+    counts = summary.need_corpus(purpose).counts
+    mixes = _component_mixes(summary, counts)
     tokens = np.einsum("d,dk->k", summary.lengths, mixes)
-    return replace(summary, component_shares=tokens / tokens.sum(), doc_topic=_shown(summary, mixes)).largest_first()
+    shares = tokens / tokens.sum()
+    weights = weights_in_company(summary.components, shares, counts)
+    new = replace(summary, component_shares=shares, doc_topic=_shown(summary, mixes), word_weights=weights)
+    return new.largest_first()
 
 
 def summary_of(estimator: Any, corpus: Corpus, model: str, options: dict[str, Any]) -> Summary:
@@ -248,7 +252,7 @@ def summary_of(estimator: Any, corpus: Corpus, model: str, options: dict[str, An
         topic_of=np.arange(k),
         doc_topic=np.empty(0),
         names=(None,) * k,
-        word_weights=word_weights(corpus.counts),
+        word_weights=np.empty(0),
         encoder=corpus.encoder,
         ids=corpus.ids,
         metadata=corpus.metadata,

@@ -28,6 +28,8 @@ def at_level(summary: Summary, k: int) -> Summary:
         return summarize(corpus, k, model=summary.model, n_jobs=summary.n_jobs, **options)
     keys, counts = summary.tree.cut(k)
     holders, name_of = summary.tree.holders(k), dict(zip(map(frozenset, summary.parts), summary.names, strict=True))
+    if k < summary.level == len(summary.keys):  # Finished topics are a better start than the fine themes in them.
+        counts = (keys[:, None] == holders[summary.keys]) @ (summary.components * summary.component_shares[:, None])
     with Threads(summary.n_jobs) as threads:
         components = polished_topics(Blocks(training_rows(corpus.counts, corpus.repeated), threads), counts)
     level = replace(

@@ -11,26 +11,37 @@ from functools import cached_property
 
 import numpy as np
 
-from .network import cosine_network
 from .record import Record
-from .schedule import information
 
 # %% ../../nbs/walk/tree.ipynb #04
+def _surprise(counts: np.ndarray) -> np.ndarray:
+    """Minus the log-likelihood of each row's tokens under its own word frequencies."""
+    sizes = counts.sum(axis=-1, dtype=float)
+    return sizes * np.log(sizes + 1e-30) - (counts * np.log(counts + np.float32(1e-30))).sum(axis=-1, dtype=float)
+
+
 def later_merges(counts: np.ndarray, numbers: list[int]) -> list[tuple[int, int]]:
     """`(topic, parent)` pairs that take these topics, given as word counts, down to one."""
-    counts, numbers, merges = np.array(counts, np.float32), list(numbers), []
-    while len(numbers) > 1:
-        weakest = int(information(counts).argmin())
-        likeness = cosine_network(counts, discount_common_words=True)[weakest]
-        likeness[weakest] = -1
-        parent = int(likeness.argmax())
-        merges.append((numbers[weakest], numbers[parent]))
-        counts[parent] += counts[weakest]
-        counts = np.delete(counts, weakest, axis=0)
-        del numbers[weakest]
+    counts = counts[:, np.argsort(-counts.sum(axis=0), kind="stable")[:2000]].astype(np.float32, order="C")
+    alone, live, merges = _surprise(counts), list(range(len(counts))), []
+    loss = np.full((len(counts), len(counts)), np.inf)
+
+    def price(topic: int, others: list[int]) -> None:
+        together = _surprise(counts[others] + counts[topic])
+        loss[topic, others] = loss[others, topic] = together - alone[others] - alone[topic]
+
+    for topic in live:
+        price(topic, live[:topic])
+    while len(live) > 1:
+        topic, parent = sorted(divmod(int(loss.argmin()), len(loss)), key=lambda row: counts[row].sum())
+        merges.append((numbers[topic], numbers[parent]))
+        counts[parent] += counts[topic]
+        alone[parent], loss[topic], loss[:, topic] = _surprise(counts[parent]), np.inf, np.inf
+        live.remove(topic)
+        price(parent, [other for other in live if other != parent])
     return merges
 
-
+# %% ../../nbs/walk/tree.ipynb #05
 @dataclass(frozen=True, eq=False)
 class Tree:
     """Fine themes, known by their starting numbers, and the order in which they merge."""
