@@ -1,0 +1,46 @@
+PYTHON ?= python3
+VENV := .venv
+BIN := $(VENV)/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH)
+
+.PHONY: demo test lab export lock experiments
+
+demo: $(VENV)/.demo
+	@$(BIN)/python -c "import divtopic; print(divtopic.summarize(divtopic.datasets.state_of_the_union(), k=10))"
+
+test: $(VENV)/.dev
+	$(BIN)/python nbs/_generate.py --check
+	$(BIN)/ruff check
+	$(BIN)/mypy
+	$(BIN)/pytest --numprocesses 2
+	$(BIN)/nbdev_test --n_workers 2
+
+lab: $(VENV)/.dev
+	$(BIN)/jupyter lab nbs
+
+# Write the module and the README from the notebooks.
+export: $(VENV)/.dev
+	$(BIN)/nbdev_clean
+	$(BIN)/python nbs/_generate.py
+
+# Rerun experiments at full size: make experiments NOTEBOOKS=nbs/experiments/benchmarks.ipynb
+NOTEBOOKS ?= $(wildcard nbs/experiments/*.ipynb)
+experiments: $(VENV)/.dev
+	DIVTOPIC_FULL=1 $(BIN)/jupyter execute --inplace --timeout=-1 $(NOTEBOOKS)
+	$(BIN)/nbdev_clean
+
+$(VENV)/.uv:
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock uv
+	touch $@
+
+$(VENV)/.demo: $(VENV)/.uv settings.ini requirements.lock
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock --editable ".[demo]"
+	touch $@
+
+$(VENV)/.dev: $(VENV)/.uv settings.ini requirements.lock
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.lock --editable .
+	touch $@
+
+lock: $(VENV)/.uv
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate setup.py -o requirements.lock
