@@ -228,7 +228,7 @@ def test_the_explorer_shows_a_refusal(summary):
     explorer = summary.name({0: "Taken"}).explore()
     explorer.controls.topics.index, explorer.controls.name.value = 1, "Taken"
     explorer.controls.rename.click()
-    assert "Two topics would be called" in explorer.controls.footer.value
+    assert "Two topics would be called" in explorer.controls.problem.value
     assert explorer.summary.names == ("Taken", None, None)
 
 

@@ -46,8 +46,8 @@ _HEADER = """
 <span class="dt-title"><b>{{ heading }}</b></span> <span class="dt-note">
 {{ "Drag the slider for fewer or more." if summary.corpus else "Without the documents, their number is fixed." }}</span>
 """
+_PROBLEM = """<p role="alert" style="color:var(--jp-error-color1, #b00020)"><b>{{ problem }}</b></p>"""
 _FOOTER = """
-{% if problem %}<p role="alert"><b>{{ problem }}</b></p>{% endif %}
 <p class="dt-note">In Python, this explorer's <code>.summary</code> is what you see
 {%- if calls %}: <code>summary{{ calls }}</code>{% else %}, with any edits that you make.{% endif %}</p>
 """
@@ -71,7 +71,7 @@ class _Controls:
 
     def __init__(self, summary: Summary) -> None:
         n, fixed = len(summary.tree), summary.corpus is None
-        self.header, self.footer, self.panels = w.HTML(), w.HTML(), [w.HTML() for _ in range(3)]
+        self.header, self.problem, self.footer, *self.panels = (w.HTML() for _ in range(6))
         self.levels = w.Image(format="png", layout={"width": "100%", "margin": "0"})
         self.slider = w.IntSlider(summary.k, 1, n, readout=False, continuous_update=False, disabled=fixed)
         self.slider.layout = {"width": "auto", "margin": f"0 calc({50 / n:.2f}% - 4px) 8px", "flex": "none"}
@@ -96,7 +96,7 @@ class _Controls:
 
     def page(self) -> list[w.Widget]:
         body = w.HBox([self.topics, self.tabs], layout={"flex_flow": "row wrap", "align_items": "flex-start"})
-        return [self.header, self.levels, self.slider, body, self.footer]
+        return [self.header, self.levels, self.slider, self.problem, body, self.footer]
 
 # %% ../../nbs/views/explorer.ipynb #07
 class Explorer(w.VBox):
@@ -146,7 +146,8 @@ class Explorer(w.VBox):
             problem = str(error)
         finally:
             self._busy = False
-        self.controls.footer.value = block(_FOOTER, self.summary, problem=problem, calls=self._trail.steps[-1].calls)
+        self.controls.problem.value = problem and block(_PROBLEM, self.summary, problem=problem)
+        self.controls.footer.value = block(_FOOTER, self.summary, calls=self._trail.steps[-1].calls)
 
     def _draw_level(self, selected: int) -> None:
         c, summary = self.controls, self.summary

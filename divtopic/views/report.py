@@ -122,8 +122,8 @@ dd { margin: 0; }
   @page { margin: 18mm 16mm; }
   body { max-width: none; padding: 0; font-size: 10pt; }
   nav { display: none; }
-  h2, h3, .dt-head, h2 + p { break-after: avoid; }
-  section, figure, dl, .dt-document, .dt-row { break-inside: avoid; }
+  h2, h3, .dt-head, h2 + p, h3 + p { break-after: avoid; }
+  .words, figure, dl, .dt-document, .dt-row { break-inside: avoid; }
   section { margin: 1.1rem 0; }
   img { max-height: 215mm; object-fit: contain; }
 }

@@ -150,7 +150,7 @@ def choice_of_k(summary: Summary, *, ax: Axes | None = None) -> Axes:
     colours = [PALETTE[5] if k == best else PALETTE[0] if k in others else FAINT for k in choice.k]
     ax.bar(choice.k, choice.evidence, color=colours)
     for k in (best, *others):
-        write(ax, k, k, choice.evidence[choice.k == k][0], (0, 6), ha="center", size=SIZE - 1)
+        write(ax, k, k, choice.evidence[choice.k == k][0], (0, 6), ha="center", size=SIZE - 2.5)
     ax.margins(x=0.01, y=0.15)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     return ax
