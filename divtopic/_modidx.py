@@ -85,6 +85,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                                       'divtopic/diversity/held_out.py'),
                                              'divtopic.diversity.held_out.counts_by_fold': ( 'diversity/held_out.html#counts_by_fold',
                                                                                              'divtopic/diversity/held_out.py'),
+                                             'divtopic.diversity.held_out.firmness': ( 'diversity/held_out.html#firmness',
+                                                                                       'divtopic/diversity/held_out.py'),
                                              'divtopic.diversity.held_out.folds_of': ( 'diversity/held_out.html#folds_of',
                                                                                        'divtopic/diversity/held_out.py')},
             'divtopic.diversity.hitr': { 'divtopic.diversity.hitr.HiTR': ('diversity/hitr.html#hitr', 'divtopic/diversity/hitr.py'),

@@ -51,7 +51,8 @@ class Reader:
     def mixes(self, counts: sp.csr_matrix, threads: Threads) -> sp.csr_matrix:
         """Each document's sparse mix. It does not depend on the other rows."""
         prepared, folds = _prepared(counts, self.frequencies, self.recipe), folds_of(counts, len(self.topics.spare))
-        return self.sieve(*self.topics.mixes(prepared, folds, threads, *_fold_in_settings(self.recipe)))
+        prior, n_steps = _fold_in_settings(self.recipe)
+        return self.sieve(*self.topics.mixes(prepared, folds, threads, prior, n_steps, weigh=self.recipe.guarded))
 
 # %% ../../nbs/diversity/scorer.ipynb #09
 def _survey(

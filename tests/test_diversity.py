@@ -1,0 +1,224 @@
+"""Parsimonisation, Rao's coefficient, HiTR and PTM, against plain equations and planted topics."""
+
+import json
+import pickle
+from itertools import product
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.metrics import roc_auc_score
+
+from divtopic import LDA, PLSA, Corpus, DivLDA, DivPLSA, HiTR, InputError, datasets
+from divtopic.diversity.explanation import Explanation, Theme, rank_documents, topic_names
+from divtopic.diversity.gauge import Recipe
+from divtopic.diversity.parsimony import parsimonise
+from divtopic.diversity.reestimation import reestimate_documents
+from divtopic.engines.blocks import Blocks
+from divtopic.engines.inference import fold_in
+from divtopic.metrics import matched_overlap
+from divtopic.models.ptm import PTM
+from divtopic.runtime import Threads
+
+KNOWN = datasets.planted(k=5, n_documents=400, n_words=300)
+COUNTS = KNOWN.corpus.counts
+
+
+def written(topics, length=80, n=30):
+    return sp.csr_matrix(np.random.default_rng(1).multinomial(length, KNOWN.topic_word[topics].mean(axis=0), n))
+
+
+def separation(hitr):
+    scores = hitr.diversity(sp.vstack([written([0]), written([3]), written([0, 3]), written([1, 2])]))
+    return roc_auc_score(np.arange(120) >= 60, scores)
+
+
+@pytest.fixture(scope="module")
+def hitr():
+    return HiTR().fit(KNOWN.corpus)
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(st.lists(st.tuples(st.integers(1, 50), st.integers(0, 1000)), min_size=1, max_size=20), st.floats(1e-4, 1))
+def test_parsimonise_maximises_the_likelihood(words, weight):
+    counts, background = np.array([*words, (0, 1)], float).T
+    specific = parsimonise(counts, background, weight).toarray()[0]
+    slopes = counts / (weight * specific + (1 - weight) * background / background.sum() + 1e-300)
+    assert np.isclose(specific.sum(), 1) and specific[-1] == 0
+    assert np.allclose(slopes[specific > 0], slopes.max())  # No move of probability between words gains anything.
+
+
+def test_parsimonise_keeps_empty_rows_and_the_callers_matrix():
+    counts = sp.csr_matrix([[5.0, 3, 2], [0, 0, 0]])
+    assert np.allclose(parsimonise(counts, [7, 2, 1], 0.5).toarray(), [[0.3, 0.4, 0.3], [0, 0, 0]])
+    assert counts.data.tolist() == [5, 3, 2]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ([1, 2], [1, 1], 0),
+        ([1, 2], [1], 0.5),
+        ([1, 2], [0, 0], 0.5),
+        ([-1, 2], [1, 1], 0.5),
+        ([np.nan, 2], [1, 1], 0.5),
+    ],
+)
+def test_parsimonise_refuses_bad_input(arguments):
+    with pytest.raises(InputError):
+        parsimonise(*arguments)
+
+
+def test_dr_wipes_out_no_short_document():
+    short = written([0, 1], length=2, n=200)
+    cleaned = reestimate_documents(short, short.sum(axis=0).A1, 0.001)
+    assert cleaned.getnnz(axis=1).all() and not (cleaned.data % 1).any() and cleaned.nnz < short.nnz
+
+
+def test_the_poster_recipe_is_the_three_steps_and_the_angle():
+    background, model = COUNTS.sum(axis=0).A1, LDA(6, max_iter=30)
+    topics = model.fit(reestimate_documents(COUNTS, background, 0.5)).components_
+    topics = parsimonise(topics, topics.mean(axis=0), 0.5).toarray()
+    with Threads() as threads:
+        mixes = fold_in(80 * parsimonise(COUNTS, background, 0.5), topics, threads, 0.01)
+    mixes = parsimonise(mixes, mixes.mean(axis=0), 0.5).toarray()
+    profiles = mixes / np.linalg.norm(mixes, axis=0)
+    expected = np.einsum("di,ij,dj->d", mixes, np.arccos(np.minimum(profiles.T @ profiles, 1)) / np.pi, mixes)
+    assert np.allclose(HiTR(model=model, recipe="poster").fit(COUNTS).diversity(COUNTS), expected, atol=2e-3)
+
+
+@pytest.mark.parametrize("model", [PLSA(8), LDA(8, max_iter=60), DivPLSA(5), DivLDA(5), PTM(5, max_iter=2), None])
+def test_any_topic_model_will_do(model):
+    assert separation(HiTR(model=model, recipe=Recipe(dr=0.7, tr=0.7)).fit(COUNTS)) > 0.9
+    assert not hasattr(model, "components_")
+
+
+def test_each_option_changes_the_scores():
+    recipes = [Recipe(dr=dr, tr=tr, tar=tar) for dr, tr, tar in product([None, 0.5], repeat=3)]
+    recipes += [Recipe(distance=d, profiles=p) for d, p in product(["angular", "inverse"], ["words", "documents"])]
+    fits = [HiTR(5, recipe=recipe).fit(COUNTS) for recipe in recipes]
+    assert len({fit.diversity(COUNTS).sum() for fit in fits}) == len(recipes)
+    assert min(map(separation, fits)) > 0.95
+
+
+def test_a_score_depends_on_the_document_alone(hitr):
+    scores = hitr.diversity(COUNTS)
+    assert np.array_equal(hitr.diversity(COUNTS[::-7]), scores[::-7])
+    assert hitr.diversity(COUNTS[scores.argmax()])[0] == scores.max()
+
+
+def test_threads_and_blocks_do_not_matter(hitr):
+    assert np.array_equal(HiTR(n_jobs=1).fit(COUNTS).diversity(COUNTS), hitr.diversity(COUNTS))
+    with Threads() as threads:
+        in_pieces = HiTR().fit_blocks(Blocks(COUNTS, threads, block_cells=4000))
+    assert np.allclose(in_pieces.diversity(COUNTS), hitr.diversity(COUNTS), atol=1e-3)
+
+
+def test_length_alone_does_not_raise_the_score(hitr):
+    assert np.allclose(hitr.diversity(3 * COUNTS), hitr.diversity(COUNTS), atol=1e-6)
+    mixed = hitr.diversity(written([0, 3])).mean()
+    for length in (3, 10, 100, 5000):
+        assert hitr.diversity(written([2], length)).mean() < mixed / 20
+
+
+def test_new_documents_score_like_fitted_ones():
+    sparse_words = datasets.planted(k=5, n_documents=800, length=40, n_words=3000).corpus.counts
+    fit = HiTR().fit(sparse_words[:400])
+    assert abs(roc_auc_score(np.arange(800) >= 400, fit.diversity(sparse_words)) - 0.5) < 0.06
+
+
+def test_empty_and_repeated_texts_keep_their_rows_and_never_rank(hitr):
+    mixed = " ".join(f"t{topic}w{word}" for topic in (0, 3) for word in range(15))
+    ranking = hitr.rank(["", mixed, "words unknown", mixed, None])
+    assert ranking.scores[[0, 2, 4]].tolist() == [0, 0, 0] and ranking.scores[1] == ranking.scores[3] > 0
+    assert [found.row for found in ranking.most_diverse()] == [1]
+    assert ranking.explain(0) == [Explanation(0, 0, 0, 0, [])]
+
+
+def test_explanations_name_the_planted_themes(hitr):
+    for found in hitr.explain(written([1, 4], length=200, n=10)):
+        assert sorted(theme.name[:2] for theme in found.themes) == ["t1", "t4"]
+        assert all(word[:2] == theme.name[:2] for theme in found.themes for word in theme.words)
+        assert all(0.25 < theme.share < 0.75 and len(theme.words) == 5 for theme in found.themes)
+        assert abs(found.percentile - 100 * (hitr.diversity(COUNTS) < found.score).mean()) < 0.2
+        assert json.loads(json.dumps(found.to_dict()))["themes"][0]["words"] == found.themes[0].words
+
+
+def test_competing_copies_of_a_topic_are_one_theme():
+    mixes = np.column_stack([KNOWN.doc_topic, np.zeros(400)])
+    mixes[::2, [0, 5]] = mixes[::2, [5, 0]]
+    row = KNOWN.doc_topic[:, 0].argmax()
+    mixes[row] = [0.5, 0, 0, 0, 0, 0.5]
+    (found,) = rank_documents(KNOWN.corpus, KNOWN.topic_word[[0, 1, 2, 3, 4, 0]], mixes, list("abcdef")).explain(row)
+    assert found.score == 0 and [sorted(theme.topics) for theme in found.themes] == [[0, 5]]
+
+
+def test_names_skip_second_forms_and_printing_skips_control_characters():
+    words = ["planet", "planets", "orbit", "star", "moon", "tax"]
+    assert (
+        topic_names(np.array([[0.4, 0.3, 0.15, 0.1, 0.05, 0], [0, 0, 0, 0, 0, 1]]), words)[0]
+        == "planet, orbit, star, moon"
+    )
+    assert "\x1b" not in str(Explanation(0, "\x1b[2J", 0.1, 50, [Theme("\x1b", 1, ["\x1b"], [0])]))
+
+
+def test_state_round_trips_and_holds_no_row_for_a_document(hitr):
+    saved, arrays = hitr.to_arrays()
+    restored = HiTR.from_arrays(json.loads(json.dumps(saved)), arrays)
+    assert (
+        restored.most_diverse(COUNTS)
+        == hitr.most_diverse(COUNTS)
+        == pickle.loads(pickle.dumps(hitr)).most_diverse(COUNTS)
+    )
+    assert all(400 not in array.shape and array.dtype.kind in "iuf" for array in arrays.values())
+
+
+def test_damaged_state_is_refused(hitr):
+    saved, arrays = hitr.to_arrays()
+    damage = [{"model0_columns": arrays["model0_columns"] + 300}, {"model0_offsets": arrays["model0_offsets"][::-1]}]
+    damage += [{name: array[:-1]} for name, array in arrays.items()]
+    for change in damage:
+        with pytest.raises(InputError, match="damaged"):
+            HiTR.from_arrays(saved, arrays | change)
+
+
+@pytest.mark.parametrize("recipe", ["default", "poster"])
+@pytest.mark.parametrize(
+    "counts", [COUNTS[:2], COUNTS[:9], np.ones((40, 1), int), np.eye(40, dtype=int), COUNTS[:50] * 0.001]
+)
+def test_tiny_and_odd_corpora_give_finite_scores(counts, recipe):
+    model = PLSA(3) if recipe == "poster" else None
+    ranking = HiTR(model=model, recipe=recipe).fit(counts).rank(counts)
+    assert ((ranking.scores >= 0) & (ranking.scores < 1)).all() and len(ranking.explain()) == counts.shape[0]
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        lambda _: HiTR(0).fit(COUNTS),
+        lambda _: HiTR([]).fit(COUNTS),
+        lambda _: HiTR(model="lda").fit(COUNTS),
+        lambda _: HiTR(recipe="paper").fit(COUNTS),
+        lambda _: HiTR().fit(Corpus.from_counts(np.zeros((5, 3)))),
+        lambda _: Recipe(tar=0),
+        lambda _: Recipe(profiles="words"),
+        lambda hitr: hitr.diversity(COUNTS[:, :10]),
+        lambda hitr: hitr.explain(COUNTS, 400),
+        lambda _: rank_documents(KNOWN.corpus, KNOWN.topic_word, KNOWN.doc_topic[:5]),
+    ],
+)
+def test_bad_input_is_refused(job, hitr):
+    with pytest.raises(InputError):
+        job(hitr)
+
+
+def test_ptm_finds_planted_topics_and_sparse_mixes():
+    model = PTM(5, max_iter=4).fit(COUNTS)
+    assert np.array_equal(PTM(5, max_iter=4, n_jobs=1).fit(COUNTS).components_, model.components_)
+    assert matched_overlap(model.components_, KNOWN.topic_word).min() > 0.9
+    for topics in [0], [0, 3]:
+        mixes = model.transform(written(topics))
+        assert np.allclose(mixes.sum(axis=1), 1) and ((mixes > 0.2).sum(axis=1) == len(topics)).all()
+        assert (mixes == 0).any(axis=1).mean() > 0.5
