@@ -39,9 +39,9 @@ def sample(blocks: Blocks, n_documents: int, seed: int) -> sp.csr_matrix:
     return blocks.rows(_sample_rows, n_documents / blocks.shape[0], seed)
 
 
-def sketched_topics(blocks: Blocks, n_topics: int, seed: int) -> np.ndarray:
+def sketched_topics(blocks: Blocks, n_topics: int, seed: int, n_documents: int = 25_000) -> np.ndarray:
     """Topics from a non-negative factorisation of the tf-idf matrix. Rows sum to 1, and nothing is zero."""
-    counts = sample(blocks, max(25_000, 400 * n_topics), seed)
+    counts = sample(blocks, max(n_documents, 400 * n_topics), seed)
     factoriser = Factoriser(tf_idf(counts), blocks.threads)
     topics = factoriser.non_negative(factoriser.singular(n_topics, stream(seed, 2)))[1].T
     topics = topics / np.maximum(topics.sum(axis=1, keepdims=True), 1e-30)

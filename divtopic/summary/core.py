@@ -26,6 +26,7 @@ from .words import best_columns, weights_in_company, word_scores
 from ..text.corpus import Corpus
 from ..text.encoder import Encoder
 from ..text.reading import as_corpus
+from ..walk.network import cosine_network
 from ..walk.record import Record
 from ..walk.tree import Tree
 from ..writing import Destination
@@ -290,7 +291,11 @@ def summarize(
     corpus = as_corpus(data, n_jobs=n_jobs, **reading)
     _check_enough_text(corpus, k or 1)
     estimator = getattr(divtopic, MODELS[model])(k, n_jobs=n_jobs, **options).fit(corpus)
-    return summary_of(estimator, corpus, model, options)
+    summary = summary_of(estimator, corpus, model, options)
+    distinct = summary.k - int(np.triu(cosine_network(summary.topic_word) > 0.9999, 1).any(axis=0).sum())
+    if distinct < summary.k and k is not None:
+        raise InputError(f"k is {k}, but the documents differ too little: topics repeat. Choose a k of {distinct}.")
+    return summary if distinct == summary.k else replace(summary.at(distinct), choice=None)
 
 
 def _check_enough_text(corpus: Corpus, k: int) -> None:
