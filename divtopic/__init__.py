@@ -18,6 +18,7 @@ _HOMES = {
     "Summary": "summary.core",
     "summarize": "summary.core",
     "load": "storage",
+    "spread": "cluster.reading",
 }
 _MODULES = {"datasets": "text.datasets", "metrics": "metrics", "plots": "views.plots"}
 __all__ = [*_HOMES, *_MODULES]

@@ -6,12 +6,14 @@
 __all__ = ['Given', 'check_outputs', 'Result', 'run']
 
 # %% ../nbs/commands.ipynb #02
+import glob
 import os
 import shutil
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,8 +22,8 @@ import pandas as pd
 
 import divtopic
 from .cli import FITTING, OPTIONS, READING, WORDS
-from .errors import InputError, whole_number
-from .storage import load, save_hitr
+from .errors import InputError, require, whole_number
+from .storage import load
 from .summary.core import Summary, summarize
 from .summary.export import json_lines, table_format, write_tables
 from .summary.tables import placed, with_documents
@@ -34,7 +36,7 @@ from .writing import check_writable
 Given = dict[str, Any]  # The arguments that were typed, by keyword.
 
 # %% ../nbs/commands.ipynb #05
-_OUTPUTS = ("out", "topics", "html", "save")
+_OUTPUTS = ("out", "topics", "html", "save", "checkpoint")
 _NEEDS = {"quotes": "html", "counts": "save", "metadata": "save"}
 
 
@@ -63,7 +65,8 @@ def check_outputs(given: Given) -> None:
 
 def _is_input(target: Path, given: Given) -> bool:
     lists = [words[1:] for name in ("stop_words", "keep_words") for words in given.get(name, ()) if words[:1] == "@"]
-    for source in (*_some(given, ("file", "saved", "vocabulary")).values(), *lists):
+    parts = glob.glob(os.path.expanduser(given["file"])) if "scheduler" in given else []
+    for source in (*_some(given, ("file", "saved", "vocabulary")).values(), *lists, *parts):
         with suppress(OSError):
             if os.path.samestat(os.stat(0 if source == "-" else os.path.expanduser(source)), target.stat()):
                 return target.is_file()
@@ -92,7 +95,8 @@ def _reading(given: Given) -> Given:
 
 
 def _read(given: Given, encoder: Any = None) -> Corpus:
-    corpus = as_corpus(given["file"], encoder, **_reading(given))
+    read = partial(divtopic.spread, client=given["client"]) if "client" in given else as_corpus
+    corpus = read(given["file"], encoder=encoder, **_reading(given))
     if "verbose" in given:
         print(*map(plain, repr(corpus.report).splitlines()), sep="\n", file=sys.stderr)
     return corpus
@@ -106,7 +110,7 @@ class Result(NamedTuple):
 
 
 def _summarize(given: Given) -> Result:
-    summary = summarize(_read(given), **_some(given, FITTING))
+    summary = summarize(_read(given), **_some(given, [*FITTING, "checkpoint"]))
     if "save" in given:
         summary.save(given["save"], **_some(given, ("counts", "metadata")))
     if "topics" in given:
@@ -120,7 +124,7 @@ def _diversity(given: Given) -> Result:
     corpus = _read(given)
     model = divtopic.HiTR(**_some(given, FITTING)).fit(corpus)
     if "save" in given:
-        save_hitr(model, given["save"])
+        model.save(given["save"])
     return _ranked(model.rank(corpus), given.get("n", 10))
 
 
@@ -138,6 +142,21 @@ def run(given: Given) -> None:
     """Check, compute, write, and last of all print."""
     check_outputs(given)
     whole_number("n", given.get("n", 1))
+    with ExitStack() as stack:
+        _run(given | {"client": stack.enter_context(_connect(given["scheduler"]))} if "scheduler" in given else given)
+
+
+def _connect(address: str) -> Any:
+    client = require("distributed", "cluster", "--scheduler").Client
+    try:
+        if not address.strip():  # Dask would take no address as a wish for a new cluster.
+            raise ValueError
+        return client(address, timeout=10, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot reach a scheduler at {address!r}. Give one such as tcp://127.0.0.1:8786.") from error
+
+
+def _run(given: Given) -> None:
     result = {"summarize": _summarize, "diversity": _diversity, "apply": _apply}[given["command"]](given)
     tables = result.tables() if "out" in given or "json" in given else {}
     if "out" in given:

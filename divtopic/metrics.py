@@ -13,7 +13,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from .engines.blocks import in_memory, is_spread, map_rows
 from .errors import InputError, whole_number
+from .runtime import Threads
 from .walk.network import cosine_network
 
 # %% ../nbs/metrics.ipynb #04
@@ -40,8 +42,9 @@ def _distributions(topic_word: Any, n_words: int | None = None) -> np.ndarray:
 
 
 def _counts(documents: Any) -> sp.csr_matrix:
+    given = in_memory(getattr(documents, "counts", documents))
     try:
-        counts = sp.csr_matrix(getattr(documents, "counts", documents))
+        counts = sp.csr_matrix(given)
     except (TypeError, ValueError) as error:
         raise InputError("Documents must be a Corpus or a count matrix. For texts, use Corpus.from_texts.") from error
     if 0 in counts.shape or (counts.nnz and not (counts.data.min() >= 0 and counts.data.max() < np.inf)):
@@ -90,11 +93,17 @@ def _word_indices(topics: Any, documents: Any, n_columns: int, n_words: int) -> 
     return words
 
 
+def _shared_in_rows(counts: sp.csr_matrix, _: Threads, words: np.ndarray) -> np.ndarray:
+    return _shared_documents(words, counts)
+
+
 def _pair_shares(topics: Any, documents: Any, n_words: int) -> tuple[np.ndarray, np.ndarray, int]:
     """p(a, b) and p(a) p(b), with a row for each topic and a column for each pair; and the number of documents."""
-    counts = _counts(documents)
+    counts = getattr(documents, "counts", documents)
+    counts = counts if is_spread(counts) else _counts(counts)
     words = _word_indices(topics, documents, counts.shape[1], n_words)
-    shares, (a, b) = _shared_documents(words, counts) / counts.shape[0], np.triu_indices(words.shape[1], 1)
+    shares = np.sum(map_rows(counts, 1, _shared_in_rows, words), axis=0) / counts.shape[0]
+    a, b = np.triu_indices(words.shape[1], 1)
     return shares[:, a, b], shares[:, a, a] * shares[:, b, b], counts.shape[0]
 
 # %% ../nbs/metrics.ipynb #11

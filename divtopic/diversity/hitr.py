@@ -8,6 +8,7 @@ __all__ = ['MAX_SAMPLE', 'topic_counts', 'score_counts', 'HiTR']
 # %% ../../nbs/diversity/hitr.ipynb #02
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -16,13 +17,14 @@ from scipy.linalg import block_diag
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
+from ..archive import write_archive
 from .explanation import Explanation, Ranking, percentiles_of, topic_names
 from .gauge import RECIPES, Recipe
 from .rao import rao
 from .reestimation import reestimate_documents
 from .scorer import Scorer, damped
 from .state import checked_array, restored_scorer, scorer_arrays
-from ..engines.blocks import Blocks, cut_into_blocks, word_totals
+from ..engines.blocks import Blocks, cut_into_blocks, map_rows, with_blocks, word_totals
 from ..engines.em import EM, Smoothing
 from ..errors import InputError
 from ..models.base import TopicModel, checked_topics
@@ -33,6 +35,7 @@ from ..runtime import Threads, as_seed
 from ..text.encoder import Encoder
 from ..text.reading import as_corpus
 from ..walk.schedule import Plain
+from ..writing import Destination
 
 # %% ../../nbs/diversity/hitr.ipynb #04
 MAX_SAMPLE = 50_000  # Documents that the default topics are found in. All documents then recount them.
@@ -100,10 +103,9 @@ class HiTR(BaseEstimator):
     def fit(self, data: Any, y: Any = None) -> Self:
         """Learn topics, and which of them are far apart. Empty and repeated documents are left out."""
         corpus = as_corpus(data, n_jobs=self.n_jobs)
-        useful = ~corpus.empty & ~corpus.repeated
-        with Threads(self.n_jobs) as threads:
-            blocks = Blocks(corpus.counts if useful.all() else corpus.counts[useful], threads)
-            return self.fit_blocks(blocks, corpus.encoder)
+        return with_blocks(
+            corpus.counts, corpus.repeated, self.n_jobs, partial(self.fit_blocks, encoder=corpus.encoder)
+        )
 
     def fit_blocks(self, blocks: Blocks, encoder: Encoder | None = None) -> Self:
         """Learn from counts that are already cut into blocks. `encoder` names their columns."""
@@ -147,6 +149,12 @@ class HiTR(BaseEstimator):
         """The (topics, words) probabilities of all the models, finest first. `Theme.topics` numbers these rows."""
         return np.vstack([scorer.reader.topics.topic_word() for scorer in self.scorers_])
 
+    def save(self, path: Destination) -> None:
+        """Write the fitted model to one file, for `divtopic.load`. It holds no document."""
+        if not hasattr(self, "scorers_"):
+            raise InputError("This model has not been fitted, so there is nothing to save. Call fit first.")
+        write_archive(path, "hitr", *self.to_arrays())
+
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The fitted state: settings that JSON can hold, and numeric arrays. It holds no document."""
         check_is_fitted(self, "scorers_")
@@ -172,9 +180,12 @@ class HiTR(BaseEstimator):
     def _score(self, data: Any) -> tuple[Any, np.ndarray, sp.csr_matrix]:
         check_is_fitted(self, "scorers_")
         corpus = as_corpus(data, self.encoder_, n_jobs=self.n_jobs)
-        with Threads(self.n_jobs) as threads:
-            parts = [score_counts(block.counts, threads, self.scorers_) for block in cut_into_blocks(corpus.counts)]
+        parts = [part for run in map_rows(corpus.counts, self.n_jobs, _score_rows, self.scorers_) for part in run]
         return corpus, np.concatenate([part[0] for part in parts]), sp.vstack([part[1] for part in parts], "csr")
+
+
+def _score_rows(counts: sp.csr_matrix, threads: Threads, scorers: Sequence[Scorer]) -> list[Any]:
+    return [score_counts(block.counts, threads, scorers) for block in cut_into_blocks(counts)]
 
 
 def _starting_with(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:

@@ -57,6 +57,9 @@ class _Documents:
     word_spans: list[tuple[int, int]]
     mixes: np.ndarray
 
+    def changing(self) -> list[np.ndarray]:
+        return [self.mixes]
+
 
 def even_mixes(n_documents: int, n_topics: int, background: float) -> np.ndarray:
     """Padded mixes that favour no topic."""
@@ -109,7 +112,7 @@ def _count_all_words(block: Block, threads: Threads, topics: np.ndarray, n_topic
     state, word_counts = block.state, padded_empty(*topics.shape)
     mixes = padded(state.mixes[:, :n_topics])
     threads.map(lambda span: expect(state.by_word, topics, mixes, word_counts, *span), state.word_spans)
-    return (word_counts[:, :n_topics].T,)
+    return (np.asfortranarray(word_counts[:, :n_topics].T),)  # A layout that survives a trip between machines.
 
 
 def _document_counts(block: Block, _: Threads, n_topics: int, row_sum: float) -> np.ndarray:
@@ -118,6 +121,8 @@ def _document_counts(block: Block, _: Threads, n_topics: int, row_sum: float) ->
 # %% ../../nbs/engines/em.ipynb #10
 class EM:
     """Expectation-maximisation for PLSA, starting from the given topics and even mixes."""
+
+    CHANGING = ("sizes", "_topics", "_counts")  # What a checkpoint keeps.
 
     def __init__(self, blocks: Blocks, topic_word: np.ndarray, smoothing: Smoothing | None = None) -> None:
         self.blocks, self.smoothing = blocks, smoothing or Smoothing()

@@ -30,6 +30,9 @@ class _Tokens:
     lengths: np.ndarray
     doc_topic: np.ndarray
 
+    def changing(self) -> list[np.ndarray]:
+        return [self.doc_topic, *(tile.tokens[:, TOPIC] for tiles in self.rounds for tile in tiles)]
+
 
 def _count_type(largest: float) -> type:
     return next(dtype for dtype in (np.uint16, np.int32, np.int64) if largest <= np.iinfo(dtype).max)
@@ -131,6 +134,7 @@ class Gibbs:
     With no `doc_prior`, one is learned for each topic. With no `layout`, each block chooses its own.
     """
 
+    CHANGING = ("sizes", "doc_prior", "_word_topic", "_n_visits")  # What a checkpoint keeps.
     sizes: np.ndarray
     _word_topic: np.ndarray
 

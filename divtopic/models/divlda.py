@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..engines.blocks import Blocks
+from .checkpoint import Checkpoint
 from .diverse import DiverseModel
 from .lda import SampledModel
 from ..walk.record import Record
@@ -41,12 +42,12 @@ class DivLDA(SampledModel, DiverseModel):
         self.warm_up, self.max_iter, self.count_self = warm_up, max_iter, count_self
         self.n_jobs, self.random_state = n_jobs, random_state
 
-    def _train(self, blocks: Blocks, seed: int) -> tuple[np.ndarray, Record]:
+    def _train(self, blocks: Blocks, seed: int, checkpoint: Checkpoint | None) -> tuple[np.ndarray, Record]:
         topics, schedule = self._plan(blocks, seed, warm_up=50, polish=60)
         if isinstance(schedule, Printed):
             # Algorithm 2 starts from tokens with random topics, and does not stop when the number of topics settles.
-            return self._sample(blocks, len(topics), replace(schedule, patience=self.max_iter), seed)
-        return self._sample(blocks, topics, schedule, seed)
+            return self._sample(blocks, len(topics), replace(schedule, patience=self.max_iter), seed, checkpoint)
+        return self._sample(blocks, topics, schedule, seed, checkpoint)
 
     def _usual_start(self, k: int) -> int:
         return max(2 * k, min(4 * k, 100))

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..engines.blocks import Blocks
 from ..engines.em import EM, Smoothing
+from .checkpoint import Checkpoint
 from .diverse import DiverseModel
 from .training import train
 from ..walk.record import Record
@@ -41,11 +42,11 @@ class DivPLSA(DiverseModel):
         self.warm_up, self.max_iter, self.count_self = warm_up, max_iter, count_self
         self.n_jobs, self.random_state = n_jobs, random_state
 
-    def _train(self, blocks: Blocks, seed: int) -> tuple[np.ndarray, Record]:
+    def _train(self, blocks: Blocks, seed: int, checkpoint: Checkpoint | None) -> tuple[np.ndarray, Record]:
         topics, schedule = self._plan(blocks, seed)
         steered = isinstance(schedule, Steered)
         engine = EM(blocks, topics, SMOOTHING if steered else None)
-        record = train(engine, schedule)
+        record = train(engine, schedule, checkpoint)
         return engine.whole_topics() if steered else engine.topic_word_counts(), record
 
 # %% ../../nbs/models/divplsa.ipynb #13

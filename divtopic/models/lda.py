@@ -16,6 +16,7 @@ from ..engines.gibbs import Gibbs
 from ..engines.gibbs_prior import PRIOR_RANGE
 from ..errors import InputError, whole_number
 from .base import TopicModel, check_memory, checked_topics, number_between
+from .checkpoint import Checkpoint
 from .training import train
 from ..runtime import Threads
 from ..walk.record import Record
@@ -26,7 +27,7 @@ BYTES_A_TOKEN = 12  # Six to keep, and as many again while tiles are being cut.
 
 
 def _check_whole(counts: sp.csr_matrix) -> None:
-    if counts.dtype.kind == "f" and (fractional := counts.data != np.floor(counts.data)).any():
+    if sp.issparse(counts) and counts.dtype.kind == "f" and (fractional := counts.data != np.floor(counts.data)).any():
         raise InputError(
             f"LDA draws a topic for each token, so it needs whole counts; got {counts.data[fractional][0]}. "
             "Pass raw word counts, or use PLSA or DivPLSA, which accept weights such as tf-idf."
@@ -44,7 +45,9 @@ class SampledModel(TopicModel):
     doc_topic_prior: float | None
     topic_word_prior: float
 
-    def _sample(self, blocks: Blocks, start: int | np.ndarray, schedule: Plain, seed: int) -> tuple[np.ndarray, Record]:
+    def _sample(
+        self, blocks: Blocks, start: int | np.ndarray, schedule: Plain, seed: int, checkpoint: Checkpoint | None
+    ) -> tuple[np.ndarray, Record]:
         word_prior, doc_prior = number_between("topic_word_prior", self.topic_word_prior, *PRIOR_RANGE), None
         if self.doc_topic_prior is not None:
             doc_prior = number_between("doc_topic_prior", self.doc_topic_prior, *PRIOR_RANGE)
@@ -52,7 +55,7 @@ class SampledModel(TopicModel):
         share_here = blocks.local_size[2] / n_cells  # Less than all, if other machines hold blocks too.
         check_memory(int(BYTES_A_TOKEN * n_tokens * share_here), f"Sampling {n_tokens:,.0f} tokens")
         engine = Gibbs(blocks, start, doc_prior, word_prior, seed)
-        record = train(engine, schedule)
+        record = train(engine, schedule, checkpoint)
         self.doc_topic_prior_, weights = engine.doc_prior, engine.topic_word_counts()
         weights += word_prior
         return weights, record
@@ -84,6 +87,6 @@ class LDA(SampledModel):
         self.n_topics, self.doc_topic_prior, self.topic_word_prior = n_topics, doc_topic_prior, topic_word_prior
         self.max_iter, self.n_jobs, self.random_state = max_iter, n_jobs, random_state
 
-    def _train(self, blocks: Blocks, seed: int) -> tuple[np.ndarray, Record]:
+    def _train(self, blocks: Blocks, seed: int, checkpoint: Checkpoint | None) -> tuple[np.ndarray, Record]:
         schedule = Plain(max_iter=whole_number("max_iter", self.max_iter))
-        return self._sample(blocks, checked_topics("n_topics", self.n_topics, blocks), schedule, seed)
+        return self._sample(blocks, checked_topics("n_topics", self.n_topics, blocks), schedule, seed, checkpoint)

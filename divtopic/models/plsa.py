@@ -14,6 +14,7 @@ from ..engines.blocks import Blocks
 from ..engines.em import EM
 from ..errors import whole_number
 from .base import TopicModel, checked_topics, number_between
+from .checkpoint import Checkpoint
 from .start import random_topics
 from .training import train
 from ..walk.record import Record
@@ -35,10 +36,10 @@ class PLSA(TopicModel):
         self.n_topics, self.max_iter, self.tol = n_topics, max_iter, tol
         self.n_jobs, self.random_state = n_jobs, random_state
 
-    def _train(self, blocks: Blocks, seed: int) -> tuple[np.ndarray, Record]:
+    def _train(self, blocks: Blocks, seed: int, checkpoint: Checkpoint | None) -> tuple[np.ndarray, Record]:
         schedule = Plain(
             max_iter=whole_number("max_iter", self.max_iter), tol=number_between("tol", self.tol, 0, np.inf)
         )
         engine = EM(blocks, random_topics(checked_topics("n_topics", self.n_topics, blocks), blocks.shape[1], seed))
-        record = train(engine, schedule)
+        record = train(engine, schedule, checkpoint)
         return engine.topic_word_counts(), record

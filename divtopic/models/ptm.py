@@ -14,13 +14,14 @@ import scipy.sparse as sp
 from scipy.special import entr
 from sklearn.utils.validation import check_is_fitted
 
-from ..engines.blocks import Block, Blocks, word_totals
+from ..engines.blocks import Block, Blocks, in_memory, word_totals
 from ..engines.em import EM, as_cells, spans_of, word_major
 from ..engines.inference import fold_in
 from ..engines.plsa_kernels import expect
 from ..engines.vectors import padded, padded_empty
-from ..errors import whole_number
+from ..errors import InputError, whole_number
 from .base import TopicModel, checked_topics
+from .checkpoint import Checkpoint
 from .start import sketched_topics
 from .training import train
 from ..runtime import Threads, kernel
@@ -132,9 +133,11 @@ class PTM(TopicModel):
         """Each document's sparse mix of topics. Rows sum to 1."""
         check_is_fitted(self, "components_")
         with Threads(self.n_jobs) as threads:
-            return sparse_mixes(self._counts(X), self.components_, threads)[0]
+            return sparse_mixes(in_memory(self._counts(X)), self.components_, threads)[0]
 
-    def _train(self, blocks: Blocks, seed: int) -> tuple[np.ndarray, Record]:
+    def _train(self, blocks: Blocks, seed: int, checkpoint: Checkpoint | None) -> tuple[np.ndarray, Record]:
+        if checkpoint:
+            raise InputError("PTM keeps no checkpoints. Leave the option out.")
         k, n_rounds = checked_topics("n_topics", self.n_topics, blocks), whole_number("max_iter", self.max_iter)
         start, totals, record = EM(blocks, sketched_topics(blocks, k, seed)), word_totals(blocks), Record.blank(k)
         train(start, Plain(max_iter=20))

@@ -10,6 +10,7 @@ from typing import Protocol
 
 import numpy as np
 
+from .checkpoint import Checkpoint
 from ..runtime import progress
 from ..walk.record import Record
 from ..walk.schedule import Plain
@@ -33,9 +34,9 @@ class Engine(Protocol):
         """Documents by topics."""
 
 # %% ../../nbs/models/training.ipynb #05
-def train(engine: Engine, schedule: Plain, record: Record | None = None) -> Record:
-    """Run the engine until the schedule is finished. Given a record, carry on from where it ends."""
-    record = Record.blank(len(engine.sizes)) if record is None else record
+def train(engine: Engine, schedule: Plain, checkpoint: Checkpoint | None = None) -> Record:
+    """Run the engine until the schedule is finished. Given a checkpoint, carry on from it and keep it up to date."""
+    record = (checkpoint and checkpoint.resume(engine)) or Record.blank(len(engine.sizes))
     with progress("Finding topics", schedule.max_iter if type(schedule) is Plain else None) as bar:
         while not schedule.finished(record):
             walk = schedule.walk(record, engine.topic_word_counts)
@@ -51,6 +52,8 @@ def train(engine: Engine, schedule: Plain, record: Record | None = None) -> Reco
                 if len(survivors) < len(record.alive):
                     engine.keep(survivors)
                     record.keep(survivors, engine.topic_word_counts())
+            if checkpoint:
+                checkpoint.keep(engine, record, last=schedule.finished(record))
             bar.set_postfix(topics=len(record.alive), refresh=False)
             bar.update()
     return record

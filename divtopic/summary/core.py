@@ -8,7 +8,7 @@ __all__ = ['MODELS', 'SummaryData', 'SummaryWords', 'Summary', 'refolded', 'summ
 # %% ../../nbs/summary/core.ipynb #02
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from typing import Any
 
@@ -16,11 +16,12 @@ import numpy as np
 import pandas as pd
 
 import divtopic
-from ..engines.inference import fold_in
+from ..engines.blocks import word_usage
+from ..engines.inference import mixes_of
 from ..errors import InputError, whole_number
 from ..models.base import MAX_TOPICS
 from ..models.choosing import Choice
-from ..runtime import Threads, as_seed
+from ..runtime import as_seed
 from .examples import best_passage, typical_rows
 from .words import best_columns, weights_in_company, word_scores
 from ..text.corpus import Corpus
@@ -29,7 +30,7 @@ from ..text.reading import as_corpus
 from ..walk.network import cosine_network
 from ..walk.record import Record
 from ..walk.tree import Tree
-from ..writing import Destination
+from ..writing import Destination, check_writable
 
 # %% ../../nbs/summary/core.ipynb #04
 @dataclass(frozen=True, eq=False, repr=False)
@@ -221,8 +222,7 @@ def _job(module: str) -> Any:
 
 # %% ../../nbs/summary/core.ipynb #08
 def _component_mixes(summary: Summary, counts: Any) -> np.ndarray:
-    with Threads(summary.n_jobs) as threads:
-        return fold_in(counts, summary.components, threads)
+    return mixes_of(counts, summary.components, summary.n_jobs)
 
 
 def _shown(summary: Summary, mixes: np.ndarray) -> np.ndarray:
@@ -281,6 +281,8 @@ def summarize(
     n_start_topics: int | None = None,  # How many fine themes to begin with.
     random_state: Any = 0,  # The seed. One seed gives one result on any number of threads.
     n_jobs: int | None = None,  # Threads. The default is every core that the process may use.
+    checkpoint: Destination | None = None,  # A file to keep the fit's progress in, and to resume from.
+    client: Any = None,  # A Dask client, to read and fit on its workers. `data` may then be a pattern of paths.
     **reading: Any,  # As for `read_corpus`: text, language, stop_words...
 ) -> Summary:
     """Find the few main themes of some documents."""
@@ -288,9 +290,12 @@ def summarize(
         raise InputError(f'model must be "plsa" or "lda"; got {model!r}.')
     k = None if k is None else whole_number("k", k, maximum=MAX_TOPICS // 2)
     options = {"n_start_topics": n_start_topics, "random_state": as_seed(random_state)}
-    corpus = as_corpus(data, n_jobs=n_jobs, **reading)
+    if checkpoint is not None:
+        check_writable(checkpoint)
+    read = as_corpus if client is None else partial(divtopic.spread, client=client)
+    corpus = read(data, n_jobs=n_jobs, **reading)
     _check_enough_text(corpus, k or 1)
-    estimator = getattr(divtopic, MODELS[model])(k, n_jobs=n_jobs, **options).fit(corpus)
+    estimator = getattr(divtopic, MODELS[model])(k, n_jobs=n_jobs, **options).fit(corpus, checkpoint=checkpoint)
     summary = summary_of(estimator, corpus, model, options)
     distinct = summary.k - int(np.triu(cosine_network(summary.topic_word) > 0.9999, 1).any(axis=0).sum())
     if distinct < summary.k and k is not None:
@@ -300,7 +305,7 @@ def summarize(
 
 def _check_enough_text(corpus: Corpus, k: int) -> None:
     n_documents = int((~corpus.empty & ~corpus.repeated).sum())
-    n_words = np.count_nonzero(np.bincount(corpus.counts.indices))
+    n_words = np.count_nonzero(word_usage(corpus.counts)[0])
     if not n_documents:
         raise InputError("No document has any words, so there is nothing to summarize. Check the text or the counts.")
     for n, things in ((n_documents, "different documents with words"), (n_words, "different words")):

@@ -13,19 +13,26 @@ from collections.abc import Iterator
 from itertools import accumulate, groupby, pairwise
 
 import numpy as np
+import scipy.sparse as sp
 
+from ..engines.blocks import map_rows
+from ..runtime import Threads
 from .words import best_columns
 from ..text.cleaning import clean
 from ..text.corpus import Corpus
 from ..text.encoder import Encoder
 
 # %% ../../nbs/summary/examples.ipynb #04
+def _evidence(counts: sp.csr_matrix, _: Threads, words: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return (counts[:, words] > 0).astype(np.float32) @ weights
+
+
 def _typicality(corpus: Corpus, doc_topic: np.ndarray, scores: np.ndarray) -> np.ndarray:
     telling = np.zeros(scores.shape, np.float32)
     columns = best_columns(scores, 30)
     np.put_along_axis(telling, columns, np.sqrt(np.take_along_axis(scores, columns, axis=1)), axis=1)
     used = np.unique(columns)
-    evidence = (corpus.counts[:, used] > 0).astype(np.float32) @ telling[:, used].T
+    evidence = np.concatenate(map_rows(corpus.counts, 1, _evidence, used, telling[:, used].T))
     typicality = doc_topic * (evidence + 1e-9) / np.sqrt(20 + np.diff(corpus.counts.indptr), dtype=np.float32)[:, None]
     typicality[doc_topic < doc_topic.max(axis=1, keepdims=True)] *= 1e-3  # Documents that it leads come first.
     typicality[corpus.empty | corpus.repeated] = 0
@@ -41,9 +48,9 @@ def _prose(text: str) -> float:
 
 
 def _different(corpus: Corpus, rows: list[int], n: int) -> list[int]:
-    counts, chosen, echoes = corpus.counts, dict[int, set[int]](), []
-    for row in rows:
-        words = set(counts.indices[counts.indptr[row] : counts.indptr[row + 1]].tolist())
+    counts, chosen, echoes = corpus.counts[rows], dict[int, set[int]](), []
+    for place, row in enumerate(rows):
+        words = set(counts.indices[counts.indptr[place] : counts.indptr[place + 1]].tolist())
         if any(len(words & other) > 0.5 * min(len(words), len(other)) for other in chosen.values()):
             echoes.append(row)
         else:

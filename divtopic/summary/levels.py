@@ -10,11 +10,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..engines.blocks import Blocks
+from ..engines.blocks import with_blocks
 from ..errors import whole_number
-from ..models.base import training_rows
 from ..models.divplsa import polished_topics
-from ..runtime import Threads
 from .core import Summary, refolded, summarize
 
 # %% ../../nbs/summary/levels.ipynb #04
@@ -30,8 +28,9 @@ def at_level(summary: Summary, k: int) -> Summary:
     holders, name_of = summary.tree.holders(k), dict(zip(map(frozenset, summary.parts), summary.names, strict=True))
     if k < summary.level == len(summary.keys):  # Finished topics are a better start than the fine themes in them.
         counts = (keys[:, None] == holders[summary.keys]) @ (summary.components * summary.component_shares[:, None])
-    with Threads(summary.n_jobs) as threads:
-        components = polished_topics(Blocks(training_rows(corpus.counts, corpus.repeated), threads), counts)
+    components = with_blocks(
+        corpus.counts, corpus.repeated, summary.n_jobs, lambda blocks: polished_topics(blocks, counts)
+    )
     level = replace(
         summary,
         components=components,

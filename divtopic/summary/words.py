@@ -9,13 +9,13 @@ __all__ = ['word_weights', 'word_scores', 'best_columns', 'weights_in_company']
 import numpy as np
 import scipy.sparse as sp
 
+from ..engines.blocks import word_usage
 from ..metrics import pair_npmi
 
 # %% ../../nbs/summary/words.ipynb #04
 def word_weights(counts: sp.csr_matrix) -> np.ndarray:
     """For each word: the documents that hold it, over its occurrences."""
-    holders = np.bincount(counts.indices, minlength=counts.shape[1])
-    occurrences = np.ones(counts.shape[0]) @ counts
+    holders, occurrences = word_usage(counts)
     return (holders / np.maximum(occurrences, np.maximum(holders, 1))).astype(np.float32)
 
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_WORDS', 'Settings', 'Frequencies', 'word_frequencies', 'add_frequencies', 'Dropped', 'Choice', 'check_split',
            'choose_words', 'phrase_words', 'pair_frequencies', 'choose_phrases', 'passage_prints', 'choose_boilerplate',
-           'draft_encoder', 'prune_encoder', 'learn_counts']
+           'draft_encoder', 'prune_encoder', 'add_up', 'learn_counts']
 
 # %% ../../nbs/text/vocabulary.ipynb #02
 from collections.abc import Collection, Iterable, Sequence
@@ -316,13 +316,13 @@ def _learn_phrases(parts: list[tuple[Tokens, np.ndarray]], choice: Choice, threa
     index, n_words = phrase_words(choice), len(choice.words)
 
     def summed(group: list[tuple[Tokens, np.ndarray]]) -> sparse.csr_matrix:
-        return _add_up(pair_frequencies(tokens, counted, index, n_words) for tokens, counted in group)
+        return add_up(pair_frequencies(tokens, counted, index, n_words) for tokens, counted in group)
 
     groups = [parts[start::8] for start in range(min(8, len(parts)))]
-    return choose_phrases(choice, _add_up(threads.map(summed, groups)))
+    return choose_phrases(choice, add_up(threads.map(summed, groups)))
 
 
-def _add_up(matrices: Iterable[sparse.csr_matrix]) -> sparse.csr_matrix:
+def add_up(matrices: Iterable[sparse.csr_matrix]) -> sparse.csr_matrix:
     """Add matrices of like size to each other first. Adding each to one growing total would take quadratic time."""
     waiting: list[sparse.csr_matrix] = []
     for matrix in matrices:
