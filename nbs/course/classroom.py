@@ -1,0 +1,82 @@
+"""What the lessons share: exercises that check themselves, and a blank figure."""
+
+import inspect
+import runpy
+from collections.abc import Callable
+from functools import cache
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from IPython.display import display
+
+SOLUTIONS = Path(__file__).with_name("solutions.py")
+BLUE, ORANGE, GREY = "#0072b2", "#e69f00", "#999999"
+
+Answer = Callable[..., Any]
+Test = Callable[[Answer], str | None]  # It raises if the answer is wrong, and may return a remark if it is right.
+
+
+def sheet(columns: int = 1, height: float = 2.8, **options: Any) -> Any:
+    """The axes of a new figure, as wide as a page."""
+    figure, axes = plt.subplots(1, columns, figsize=(8.5, height), dpi=84, layout="constrained", **options)
+    for ax in figure.axes:
+        ax.spines[["top", "right"]].set_visible(False)
+    return axes
+
+
+def expect(got: Any, wanted: Any, case: str, within: float = 1e-6) -> None:
+    """Raise unless `got` is `wanted`, up to rounding. `case` describes the input."""
+    got, wanted = np.asarray(got), np.asarray(wanted)
+    assert got.shape == wanted.shape, f"{case}: expected shape {wanted.shape}, and got {got.shape}."
+    if wanted.dtype.kind == "U":
+        assert np.array_equal(got, wanted), f"{case}: expected {wanted.tolist()}, and got {got.tolist()}."
+    else:
+        shown = [np.array2string(each, precision=3, threshold=12) for each in (wanted, got)]
+        assert np.allclose(got, wanted, atol=within), f"{case}: expected {shown[0]}, and got {shown[1]}."
+
+
+class _Blank(Exception):
+    """The answer still returns the dots that it came with."""
+
+
+def verdict(answer: Answer, test: Test) -> str:
+    """What to tell a student about their answer. It never raises, so the rest of a lesson still runs."""
+
+    def attempt(*arguments: Any) -> Any:
+        result = answer(*arguments)
+        if result is ...:
+            raise _Blank
+        assert result is not None, "Your function returned nothing. Is a `return` missing?"
+        return result
+
+    try:
+        return f"Correct. {test(attempt) or ''}".strip()
+    except _Blank:
+        return "Your turn: put your code in place of the dots, and run this cell again."
+    except AssertionError as error:
+        return f"Not yet. {error}"
+    except Exception as error:
+        return f"Not yet. That raised {type(error).__name__}: {error}"
+
+
+@cache
+def _solutions() -> dict[str, Answer]:
+    return runpy.run_path(str(SOLUTIONS))
+
+
+def check(answer: Answer, hint: str) -> Callable[[Test], None]:
+    """Decorate a test to run it on `answer` at once, and on the solution of the same name, which must pass."""
+
+    def run(test: Test) -> None:
+        message = verdict(answer, test)
+        html = f"<p><b>{escape(message)}</b></p><details><summary>Hint</summary><p>{escape(hint)}</p></details>"
+        if SOLUTIONS.exists():  # An instructor may keep the file back.
+            solution = _solutions()[answer.__name__]
+            remark, source = test(solution) or "", inspect.getsource(solution)
+            html += f"<details><summary>Solution</summary><pre>{escape(source)}</pre><p>{escape(remark)}</p></details>"
+        display({"text/plain": message, "text/html": f'<div class="exercise">{html}</div>'}, raw=True)
+
+    return run
