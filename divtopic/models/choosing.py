@@ -58,7 +58,7 @@ def choose_k(blocks: Blocks, seed: int) -> Choice:
     """Weigh the evidence for each number of themes."""
     counts = sample(blocks, 25_000, seed)
     n_documents, n_words = np.count_nonzero(np.diff(counts.indptr)), np.count_nonzero(np.bincount(counts.indices))
-    most = min(MOST_THEMES, n_documents // 4, n_words // 2)
+    most = min(MOST_THEMES, int(n_documents) // 4, int(n_words) // 2)
     if most < 2:
         return Choice(np.array([1]), np.zeros(1))
     values = Factoriser(tf_idf(counts), blocks.threads).singular(most + LOOK_AHEAD + 1, stream(seed, 2), 8)[1]
