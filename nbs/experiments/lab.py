@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+from sklearn.feature_extraction.text import CountVectorizer
 
 from divtopic import Corpus, InputError, datasets, read_corpus
 
@@ -47,6 +48,16 @@ def path(name: str) -> Path:
 def load(name: str, **options: Any) -> Corpus:
     """A corpus by name. The options are those of `read_corpus`."""
     return read_corpus(path(name), **options)
+
+
+def load_plainly(name: str, min_documents: int, n_documents: int | None = None) -> Corpus:
+    """Distinct texts in a random order, counted by scikit-learn: stop words go, and nothing is cleaned or joined."""
+    source = load(name, phrases=False)
+    texts = pd.Series(source.texts(range(len(source)))).drop_duplicates().sample(frac=1, random_state=0)[:n_documents]
+    counter = CountVectorizer(stop_words="english", min_df=min_documents, token_pattern=r"\b[^\W\d_][^\W_]{2,}\b")
+    counts = counter.fit_transform(texts).sorted_indices()
+    encoder = Corpus.from_counts(counts, counter.get_feature_names_out()).encoder
+    return Corpus(counts, encoder, texts.index, source.metadata.iloc[texts.index], texts.tolist())
 
 
 def take(corpus: Corpus, rows: np.ndarray) -> Corpus:
@@ -92,7 +103,14 @@ def result(name: str, compute: Callable[..., Any], *arguments: Any) -> pd.DataFr
         return table
     if len(table):
         file.write_text(f"# {hardware()}\n" + table.to_csv(index=False, float_format="%.5g"), "utf-8", newline="")
+    else:
+        print(f"{name}: skipped, so this is the stored result.")
     return _stored(file)
+
+
+def stored(name: str) -> pd.DataFrame:
+    """A result that another notebook computes."""
+    return _stored(RESULTS / f"{name}.csv")
 
 
 def _stored(file: Path) -> pd.DataFrame:
