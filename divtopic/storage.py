@@ -16,6 +16,7 @@ import scipy.sparse as sp
 
 import divtopic
 from .archive import Arrays, expect, read_archive, write_archive
+from .engines.blocks import in_memory
 from .errors import InputError
 from .models.choosing import Choice
 from .summary.core import MODELS, Summary
@@ -85,7 +86,8 @@ def save_summary(summary: Summary, path: Destination, counts: bool = False, meta
         arrays |= {"choice_k": summary.choice.k, "choice_evidence": summary.choice.evidence}
     if counts:
         corpus = summary.need_corpus("Saving word counts")
-        arrays |= {f"counts_{part}": getattr(corpus.counts, part) for part in ("data", "indices", "indptr")}
+        matrix = in_memory(corpus.counts)
+        arrays |= {f"counts_{part}": getattr(matrix, part) for part in ("data", "indices", "indptr")}
         arrays["repeated"] = corpus.repeated
     write_archive(path, "summary", settings, arrays)
 

@@ -248,3 +248,14 @@ def test_limits_are_checked_before_memory_is_taken(saved, monkeypatch):
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         assert peak < 10**6
+
+
+def test_files_of_format_1_still_open():
+    """These files are never made again. A new format gets new files beside them."""
+    expected = json.loads((SAVED / "expected-1.json").read_text())
+    summary, hitr = (divtopic.load(SAVED / f"{kind}-1.divtopic") for kind in ("summary", "hitr"))
+    assert summary.labels == expected["labels"] and summary.ids[7] == "007"
+    assert np.allclose(summary.transform(expected["texts"]), expected["mixes"], atol=0.01)
+    assert np.allclose(hitr.diversity(expected["texts"]), expected["scores"], atol=0.01)
+    assert summary.choice.ranking[0] == summary.k and "flying squadron" in summary.vocabulary
+    assert summary.at(2).shares_by("group").shape == (2, 2)

@@ -17,7 +17,6 @@ import scipy.sparse as sp
 
 from .crew import Crew, Desk, WorkerLost
 from ..engines.blocks import Block, Blocks, block_spans, training_rows
-from ..engines.vectors import LANES, padded
 from ..errors import InputError
 from ..runtime import Result, Threads
 
@@ -25,13 +24,7 @@ from ..runtime import Result, Threads
 def _on_block(desk: Desk, index: int, *arguments: Any) -> Any:
     *own, (fit, function, shared) = arguments
     with Threads(desk["threads"]) as threads:
-        return function(desk[fit][index], threads, *map(_aligned, shared), *own)
-
-
-def _aligned(value: Any) -> Any:
-    """The kernels are fastest on rows that start at a cache line, and travel does not keep that."""
-    whole_vectors = isinstance(value, np.ndarray) and value.ndim == 2 and value.shape[1] % LANES == 0
-    return padded(value, value.dtype) if whole_vectors and value.flags.c_contiguous else value
+        return function(desk[fit][index], threads, *shared, *own)
 
 
 def _open_block(desk: Desk, index: int, repeated: np.ndarray, fit: str) -> int:
