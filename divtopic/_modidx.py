@@ -497,6 +497,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                  'divtopic.errors.whole_number': ('errors.html#whole_number', 'divtopic/errors.py')},
             'divtopic.metrics': { 'divtopic.metrics._counts': ('metrics.html#_counts', 'divtopic/metrics.py'),
                                   'divtopic.metrics._distributions': ('metrics.html#_distributions', 'divtopic/metrics.py'),
+                                  'divtopic.metrics._heaviest': ('metrics.html#_heaviest', 'divtopic/metrics.py'),
                                   'divtopic.metrics._pair_shares': ('metrics.html#_pair_shares', 'divtopic/metrics.py'),
                                   'divtopic.metrics._shared_documents': ('metrics.html#_shared_documents', 'divtopic/metrics.py'),
                                   'divtopic.metrics._shared_in_rows': ('metrics.html#_shared_in_rows', 'divtopic/metrics.py'),

@@ -13,9 +13,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from .engines.blocks import in_memory, is_spread, map_rows
 from .errors import InputError, whole_number
-from .runtime import Threads
 from .walk.network import cosine_network
 
 # %% ../nbs/metrics.ipynb #04
@@ -42,6 +40,8 @@ def _distributions(topic_word: Any, n_words: int | None = None) -> np.ndarray:
 
 
 def _counts(documents: Any) -> sp.csr_matrix:
+    from divtopic.engines.blocks import in_memory  # Late, because it brings numba.
+
     given = in_memory(getattr(documents, "counts", documents))
     try:
         counts = sp.csr_matrix(given)
@@ -70,6 +70,12 @@ def _shared_documents(words: np.ndarray, counts: sp.csr_matrix, chunk: int = 2**
     return shared
 
 # %% ../nbs/metrics.ipynb #09
+def _heaviest(weights: np.ndarray, n: int) -> np.ndarray:
+    """Ties go to the earlier word, on any machine. Sorting every word would take longer than scoring the top ones."""
+    contenders = np.flatnonzero(weights >= np.partition(weights, -n)[-n])
+    return contenders[np.argsort(-weights[contenders], kind="stable")[:n]]
+
+
 def _word_indices(topics: Any, documents: Any, n_columns: int, n_words: int) -> np.ndarray:
     n_words = whole_number("n_words", n_words, minimum=2, maximum=200)
     try:
@@ -77,7 +83,7 @@ def _word_indices(topics: Any, documents: Any, n_columns: int, n_words: int) -> 
     except ValueError as error:
         raise InputError("Give every topic the same number of words.") from error
     if words.dtype.kind not in "iuU":
-        return np.argsort(-_distributions(words, n_columns), axis=1, kind="stable")[:, :n_words]
+        return np.array([_heaviest(topic, min(n_words, n_columns)) for topic in _distributions(words, n_columns)])
     if words.dtype.kind == "U":
         index = {word: column for column, word in enumerate(getattr(documents, "vocabulary", ()))}
         if unknown := [str(word) for word in words.flat if word not in index]:
@@ -93,12 +99,14 @@ def _word_indices(topics: Any, documents: Any, n_columns: int, n_words: int) -> 
     return words
 
 
-def _shared_in_rows(counts: sp.csr_matrix, _: Threads, words: np.ndarray) -> np.ndarray:
+def _shared_in_rows(counts: sp.csr_matrix, _: Any, words: np.ndarray) -> np.ndarray:
     return _shared_documents(words, counts)
 
 
 def _pair_shares(topics: Any, documents: Any, n_words: int) -> tuple[np.ndarray, np.ndarray, int]:
     """p(a, b) and p(a) p(b), with a row for each topic and a column for each pair; and the number of documents."""
+    from divtopic.engines.blocks import is_spread, map_rows
+
     counts = getattr(documents, "counts", documents)
     counts = counts if is_spread(counts) else _counts(counts)
     words = _word_indices(topics, documents, counts.shape[1], n_words)
