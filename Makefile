@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test lab export lock experiments
+.PHONY: demo test docs test-site lab export lock experiments
 
 demo: $(VENV)/.demo
 	@$(BIN)/python -c "import divtopic; print(divtopic.summarize(divtopic.datasets.state_of_the_union(), k=10))"
@@ -14,6 +14,13 @@ test: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses 2
 	$(BIN)/nbdev_test --n_workers 2
+
+# Build the site in _docs, or only some of its pages: make docs PAGES=nbs/index.ipynb
+docs: $(VENV)/.dev
+	$(BIN)/python nbs/_site.py $(PAGES)
+
+test-site: docs
+	$(BIN)/pytest tests/browser
 
 lab: $(VENV)/.dev
 	$(BIN)/jupyter lab nbs

@@ -1,0 +1,98 @@
+"""The site that `make docs` built: every link in its files, and its pages in a browser."""
+
+import json
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).resolve().parents[2]
+NBS, SITE = ROOT / "nbs", ROOT / "_docs"
+NOTEBOOKS = {SITE / path.relative_to(NBS).with_suffix(".html"): path for path in NBS.glob("**/[!.]*.ipynb")}
+NOTEBOOKS = {page: path for page, path in NOTEBOOKS.items() if ".ipynb_checkpoints" not in path.parts}
+
+
+@pytest.fixture(scope="module")
+def pages():
+    assert SITE.exists(), "Run `make docs` first."
+    return {path: BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser") for path in SITE.rglob("*.html")}
+
+
+@pytest.fixture(scope="module")
+def address():
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=SITE)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/"
+        server.shutdown()
+
+
+def test_every_notebook_is_a_page_in_the_sidebar(pages):
+    links = pages[SITE / "index.html"].select("#quarto-sidebar a[href]")
+    assert {(SITE / link["href"]).resolve() for link in links} == set(NOTEBOOKS) == set(pages)
+
+
+def test_every_link_and_anchor_leads_somewhere_and_nothing_loads_from_outside(pages):
+    anchors = {path: {"", *(tag["id"] for tag in page.find_all(id=True))} for path, page in pages.items()}
+    broken = []
+    for path, page in pages.items():
+        for tag in page.find_all(href=True) + page.find_all(src=True):
+            url = urlsplit(tag.get("href", tag.get("src")))
+            target = (path.parent / unquote(url.path)).resolve() if url.path else path
+            if url.scheme or url.netloc:
+                works = tag.name == "a" or url.scheme == "data"
+            else:
+                works = (
+                    target.is_file() and SITE in target.parents and unquote(url.fragment) in anchors.get(target, {""})
+                )
+            if not works:
+                broken.append(f"{path.relative_to(SITE)}: {url.geturl()}")
+    assert not broken
+
+
+def test_every_displayed_equation_is_rendered(pages):
+    for path, notebook in NOTEBOOKS.items():
+        cells = json.loads(notebook.read_bytes())["cells"]
+        written = sum("".join(cell["source"]).count("$$") for cell in cells if cell["cell_type"] == "markdown") // 2
+        assert len(pages[path].select('main math[display="block"]')) == written, notebook
+        assert not pages[path].select("span.math"), notebook  # Pandoc's wrapper for TeX that it could not read.
+
+
+def test_a_page_with_a_widget_has_a_picture(pages):
+    with_widgets = {path: page for path, page in pages.items() if page.select_one(".widget")}
+    assert set(SITE.glob("course/[0-9]*.html")) <= set(with_widgets)
+    assert not [path for path, page in with_widgets.items() if not page.select_one("main img")]
+
+
+@pytest.mark.parametrize(
+    "name", ["index", "howto/explore_and_report", "course/2_em", "walk/transitions", "experiments/index", "reference"]
+)
+def test_a_page_loads_from_the_site_alone_and_fits_a_phone(page, address, name):
+    outside = []
+    page.route(
+        lambda url: not url.startswith(address), lambda route: (outside.append(route.request.url), route.abort())
+    )
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{address}{name}.html")
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert not outside
+
+
+def test_a_solution_is_hidden_until_asked_for(page, address):
+    page.goto(f"{address}course/1_counting.html")
+    exercise = page.locator(".exercise").first
+    expect(exercise.locator("pre")).to_be_hidden()
+    exercise.get_by_text("Solution").click()
+    expect(exercise.locator("pre")).to_be_visible()
+
+
+def test_search_finds_a_method(page, address):
+    page.goto(address)
+    page.locator("#quarto-search button").click()
+    page.locator(".aa-Input").fill("parsimonisation")
+    expect(page.locator('.aa-Panel a[href*="diversity/parsimony.html"]').first).to_be_visible(timeout=60_000)
