@@ -628,6 +628,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'divtopic.models.start.random_topics': ( 'models/start.html#random_topics',
                                                                                 'divtopic/models/start.py'),
                                        'divtopic.models.start.sample': ('models/start.html#sample', 'divtopic/models/start.py'),
+                                       'divtopic.models.start.seeded_topics': ( 'models/start.html#seeded_topics',
+                                                                                'divtopic/models/start.py'),
                                        'divtopic.models.start.sketched_topics': ( 'models/start.html#sketched_topics',
                                                                                   'divtopic/models/start.py'),
                                        'divtopic.models.start.tf_idf': ('models/start.html#tf_idf', 'divtopic/models/start.py')},

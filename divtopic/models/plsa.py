@@ -15,14 +15,14 @@ from ..engines.em import EM
 from ..errors import whole_number
 from .base import TopicModel, checked_topics, number_between
 from .checkpoint import Checkpoint
-from .start import random_topics
+from .start import seeded_topics
 from .training import train
 from ..walk.record import Record
 from ..walk.schedule import Plain
 
 # %% ../../nbs/models/plsa.ipynb #04
 class PLSA(TopicModel):
-    """Probabilistic latent semantic analysis, by EM from random topics. Counts may be fractional."""
+    """Probabilistic latent semantic analysis, by EM from a random start. Counts may be fractional."""
 
     def __init__(
         self,
@@ -40,6 +40,6 @@ class PLSA(TopicModel):
         schedule = Plain(
             max_iter=whole_number("max_iter", self.max_iter), tol=number_between("tol", self.tol, 0, np.inf)
         )
-        engine = EM(blocks, random_topics(checked_topics("n_topics", self.n_topics, blocks), blocks.shape[1], seed))
+        engine = EM(blocks, seeded_topics(blocks, checked_topics("n_topics", self.n_topics, blocks), seed))
         record = train(engine, schedule, checkpoint)
         return engine.topic_word_counts(), record
