@@ -25,7 +25,7 @@ format:
     html-table-processing: none
     highlight-style: github
     toc: true
-    grid: { body-width: 900px, sidebar-width: 270px, margin-width: 200px }
+    grid: { body-width: 1000px, sidebar-width: 270px, margin-width: 180px }
     include-in-header:
       text: <link rel="icon" href="data:,">
 

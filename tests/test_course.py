@@ -37,9 +37,10 @@ def test_a_wrong_solution_stops_the_lesson(tmp_path, capsys):
 
     def run_with(solution):
         (tmp_path / "classroom.py").write_text((COURSE / "classroom.py").read_text())
+        (tmp_path / "hints.toml").write_text('double = "Multiply."')
         if solution:
             (tmp_path / "solutions.py").write_text(f"def double(x):\n    return {solution}\n")
-        runpy.run_path(str(tmp_path / "classroom.py"))["check"](double, "A hint.")(doubles)
+        runpy.run_path(str(tmp_path / "classroom.py"))["check"](double)(doubles)
         return capsys.readouterr().out
 
     assert "Solution" not in run_with(None)

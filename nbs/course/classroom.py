@@ -2,6 +2,7 @@
 
 import inspect
 import runpy
+import tomllib
 from collections.abc import Callable
 from functools import cache
 from html import escape
@@ -13,6 +14,7 @@ import numpy as np
 from IPython.display import display
 
 SOLUTIONS = Path(__file__).with_name("solutions.py")
+HINTS = tomllib.loads(Path(__file__).with_name("hints.toml").read_text(encoding="utf-8"))
 BLUE, ORANGE, GREY = "#0072b2", "#e69f00", "#999999"
 
 Answer = Callable[..., Any]
@@ -67,11 +69,11 @@ def _solutions() -> dict[str, Answer]:
     return runpy.run_path(str(SOLUTIONS))
 
 
-def check(answer: Answer, hint: str) -> Callable[[Test], None]:
+def check(answer: Answer) -> Callable[[Test], None]:
     """Decorate a test to run it on `answer` at once, and on the solution of the same name, which must pass."""
 
     def run(test: Test) -> None:
-        message = verdict(answer, test)
+        message, hint = verdict(answer, test), HINTS[answer.__name__]
         html = f"<p><b>{escape(message)}</b></p><details><summary>Hint</summary><p>{escape(hint)}</p></details>"
         if SOLUTIONS.exists():  # An instructor may keep the file back.
             solution = _solutions()[answer.__name__]
