@@ -7,11 +7,15 @@ __all__ = ['READING', 'WORDS', 'FITTING', 'RESULTS', 'LARGE', 'OPTIONS', 'parser
 
 # %% ../nbs/cli.ipynb #02
 import argparse
+import atexit
+import gc
 import io
 import os
 import re
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from . import __version__
@@ -119,6 +123,19 @@ def in_shell_terms(message: str) -> str:
     return re.sub(rf"(?:^|(?<=The option ))({names})(?= (?:must|is|does) )()", as_flag, message)
 
 # %% ../nbs/cli.ipynb #11
+def _commands() -> ModuleType:
+    """Load the libraries with the garbage collector off. Searching them, now and at exit, would take a second."""
+    if "divtopic.commands" not in sys.modules:
+        gc.disable()
+        try:
+            import_module("divtopic.commands")
+        finally:
+            gc.freeze()
+            gc.enable()
+        atexit.register(gc.freeze)
+    return sys.modules["divtopic.commands"]
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and give its exit code."""
     arguments = sys.argv[1:] if arguments is None else arguments
@@ -126,9 +143,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # Some terminals cannot show every script.
     try:
-        from divtopic.commands import run
-
-        run(given)
+        _commands().run(given)
     except KeyboardInterrupt:
         return _fail("Stopped.", 130)
     except (InputError, MemoryError) as error:
