@@ -20,7 +20,7 @@ website:
 format:
   html:
     theme: [default, styles.scss]
-    from: markdown+gfm_auto_identifiers+lists_without_preceding_blankline-citations-implicit_figures
+    from: markdown+gfm_auto_identifiers+lists_without_preceding_blankline-smart-citations-implicit_figures
     html-math-method: mathml
     html-table-processing: none
     highlight-style: github
