@@ -99,6 +99,8 @@ def _read(given: Given, encoder: Any = None) -> Corpus:
     corpus = read(given["file"], encoder=encoder, **_reading(given))
     if "verbose" in given:
         print(*map(plain, repr(corpus.report).splitlines()), sep="\n", file=sys.stderr)
+    elif corpus.report.skipped_files:
+        print("divtopic:", plain(corpus.report.skipped_files), file=sys.stderr)
     return corpus
 
 # %% ../nbs/commands.ipynb #09

@@ -139,3 +139,11 @@ def test_help_loads_no_heavy_library():
     done = subprocess.run([PROGRAM[0], "-X", "importtime", *PROGRAM[1:], "summarize", "-h"], capture_output=True)
     assert b"--text COLUMN" in done.stdout
     assert b"divtopic.cli" in done.stderr and b"numpy" not in done.stderr
+
+
+def test_files_that_were_not_read_are_mentioned(tmp_path, capsys):
+    for name in ("a.txt", "b.pdf", "c.pdf"):
+        (tmp_path / name).write_text("The navy needs ships.")
+    assert cli.main(["summarize", str(tmp_path), "--json"]) == 0
+    assert "2 .pdf" in capsys.readouterr().err
+    assert "2 .pdf" in repr(divtopic.summarize(tmp_path))

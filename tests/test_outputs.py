@@ -259,3 +259,32 @@ def test_files_of_format_1_still_open():
     assert np.allclose(hitr.diversity(expected["texts"]), expected["scores"], atol=0.01)
     assert summary.choice.ranking[0] == summary.k and "flying squadron" in summary.vocabulary
     assert summary.at(2).shares_by("group").shape == (2, 2)
+
+
+def test_shares_by_keeps_values_with_their_rows_in_a_shuffled_table():
+    table = pd.DataFrame({"text": ["navy ship sailor", "tax revenue tariff"] * 3, "year": [1, 2] * 3})
+    shuffled = table.iloc[[1, 0, 2, 5, 3, 4]]
+    summary = divtopic.summarize(shuffled, k=2)
+    for values in (summary.metadata["year"] // 1, shuffled["year"], table["year"].loc[summary.ids]):
+        assert np.allclose(summary.shares_by(values), summary.shares_by("year"))
+    for unclear in (table["year"], summary.documents()["year"]):
+        with pytest.raises(InputError, match="could mean either"):
+            summary.shares_by(unclear)
+    with pytest.raises(InputError, match="one column"):
+        summary.shares_by(table)
+
+
+def test_names_that_are_not_unicode_reach_the_tables():
+    odd = ["caf\udce9", "tea"]
+    corpus = divtopic.Corpus.from_texts(["navy ship sailor", "tax revenue tariff"], odd, {"folder": odd})
+    summary = divtopic.summarize(corpus, k=2).name({0: odd[0]})
+    assert summary.topics()["label"][0] == summary.documents()["folder"][0] == odd[0]
+    for column in ("folder", odd, pd.Series(odd, ["a", "b"], object)):
+        assert summary.shares_by(column).index.tolist() == ["caf\\udce9", "tea"]
+
+
+def test_a_passage_takes_a_topics_name_and_checks_its_row(summary):
+    assert summary.name({0: "First"}).passage(0, "First") == summary.passage(0, 0)
+    for row, topic in ((99, 0), (0, 99)):
+        with pytest.raises(InputError, match="99"):
+            summary.passage(row, topic)

@@ -280,3 +280,38 @@ def test_reading_under_a_memory_cap(tmp_path):
     """.replace("FOLDER", repr(str(tmp_path)))
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert run.stdout == "1500\n" and "over the limit of 20,000,000" in run.stderr, run.stderr
+
+
+def test_a_column_of_stock_answers_does_not_outweigh_the_few_comments(read):
+    comments = [f"The printer on floor {floor} jams every single morning" for floor in "abcde"]
+    table = pd.DataFrame({"rating": "Neither agree nor disagree", "Q7": comments + [""] * 95})
+    assert read("a.csv", table.to_csv(index=False)).texts(range(5)) == comments
+    with pytest.raises(InputError, match="Several columns"):
+        as_corpus(pd.DataFrame({"question": "What would you change?", "comment": ["heating", "old printer"] * 20}))
+
+
+def test_a_row_cut_by_an_unquoted_line_break_is_refused(read):
+    with pytest.raises(InputError, match=r"Row 3 .* 'answer'"):
+        read("a.csv", "id,team,answer,score\n1,a,The soup came late,3\n2,b,It is far too cold\nand dark,4\n")
+
+
+@pytest.mark.parametrize("header", [None, 1, 2])
+def test_a_qualtrics_header_gives_no_documents(read, header):
+    codes = '"{""ImportId"":""progress""}","{""ImportId"":""QID1_TEXT""}"'
+    corpus = read("a.csv", f"Progress,Q1\nProgress,What went wrong?\n{codes}\n100,The soup came late\n", header=header)
+    assert corpus.texts(range(len(corpus))) == ["The soup came late"] and corpus.metadata["Progress"][0] == 100
+
+
+def test_a_table_of_counts_keeps_its_words_and_ids():
+    table = pd.DataFrame({"navy": [2, 0], "text": [1, 3]}, index=["b", "a"])
+    corpus = Corpus.from_counts(table, metadata=pd.DataFrame({"year": [1, 2]}, index=["a", "b"]))
+    assert (corpus.vocabulary, corpus.ids, corpus.metadata["year"].tolist()) == (["navy", "text"], ["b", "a"], [2, 1])
+    with pytest.raises(InputError, match="from_counts"):
+        as_corpus(table)
+
+
+def test_a_bad_file_is_named_with_its_folder(tmp_path):
+    (tmp_path / "2020").mkdir()
+    (tmp_path / "2020" / "report.txt").write_bytes(b"caf\xe9")
+    with pytest.raises(InputError, match=r"2020/report\.txt"):
+        read_corpus(tmp_path)

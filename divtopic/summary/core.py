@@ -116,10 +116,11 @@ class SummaryWords(SummaryData):
         corpus = self.need_corpus("Finding typical documents")
         return typical_rows(corpus, self.doc_topic, self.word_scores, whole_number("n", n))
 
-    def passage(self, row: int, topic: int, width: int = 240) -> str:
+    def passage(self, row: int, topic: int | str, width: int = 240) -> str:
         """The stretch of a document that shows a topic best."""
-        (text,) = self.need_corpus("Quoting a document").texts([row])
-        return best_passage(text, self.encoder, self.word_scores[topic], whole_number("width", width))
+        (text,) = self.need_corpus("Quoting a document").texts([whole_number("row", row, 0, len(self.ids) - 1)])
+        scores = self.word_scores[_job("summary.editing").topic_number(self, topic)]
+        return best_passage(text, self.encoder, scores, whole_number("width", width))
 
     def need_corpus(self, purpose: str) -> Corpus:
         """The corpus, or an error that says what needed it."""

@@ -16,7 +16,7 @@ import pandas as pd
 from ..errors import InputError
 from .core import Summary
 from ..text.columns import listed
-from ..text.corpus import Corpus
+from ..text.corpus import Corpus, as_series
 from ..text.reading import as_corpus
 
 # %% ../../nbs/summary/tables.ipynb #05
@@ -24,10 +24,10 @@ def topic_table(summary: Summary, n_words: int = 10) -> pd.DataFrame:
     """Each topic's number, label, share, documents and telling words."""
     columns = {
         "topic": range(summary.k),
-        "label": summary.labels,
+        "label": as_series(summary.labels),
         "share": summary.shares,
         "documents": np.bincount(summary.main_topic + 1, minlength=summary.k + 1)[1:],
-        "words": [", ".join(words) for words in summary.top_words(n_words)],
+        "words": as_series([", ".join(words) for words in summary.top_words(n_words)]),
     }
     return pd.DataFrame(columns)
 
@@ -78,6 +78,16 @@ def shares_by(summary: Summary, column: Any) -> pd.DataFrame:
 # %% ../../nbs/summary/tables.ipynb #14
 def groups_of(summary: Summary, column: Any) -> pd.Series:
     """One value for each document, from the name of a column or from the values themselves."""
+    values = _values_of(summary, column)
+    return as_series(list(map(_encodable, values))) if values.dtype == object else values
+
+
+def _encodable(value: Any) -> Any:
+    """pandas cannot group by a file name that is not Unicode, so its stray bytes are written as escapes."""
+    return value.encode(errors="backslashreplace").decode() if isinstance(value, str) else value
+
+# %% ../../nbs/summary/tables.ipynb #15
+def _values_of(summary: Summary, column: Any) -> pd.Series:
     metadata = summary.metadata
     if isinstance(column, Hashable) and column in metadata.columns:
         return metadata[column]
@@ -86,12 +96,25 @@ def groups_of(summary: Summary, column: Any) -> pd.Series:
             raise InputError(f"The column {column!r} was not saved. To keep it, save with metadata=True.")
         choices = f"Choose from: {listed(metadata.columns)}" if metadata.shape[1] else "These documents have no others"
         raise InputError(f"There is no column {column!r}. {choices}. You can also give one value for each document.")
-    values = pd.Series(column)
+    if getattr(column, "ndim", 1) != 1:
+        raise InputError("Group by one column at a time. To cross two, join them: table.a + ' ' + table.b.")
+    values = as_series(column) if isinstance(column, list) else pd.Series(column)
     if len(values) != len(summary.ids):
         raise InputError(f"There are {len(summary.ids):,} documents but {len(values):,} values. Give one for each.")
-    if isinstance(column, pd.Series) and values.index.is_unique:  # A column of a table that has since been sorted.
-        for labels in (summary.ids, range(len(values))):
-            places = values.index.get_indexer(labels)
-            if np.array_equal(np.sort(places), np.arange(len(values))):
-                return values.iloc[places].reset_index(drop=True)
-    return values.reset_index(drop=True)
+    return (_in_row_order(summary, values) if isinstance(column, pd.Series) else values).reset_index(drop=True)
+
+# %% ../../nbs/summary/tables.ipynb #16
+def _in_row_order(summary: Summary, values: pd.Series) -> pd.Series:
+    """A Series may have been sorted since, so it is matched by its index: to the ids, or else to the row numbers."""
+    index, rows = values.index, np.arange(len(values))
+    if index.is_(summary.metadata.index) or not index.is_unique:
+        return values
+    ids = pd.Index(summary.ids, dtype=object, tupleize_cols=False)
+    orders = [index.astype(object).get_indexer(ids), index.get_indexer(rows)]
+    matches = [values.iloc[order] for order in orders if np.array_equal(np.sort(order), rows)]
+    if len(matches) == 2 and not np.array_equal(*orders) and not index.equals(ids):
+        raise InputError(
+            "The ids are the row numbers in another order, so this Series' index could mean either. "
+            "Pass values.loc[summary.ids] if it holds ids, or values.sort_index().tolist() if it holds row numbers."
+        )
+    return matches[0] if matches else values

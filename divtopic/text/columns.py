@@ -13,7 +13,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from ..errors import InputError
-from .corpus import Corpus, as_text
+from .corpus import Corpus, as_series, as_text
 from .languages import UNSPACED
 
 if TYPE_CHECKING:
@@ -66,6 +66,11 @@ def is_prose(values: Iterable[Any], words: float = 2.5) -> bool:
     counts = _word_counts(values)
     return bool(counts) and sum(counts) >= words * len(counts)
 
+
+def _amount_of_text(values: Iterable[Any]) -> float:
+    """The words in the different cells. A question or "I strongly agree" that fills a column counts once."""
+    return sum(_word_counts({str(value): value for value in values}.values()))
+
 # %% ../../nbs/text/columns.ipynb #05
 def text_columns(columns: Collection[Any], sample: Sequence[Record], text: Any) -> list[Any]:
     """The columns to read: those named in `text`, or else the one that plainly holds the documents."""
@@ -75,7 +80,8 @@ def text_columns(columns: Collection[Any], sample: Sequence[Record], text: Any) 
     if len(named) == 1 or len(columns) == 1:
         return named or list(columns)
     cells = {column: [record.get(column) for record in sample] for column in columns}
-    prose = {column: sum(_word_counts(values)) for column, values in cells.items() if is_prose(values)}
+    wordy = [column for column in columns if is_prose(cells[column], 1 if is_known_name(column, None) else 2.5)]
+    prose = {column: _amount_of_text(cells[column]) for column in wordy}
     ranked = sorted(prose, key=prose.__getitem__, reverse=True) or [c for c in columns if is_known_name(c, None)]
     if len(ranked) == 1 or (prose and prose[ranked[0]] >= 5 * prose[ranked[1]]):
         return ranked[:1]
@@ -100,23 +106,8 @@ def _numbers(cells: list[Any]) -> list[Any]:
     return cells
 
 
-def _series(values: list[Any]) -> "pd.Series":
-    import pandas as pd
-
-    kinds = set(map(type, values))
-    if int in kinds and kinds != {int}:  # pandas would make these floats, and round the long ones.
-        if any(type(value) is int and abs(value) > 2**53 for value in values):
-            return pd.Series(values, dtype=object)
-        if kinds == {int, type(None)}:
-            return pd.Series(values, dtype="Int64")
-    try:
-        return pd.Series(values)
-    except (UnicodeError, OverflowError):  # Half an emoji, or a number of hundreds of digits.
-        return pd.Series(values, dtype=object)
-
-
 def _typed(columns: dict[Any, list[Any]], untyped: bool) -> dict[Any, "pd.Series"]:
-    return {name: _series(_numbers(values) if untyped else values) for name, values in columns.items()}
+    return {name: as_series(_numbers(values) if untyped else values) for name, values in columns.items()}
 
 # %% ../../nbs/text/columns.ipynb #11
 def _joined(values: list[Any], row: int) -> Any:
@@ -147,6 +138,11 @@ def records_corpus(
                     if len(values) < row:
                         values += [None] * (row - len(values))
                     values.append(value)
+            if untyped and chosen[0] not in record and not chosen[0].isdigit():  # Empty unnamed cells are left out.
+                raise InputError(
+                    f"Row {row + 1:,} ends before the column {chosen[0]!r}: {listed(record.values()):.100}. "
+                    "Put quotes around text that holds a line break."
+                )
             lacking += chosen[0] not in record
             yield _joined([record.get(column) for column in chosen], row)
 
@@ -166,6 +162,8 @@ def frame_corpus(table: "pd.DataFrame", text: Any = None, ids: Any = None, **opt
         raise InputError(
             f"The table has two columns called {listed(table.columns[table.columns.duplicated()])}. Rename one."
         )
+    if text is None and all(kind.kind in "iuf" for kind in table.dtypes):
+        raise InputError("The table holds only numbers. If they are word counts, pass Corpus.from_counts(table).")
     sample = table.iloc[:: -(-len(table) // SAMPLE_ROWS)].to_dict("records")
     chosen = text_columns(table.columns, sample, text)
     id_column = _id_column(table.columns, ids) if ids is None or isinstance(ids, str) else None

@@ -57,10 +57,11 @@ class Source:
     path: Path
     encoding: str | None = None
     member: str | None = None
+    place: str | None = None  # Its path within a folder, where two files may have one name.
 
     @property
     def name(self) -> str:
-        return self.member or self.path.name
+        return self.member or self.place or self.path.name
 
     @property
     def suffix(self) -> str:
@@ -148,7 +149,7 @@ def text_files(path: Path, encoding: str | None) -> tuple[dict[str, Source], lis
     """The text files of a folder or zip archive by relative name, and a note on any others."""
     if path.is_dir():
         with Source(path).explained():
-            sources = {name: Source(path / name, encoding) for name in sorted(_file_names(path))}
+            sources = {name: Source(path / name, encoding, place=name) for name in sorted(_file_names(path))}
     else:
         sources = {name: Source(path, encoding, name) for name in zip_members(path)}
     texts = {name: file for name, file in sources.items() if file.suffix in TEXT_SUFFIXES or file.suffix[1:].isdigit()}

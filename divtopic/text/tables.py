@@ -86,6 +86,9 @@ def _records(name: str, rows: Iterator[Row], text: Any, header: int | None, note
         if any(_width(cells) for _, cells in rows):
             raise InputError(f"{name} starts with {len(sample)} empty rows. Give the header's line as header=.")
         return
+    if header in (None, 1, 2) and any(str(cell).startswith('{"ImportId":') for _, row in sample[2:3] for cell in row):
+        del sample[header or 1 : 3]  # Qualtrics puts the questions and its own codes below the column names.
+        notes.append("Skipped the rest of a Qualtrics header, down to the third row")
     names, start = _split_header(name, sample, text, header)
     if any(_width(cells) for _, cells in sample[: max(0, start - 1)]):
         notes.append(f"Header: line {sample[start - 1][0]}; the lines above it were skipped")

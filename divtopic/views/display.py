@@ -77,6 +77,8 @@ def heading(summary: Summary) -> str:
     line = f"{counted(summary.k, 'topic')} in {counted(len(summary.ids), 'document')}"
     if empty := int((summary.lengths == 0).sum()):
         line += f" ({empty:,} with no usable words)"
+    if summary.corpus and summary.corpus.report.skipped_files:
+        line += f". {plain(summary.corpus.report.skipped_files)}"
     return line
 
 
