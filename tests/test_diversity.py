@@ -222,3 +222,13 @@ def test_ptm_finds_planted_topics_and_sparse_mixes():
         mixes = model.transform(written(topics))
         assert np.allclose(mixes.sum(axis=1), 1) and ((mixes > 0.2).sum(axis=1) == len(topics)).all()
         assert (mixes == 0).any(axis=1).mean() > 0.5
+
+
+def test_every_method_takes_the_column_that_its_error_asks_for():
+    answers = ["navy ships and sailors", "taxes and tariff revenue", "navy ships and tariff revenue"]
+    table = {"question": ["What worries you the most today?"] * 3, "answer": answers}
+    model = HiTR().fit(table, text="answer", phrases=False)
+    assert "worries" not in model.encoder_.vocabulary
+    assert np.array_equal(model.diversity(table, text="answer"), model.diversity(answers))
+    assert model.explain(table, text="answer") == model.explain(answers)
+    assert model.most_diverse(table, text="answer") == model.most_diverse(answers)

@@ -86,7 +86,10 @@ def score_counts(
 
 # %% ../../nbs/diversity/hitr.ipynb #10
 class HiTR(BaseEstimator):
-    """Scores documents by how far apart their themes lie. `data` is texts, a path, a table, a `Corpus` or counts."""
+    """Scores documents by how far apart their themes lie. `data` is texts, a path, a table, a `Corpus` or counts.
+
+    Each method that takes `data` also takes the options of `read_corpus`, such as `text="abstract"`.
+    """
 
     def __init__(
         self,
@@ -100,9 +103,9 @@ class HiTR(BaseEstimator):
         self.n_topics, self.model, self.recipe = n_topics, model, recipe
         self.n_jobs, self.random_state = n_jobs, random_state
 
-    def fit(self, data: Any, y: Any = None) -> Self:
+    def fit(self, data: Any, y: Any = None, **reading: Any) -> Self:
         """Learn topics, and which of them are far apart. Empty and repeated documents are left out."""
-        corpus = as_corpus(data, n_jobs=self.n_jobs)
+        corpus = as_corpus(data, **{"n_jobs": self.n_jobs} | reading)
         return with_blocks(
             corpus.counts, corpus.repeated, self.n_jobs, partial(self.fit_blocks, encoder=corpus.encoder)
         )
@@ -122,13 +125,13 @@ class HiTR(BaseEstimator):
         self.encoder_ = encoder or Encoder([str(column) for column in range(blocks.shape[1])])
         return self
 
-    def diversity(self, data: Any) -> np.ndarray:
+    def diversity(self, data: Any, **reading: Any) -> np.ndarray:
         """Rao's coefficient for each document: 0 for one theme or none and, by default, below 1."""
-        return self._score(data)[1]
+        return self._score(data, reading)[1]
 
-    def rank(self, data: Any) -> Ranking:
+    def rank(self, data: Any, **reading: Any) -> Ranking:
         """Every document's score and percentile, with `explain` and `most_diverse` to say why."""
-        corpus, scores, mixes = self._score(data)
+        corpus, scores, mixes = self._score(data, reading)
         topics = [scorer.reader.topics.topic_word() for scorer in self.scorers_]
         names = [name for each in topics for name in topic_names(each, corpus.vocabulary)]
         related = block_diag(*(scorer.related for scorer in self.scorers_))
@@ -136,13 +139,13 @@ class HiTR(BaseEstimator):
             corpus, scores, percentiles_of(scores, self.quantiles_), mixes, np.vstack(topics), related, names
         )
 
-    def explain(self, data: Any, rows: int | Iterable[int] | None = None) -> list[Explanation]:
+    def explain(self, data: Any, rows: int | Iterable[int] | None = None, **reading: Any) -> list[Explanation]:
         """The themes, shares, words and percentile of these rows of `data`, or of all."""
-        return self.rank(data).explain(rows)
+        return self.rank(data, **reading).explain(rows)
 
-    def most_diverse(self, data: Any, n: int = 10) -> list[Explanation]:
+    def most_diverse(self, data: Any, n: int = 10, **reading: Any) -> list[Explanation]:
         """The `n` most diverse documents of `data`, with their reasons."""
-        return self.rank(data).most_diverse(n)
+        return self.rank(data, **reading).most_diverse(n)
 
     @property
     def components_(self) -> np.ndarray:
@@ -177,9 +180,9 @@ class HiTR(BaseEstimator):
             raise InputError(f"The saved diversity model is damaged ({error}). Fit and save it again.") from error
         return model
 
-    def _score(self, data: Any) -> tuple[Any, np.ndarray, sp.csr_matrix]:
+    def _score(self, data: Any, reading: dict[str, Any]) -> tuple[Any, np.ndarray, sp.csr_matrix]:
         check_is_fitted(self, "scorers_")
-        corpus = as_corpus(data, self.encoder_, n_jobs=self.n_jobs)
+        corpus = as_corpus(data, self.encoder_, **{"n_jobs": self.n_jobs} | reading)
         parts = [part for run in map_rows(corpus.counts, self.n_jobs, _score_rows, self.scorers_) for part in run]
         return corpus, np.concatenate([part[0] for part in parts]), sp.vstack([part[1] for part in parts], "csr")
 
