@@ -894,6 +894,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                       'divtopic.text.corpus._count': ('text/corpus.html#_count', 'divtopic/text/corpus.py'),
                                       'divtopic.text.corpus._in_order_of': ('text/corpus.html#_in_order_of', 'divtopic/text/corpus.py'),
                                       'divtopic.text.corpus._is_missing': ('text/corpus.html#_is_missing', 'divtopic/text/corpus.py'),
+                                      'divtopic.text.corpus._is_numbered': ('text/corpus.html#_is_numbered', 'divtopic/text/corpus.py'),
                                       'divtopic.text.corpus._labels_by': ('text/corpus.html#_labels_by', 'divtopic/text/corpus.py'),
                                       'divtopic.text.corpus._one_each': ('text/corpus.html#_one_each', 'divtopic/text/corpus.py'),
                                       'divtopic.text.corpus._recount': ('text/corpus.html#_recount', 'divtopic/text/corpus.py'),

@@ -315,3 +315,11 @@ def test_a_bad_file_is_named_with_its_folder(tmp_path):
     (tmp_path / "2020" / "report.txt").write_bytes(b"caf\xe9")
     with pytest.raises(InputError, match=r"2020/report\.txt"):
         read_corpus(tmp_path)
+
+
+def test_column_numbers_are_not_taken_for_words():
+    numbered, worded = Corpus.from_counts([[1, 2]]), Corpus.from_counts([[1, 2]], ["navy", "tax"])
+    for data, encoder in ((["1 navy"], numbered.encoder), (worded, numbered.encoder), (numbered, worded.encoder)):
+        with pytest.raises(InputError, match="vocabulary"):
+            as_corpus(data, encoder)
+    assert as_corpus([[3, 4]], numbered.encoder).counts.toarray().tolist() == [[3, 4]]

@@ -105,7 +105,7 @@ class HiTR(BaseEstimator):
 
     def fit(self, data: Any, y: Any = None, **reading: Any) -> Self:
         """Learn topics, and which of them are far apart. Empty and repeated documents are left out."""
-        corpus = as_corpus(data, **{"n_jobs": self.n_jobs} | reading)
+        corpus = as_corpus(data, None, **{"n_jobs": self.n_jobs} | reading)
         return with_blocks(
             corpus.counts, corpus.repeated, self.n_jobs, partial(self.fit_blocks, encoder=corpus.encoder)
         )

@@ -244,8 +244,14 @@ def _count(
     return counts, encoder, repeated, findings | {"languages": choice.languages, "dropped": choice.dropped}
 
 # %% ../../nbs/text/corpus.ipynb #10
+def _is_numbered(encoder: Encoder) -> bool:
+    return not encoder.tokenizer and all(word == str(column) for column, word in enumerate(encoder.vocabulary))
+
+
 def _check_new_text(chunks: list[Tokens], encoder: Encoder) -> None:
-    """A model of Chinese text may be loaded where nothing can split Chinese."""
+    if _is_numbered(encoder):
+        raise InputError("This model has no words to find in text. Fit it on Corpus.from_counts(matrix, vocabulary).")
+    # A model of Chinese text may be loaded where nothing can split Chinese.
     if not encoder.tokenizer and any(UNSPACED.search(c.packed) for c in chunks if not c.packed.isascii()):
         check_split(add_frequencies([word_frequencies(chunk, np.ones(len(chunk), bool)) for chunk in chunks]))
 
@@ -366,6 +372,8 @@ def _recount(corpus: Corpus, encoder: Encoder) -> sparse.csr_matrix:
         )
         texts: Iterator[str] = (corpus.texts([row])[0] for row in range(len(corpus)))
         return _count(texts, encoder, Settings(), None)[0]
+    if _is_numbered(corpus.encoder) != _is_numbered(encoder):
+        raise InputError("Columns cannot be matched with words. Give both a vocabulary, or pass the matrix itself.")
     targets = np.array([encoder.index.get(word, -1) for word in corpus.vocabulary])
     shared = np.flatnonzero(targets >= 0)
     shape = len(targets), len(encoder.vocabulary)
