@@ -50,4 +50,4 @@ $(VENV)/.dev: $(VENV)/.uv settings.ini requirements.lock
 	touch $@
 
 lock: $(VENV)/.uv
-	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-header --no-annotate setup.py -o requirements.lock
+	$(BIN)/uv pip compile --quiet --refresh --universal --python-version 3.11 --all-extras --no-header --no-annotate setup.py -o requirements.lock
