@@ -6,6 +6,8 @@ import io
 import json
 import os
 import stat
+import subprocess
+import sys
 import tracemalloc
 import zipfile
 from pathlib import Path
@@ -248,6 +250,25 @@ def test_limits_are_checked_before_memory_is_taken(saved, monkeypatch):
         peak = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         assert peak < 10**6
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the size of the process from /proc")
+def test_loading_under_a_memory_cap(tmp_path):
+    """With 100 MB to spare, a real file opens, and one that claims a 4 GB array is refused and not allocated."""
+    claim = io.BytesIO()
+    np.lib.format.write_array_header_1_0(claim, {"descr": "<f8", "fortran_order": False, "shape": (5 * 10**8,)})
+    real = tmp_path / "real.divtopic"
+    real.write_bytes((SAVED / "summary-1.divtopic").read_bytes())
+    script = """if True:
+        import resource, sys, divtopic.storage
+        used = int(open("/proc/self/statm").read().split()[5]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_DATA, (used + 100_000_000,) * 2)
+        print(divtopic.load(sys.argv[1]).ids[7])
+        divtopic.load(sys.argv[2])
+    """
+    files = [SAVED / "summary-1.divtopic", rewritten(real, {"components.npy": claim.getvalue()})]
+    run = subprocess.run([sys.executable, "-c", script, *files], capture_output=True, text=True)
+    assert run.stdout == "007\n" and "damaged" in run.stderr and "MemoryError" not in run.stderr, run.stderr
 
 
 def test_files_of_format_1_still_open():

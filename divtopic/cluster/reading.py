@@ -119,7 +119,7 @@ class SpreadCorpus(Corpus):
     def __bool__(self) -> bool:
         return self.counts.reachable  # Once the cluster is closed, a summary shows itself without documents.
 
-
+# %% ../../nbs/cluster/reading.ipynb #10
 class FilesOnWorkers(SpreadCorpus):
     """A corpus that workers have read. Make one with `spread`."""
 
@@ -192,7 +192,7 @@ class FilesOnWorkers(SpreadCorpus):
         same = encoder.vocabulary == self.vocabulary
         return self if same else FilesOnWorkers(self._paths, encoder=encoder, **self._place | self._options)
 
-# %% ../../nbs/cluster/reading.ipynb #11
+# %% ../../nbs/cluster/reading.ipynb #12
 class SentToWorkers(SpreadCorpus):
     """A corpus that was counted here. Make one with `spread`."""
 

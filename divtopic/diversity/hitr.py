@@ -186,7 +186,7 @@ class HiTR(BaseEstimator):
         parts = [part for run in map_rows(corpus.counts, self.n_jobs, _score_rows, self.scorers_) for part in run]
         return corpus, np.concatenate([part[0] for part in parts]), sp.vstack([part[1] for part in parts], "csr")
 
-
+# %% ../../nbs/diversity/hitr.ipynb #11
 def _score_rows(counts: sp.csr_matrix, threads: Threads, scorers: Sequence[Scorer]) -> list[Any]:
     return [score_counts(block.counts, threads, scorers) for block in cut_into_blocks(counts)]
 

@@ -12,7 +12,7 @@ import scipy.sparse as sp
 from .em import as_cells, spans_of
 from .plsa_kernels import Sparse
 from .vectors import LANES, load, padded, padded_empty, repeat, store
-from ..runtime import Threads, kernel
+from ..runtime import Threads, kernel, progress
 
 # %% ../../nbs/engines/factorisation.ipynb #04
 @kernel
@@ -94,8 +94,10 @@ class Factoriser:
         """W and H, both non-negative, with `X ≈ W @ H.T`."""
         rank, (w, h) = len(singular[1]), map(padded, _heavier_halves(*singular))
         gram = h.T @ h
-        for _ in range(n_steps):
-            gram = self.columns.improve(h, w, self.rows.improve(w, h, gram, rank), rank)
+        with progress("Sketching topics", n_steps) as bar:
+            for _ in range(n_steps):
+                gram = self.columns.improve(h, w, self.rows.improve(w, h, gram, rank), rank)
+                bar.update()
         return w[:, :rank], h[:, :rank]
 
 

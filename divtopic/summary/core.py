@@ -216,12 +216,12 @@ class Summary(SummaryWords):
     def _repr_html_(self) -> str:
         return _job("views.markup").as_html(self)
 
-
+# %% ../../nbs/summary/core.ipynb #07
 def _job(module: str) -> Any:
     """Modules that work on summaries import this one, so they are loaded when first called."""
     return import_module(f"divtopic.{module}")
 
-# %% ../../nbs/summary/core.ipynb #08
+# %% ../../nbs/summary/core.ipynb #09
 def _component_mixes(summary: Summary, counts: Any) -> np.ndarray:
     return mixes_of(counts, summary.components, summary.n_jobs)
 
@@ -270,7 +270,7 @@ def summary_of(estimator: Any, corpus: Corpus, model: str, options: dict[str, An
     )
     return refolded(draft, "Summarizing")
 
-# %% ../../nbs/summary/core.ipynb #10
+# %% ../../nbs/summary/core.ipynb #11
 MODELS = {"plsa": "DivPLSA", "lda": "DivLDA"}
 
 

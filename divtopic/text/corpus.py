@@ -137,7 +137,7 @@ def _one_each(labels: Any, name: str, n: int) -> Any:
         raise InputError(f"There are {n:,} documents but {len(labels):,} {name}. Give one for each document.")
     return labels
 
-
+# %% ../../nbs/text/corpus.ipynb #06
 def _checked_ids(ids: Any, n: int) -> list[Any]:
     if isinstance(ids, str) or not isinstance(ids, Iterable | None):
         raise InputError(f"ids must be a list with one id for each document; got {ids!r:.60}.")
@@ -181,7 +181,7 @@ def _in_order_of(index: Any, labels: Any) -> Any:
 def _labels_by(index: Any, ids: Any, metadata: Any) -> tuple[Any, Any]:
     return index if ids is None else _in_order_of(index, ids), _in_order_of(index, metadata)
 
-# %% ../../nbs/text/corpus.ipynb #07
+# %% ../../nbs/text/corpus.ipynb #08
 @dataclass(frozen=True, repr=False)
 class Report:
     """What a corpus holds, what was dropped on the way, and why."""
@@ -214,7 +214,7 @@ class Report:
             lines.append(f"Dropped, {reason}: {gone.words:,} words, {gone.tokens:,} tokens ({examples})")
         return "\n".join(lines)
 
-# %% ../../nbs/text/corpus.ipynb #09
+# %% ../../nbs/text/corpus.ipynb #10
 def later_copies(chunks: Sequence[Tokens]) -> np.ndarray:
     """Which documents have the same words, in the same order, as an earlier one."""
     repeated = np.concatenate([np.diff(chunk.offsets) > 0 for chunk in chunks])
@@ -243,7 +243,7 @@ def _count(
         findings["removed"]["pasted passages"] = len(encoder.boilerplate)
     return counts, encoder, repeated, findings | {"languages": choice.languages, "dropped": choice.dropped}
 
-# %% ../../nbs/text/corpus.ipynb #10
+# %% ../../nbs/text/corpus.ipynb #11
 def _is_numbered(encoder: Encoder) -> bool:
     return not encoder.tokenizer and all(word == str(column) for column, word in enumerate(encoder.vocabulary))
 
@@ -261,7 +261,7 @@ def _with_options(encoder: Encoder | None, options: dict[str, Any]) -> Encoder |
         raise InputError(f"The vocabulary is already fixed, so {others[0]} cannot apply. Leave it out.")
     return replace(encoder, **options) if encoder and options else encoder
 
-# %% ../../nbs/text/corpus.ipynb #11
+# %% ../../nbs/text/corpus.ipynb #12
 class Corpus:
     """Word counts, ids and metadata, with one row for each input document.
 
@@ -364,7 +364,7 @@ class Corpus:
             return self
         return Corpus(_recount(self, encoder), encoder, self.ids, self.metadata, self._texts, self.repeated)
 
-# %% ../../nbs/text/corpus.ipynb #13
+# %% ../../nbs/text/corpus.ipynb #14
 def _recount(corpus: Corpus, encoder: Encoder) -> sparse.csr_matrix:
     if corpus.has_texts:
         encoder = (

@@ -49,7 +49,7 @@ def zip_members(path: Path) -> list[str]:
     with Source(path).explained(), zipfile.ZipFile(path) as archive:
         return sorted(name for name in archive.namelist() if visible(name) and not name.endswith("/"))
 
-
+# %% ../../nbs/text/files.ipynb #05
 @dataclass(frozen=True)
 class Source:
     """A file, or one member of a zip archive."""
@@ -131,7 +131,7 @@ class Source:
             whole.write(line)
         return whole.getvalue()
 
-# %% ../../nbs/text/files.ipynb #08
+# %% ../../nbs/text/files.ipynb #09
 TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown", ".rst", ".tex", ".html", ".htm")
 
 

@@ -20,7 +20,7 @@ class Absorption(NamedTuple):
     topic: int
     parent: int
 
-
+# %% ../../nbs/walk/record.ipynb #05
 @dataclass(eq=False)
 class Record:
     """What happened at each step. A topic's size is 0 once it has been absorbed."""
