@@ -56,7 +56,6 @@ def seeded_topics(blocks: Blocks, n_topics: int, seed: int) -> np.ndarray:
     drawn = counts[np.resize(stream(seed, 2).permutation(counts.shape[0]), 3 * n_topics)]
     weights = 0.1 / np.maximum(drawn @ np.ones(len(totals)), 1e-30)
     leaning = sp.csr_matrix((weights, (np.arange(len(weights)) // 3, np.arange(len(weights))))) @ drawn
-    noise = (
-        1 + random_topics(n_topics, len(totals), seed) / 10
-    )  # Topics that drew the same documents must still differ.
+    # Topics that drew the same documents must still differ.
+    noise = 1 + random_topics(n_topics, len(totals), seed) / 10
     return noise * (leaning.astype(np.float32).toarray() + (0.7 * totals / totals.sum()).astype(np.float32))
