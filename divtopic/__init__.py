@@ -7,7 +7,7 @@ from typing import Any
 
 # Names load on first use, so that `divtopic --help` does not wait for numba and scikit-learn.
 _HOMES = {
-    "InputError": "errors",
+    "InputError": "base.errors",
     "Corpus": "text.corpus",
     "read_corpus": "text.reading",
     "PLSA": "models.plsa",
@@ -15,8 +15,8 @@ _HOMES = {
     "LDA": "models.lda",
     "DivLDA": "models.divlda",
     "HiTR": "diversity.hitr",
-    "Summary": "summary.core",
-    "summarize": "summary.core",
+    "Summary": "summary",
+    "summarize": "summary",
     "load": "storage",
     "spread": "cluster.reading",
 }

@@ -19,7 +19,7 @@ from types import ModuleType
 from typing import Any
 
 from . import __version__
-from .errors import InputError
+from .base.errors import InputError
 
 # %% ../nbs/cli.ipynb #04
 def _option(flag: str, metavar: str | None, help: str, **more: Any) -> tuple[str, dict[str, Any]]:

@@ -21,17 +21,17 @@ import numpy as np
 import pandas as pd
 
 import divtopic
+from .analysis.export import json_lines, table_format, write_tables
+from .analysis.tables import placed, with_documents
+from .base.errors import InputError, require, whole_number
+from .base.writing import check_writable
 from .cli import FITTING, OPTIONS, READING, WORDS
-from .errors import InputError, require, whole_number
 from .storage import load
-from .summary.core import Summary, summarize
-from .summary.export import json_lines, table_format, write_tables
-from .summary.tables import placed, with_documents
+from .summary import Summary, summarize
 from .text.corpus import Corpus
 from .text.files import TEXT_SUFFIXES, Source
 from .text.reading import as_corpus
 from .views.display import as_text, counted, percent, plain, shorten
-from .writing import check_writable
 
 Given = dict[str, Any]  # The arguments that were typed, by keyword.
 

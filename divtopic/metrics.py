@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from .errors import InputError, whole_number
+from .base.errors import InputError, whole_number
 from .walk.network import cosine_network
 
 # %% ../nbs/metrics.ipynb #04
@@ -147,8 +147,8 @@ def perplexity(
     n_jobs: int | None = None,
 ) -> float:
     """Perplexity of a fifth of each document's tokens, predicted from the rest (eq. 16)."""
+    from divtopic.base.runtime import Threads, as_seed
     from divtopic.engines.inference import predictive_log_likelihood
-    from divtopic.runtime import Threads, as_seed
 
     counts = _counts(held_out)
     topics, frequencies = _distributions(topic_word, counts.shape[1]), np.ones((1, counts.shape[1]))

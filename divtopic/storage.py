@@ -15,18 +15,18 @@ import pandas as pd
 import scipy.sparse as sp
 
 import divtopic
-from .archive import Arrays, expect, read_archive, write_archive
+from .analysis.export import plain_value
+from .base.archive import Arrays, expect, read_archive, write_archive
+from .base.errors import InputError
+from .base.writing import Destination
 from .engines.blocks import in_memory
-from .errors import InputError
 from .models.choosing import Choice
-from .summary.core import MODELS, Summary
-from .summary.export import plain_value
+from .summary import MODELS, Summary
 from .text.columns import listed
 from .text.corpus import Corpus
 from .text.encoder import Encoder
 from .walk.record import Record
 from .walk.tree import Tree
-from .writing import Destination
 
 # %% ../nbs/storage.ipynb #05
 _RESTORED_TYPES = re.compile(r"(?i)(u?int|float)(8|16|32|64)|bool(ean)?|str(ing)?|category|(datetime|timedelta)64\[.*")

@@ -25,13 +25,13 @@ website:
           - section: Text
             contents: [text/corpus, text/reading, text/cleaning, text/tokens, text/vocabulary, text/*]
           - section: Summaries
-            contents: [summary/core, summary/words, summary/levels, summary/*, storage, archive]
+            contents: [summary, analysis/words, analysis/levels, analysis/*, storage]
           - section: Views
             contents: [views/plots, views/explorer, views/report, views/*]
           - section: Clusters
             contents: [cluster/*]
           - section: Foundations
-            contents: [cli, commands, runtime, errors, writing]
+            contents: [cli, commands, base/*]
       - section: Experiments
         contents: [experiments/index, experiments/benchmarks, experiments/verdicts, experiments/*]
       - reference

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from divtopic import LDA, PLSA, Corpus, DivLDA, DivPLSA, HiTR, InputError, datasets
+from divtopic.base.runtime import Threads
 from divtopic.diversity.explanation import Explanation, Theme, rank_documents, topic_names
 from divtopic.diversity.gauge import Recipe
 from divtopic.diversity.parsimony import parsimonise
@@ -20,7 +21,6 @@ from divtopic.engines.blocks import Blocks
 from divtopic.engines.inference import fold_in
 from divtopic.metrics import matched_overlap
 from divtopic.models.ptm import PTM
-from divtopic.runtime import Threads
 
 KNOWN = datasets.planted(k=5, n_documents=400, n_words=300)
 COUNTS = KNOWN.corpus.counts

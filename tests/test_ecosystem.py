@@ -19,7 +19,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import divtopic
 from divtopic import LDA, PLSA, DivLDA, DivPLSA
-from divtopic.runtime import thread_count
+from divtopic.base.runtime import thread_count
 
 MODELS = [PLSA, LDA, DivPLSA, DivLDA]
 PLANTED = divtopic.datasets.planted(k=3, n_documents=150, length=40, n_words=60)

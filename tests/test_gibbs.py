@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from scipy.special import gammaln
 from scipy.stats import chisquare
 
+from divtopic.base.runtime import Threads
 from divtopic.engines.blocks import Blocks
 from divtopic.engines.gibbs import Gibbs
 from divtopic.engines.gibbs_kernels import ALIAS, DOCUMENT, NO_TABLE, SHARE, TOPIC, WORD, alias_table, sweep
 from divtopic.engines.gibbs_tiles import Layout
 from divtopic.engines.vectors import padded
-from divtopic.runtime import Threads
 
 
 @pytest.fixture

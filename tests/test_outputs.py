@@ -20,9 +20,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import divtopic
-from divtopic import InputError, archive
-from divtopic.summary.export import write_tables
-from divtopic.writing import replacing
+from divtopic import InputError
+from divtopic.analysis.export import write_tables
+from divtopic.base import archive
+from divtopic.base.writing import replacing
 
 SAVED = Path(__file__).parent / "saved"
 TEXTS = [

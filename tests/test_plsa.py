@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from divtopic import PLSA, DivPLSA, InputError, datasets, metrics
+from divtopic.base.runtime import Threads
 from divtopic.engines.blocks import Blocks
 from divtopic.engines.em import EM, Smoothing
 from divtopic.engines.plsa_kernels import log_likelihood
-from divtopic.runtime import Threads
 from divtopic.walk.network import cosine_network
 from divtopic.walk.transitions import reinforced_transitions
 

@@ -12,9 +12,9 @@ from distributed import Client
 
 import divtopic
 from divtopic import LDA, PLSA, DivLDA, DivPLSA, HiTR, InputError, cli
+from divtopic.base.runtime import Threads
 from divtopic.engines.blocks import Blocks, training_rows
 from divtopic.models.checkpoint import Checkpoint
-from divtopic.runtime import Threads
 from divtopic.walk.record import Record
 
 CELLS = 2500  # Three blocks.

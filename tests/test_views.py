@@ -15,7 +15,7 @@ from matplotlib.figure import Figure
 
 import divtopic
 from divtopic import InputError, plots
-from divtopic.summary.examples import best_passage
+from divtopic.analysis.examples import best_passage
 from divtopic.views.canvas import picture
 from divtopic.views.colours import topic_colours
 from divtopic.views.display import as_text, columns, plain, shorten, wrap

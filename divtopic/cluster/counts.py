@@ -15,10 +15,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
+from ..base.errors import InputError
+from ..base.runtime import Result, Threads
 from .crew import Crew, Desk, WorkerLost
 from ..engines.blocks import Block, Blocks, block_spans, training_rows
-from ..errors import InputError
-from ..runtime import Result, Threads
 
 # %% ../../nbs/cluster/counts.ipynb #04
 def _on_block(desk: Desk, index: int, *arguments: Any) -> Any:

@@ -20,7 +20,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 import divtopic
-from ..errors import InputError, require
+from ..base.errors import InputError, require
 
 # %% ../../nbs/cluster/crew.ipynb #04
 class WorkerLost(Exception):

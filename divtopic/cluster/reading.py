@@ -20,10 +20,10 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from ..base.errors import InputError, whole_number
 from .counts import Pieces, SpreadCounts, fetch
 from .crew import Crew, Desk
 from ..engines.blocks import BLOCK_CELLS
-from ..errors import InputError, whole_number
 from ..text import vocabulary as words
 from ..text.corpus import Corpus, Report
 from ..text.encoder import Encoder

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from ..base.errors import InputError, whole_number
 from .gauge import Recipe, Sieve, relate
 from .rao import moments, rao
-from ..errors import InputError, whole_number
 from ..text.corpus import Corpus
 
 # %% ../../nbs/diversity/explanation.ipynb #04

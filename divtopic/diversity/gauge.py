@@ -12,10 +12,10 @@ from typing import Self
 import numpy as np
 import scipy.sparse as sp
 
+from ..base.errors import InputError
 from .parsimony import MIN_WEIGHT
 from .rao import DISTANCES, Moments, lifts, moments, topic_distances
 from .reestimation import reestimate
-from ..errors import InputError
 from ..models.base import number_between
 from ..walk.network import cosine_network
 

@@ -12,8 +12,8 @@ from typing import Self
 import numpy as np
 import scipy.sparse as sp
 
+from ..base.runtime import Threads
 from ..engines.inference import fold_in
-from ..runtime import Threads
 
 # %% ../../nbs/diversity/held_out.ipynb #04
 def folds_of(counts: sp.csr_matrix, n_folds: int) -> np.ndarray:

@@ -17,7 +17,10 @@ from scipy.linalg import block_diag
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
-from ..archive import write_archive
+from ..base.archive import write_archive
+from ..base.errors import InputError
+from ..base.runtime import Threads, as_seed
+from ..base.writing import Destination
 from .explanation import Explanation, Ranking, percentiles_of, topic_names
 from .gauge import RECIPES, Recipe
 from .rao import rao
@@ -26,16 +29,13 @@ from .scorer import Scorer, damped
 from .state import checked_array, restored_scorer, scorer_arrays
 from ..engines.blocks import Blocks, cut_into_blocks, map_rows, with_blocks, word_totals
 from ..engines.em import EM, Smoothing
-from ..errors import InputError
 from ..models.base import TopicModel, checked_topics
 from ..models.lda import LDA
 from ..models.start import sample, sketched_topics
 from ..models.training import train
-from ..runtime import Threads, as_seed
 from ..text.encoder import Encoder
 from ..text.reading import as_corpus
 from ..walk.schedule import Plain
-from ..writing import Destination
 
 # %% ../../nbs/diversity/hitr.ipynb #04
 MAX_SAMPLE = 50_000  # Documents that the default topics are found in. All documents then recount them.

@@ -9,9 +9,9 @@ __all__ = ['MIN_WEIGHT', 'parsimonise']
 import numpy as np
 import scipy.sparse as sp
 
-from ..errors import InputError
+from ..base.errors import InputError
+from ..base.runtime import kernel
 from ..models.base import number_between
-from ..runtime import kernel
 
 # %% ../../nbs/diversity/parsimony.ipynb #06
 @kernel

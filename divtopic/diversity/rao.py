@@ -9,7 +9,7 @@ __all__ = ['Moments', 'DISTANCES', 'rao', 'moments', 'lifts', 'topic_distances']
 import numpy as np
 import scipy.sparse as sp
 
-from ..errors import InputError
+from ..base.errors import InputError
 
 # %% ../../nbs/diversity/rao.ipynb #04
 def rao(mixes: sp.csr_matrix, distances: np.ndarray) -> np.ndarray:

@@ -12,13 +12,13 @@ from typing import Self
 import numpy as np
 import scipy.sparse as sp
 
+from ..base.runtime import Threads
 from .gauge import Recipe, Sieve, relate
 from .held_out import FoldedTopics, counts_by_fold, folds_of
 from .rao import Moments, moments, rao
 from .reestimation import reestimate, reestimate_topics
 from ..engines.blocks import Block, Blocks, word_totals
 from ..engines.inference import fold_in
-from ..runtime import Threads
 
 # %% ../../nbs/diversity/scorer.ipynb #04
 def damped(counts: sp.csr_matrix) -> sp.csr_matrix:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
-from ..runtime import Result, Threads, even_spans
+from ..base.runtime import Result, Threads, even_spans
 
 # %% ../../nbs/engines/blocks.ipynb #04
 BLOCK_CELLS = 3_000_000  # Non-zero counts in a block: enough to dwarf its statistics, few enough to stay in cache.

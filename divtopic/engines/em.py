@@ -11,10 +11,10 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
+from ..base.runtime import Threads, even_spans
 from .blocks import Block, Blocks, word_totals
 from .plsa_kernels import DOUBT, FIXED, FLOOR, PRIOR, SCALE, Sparse, expect, log_likelihood, maximise
 from .vectors import padded, padded_empty, padded_zeros
-from ..runtime import Threads, even_spans
 
 # %% ../../nbs/engines/em.ipynb #04
 @dataclass(frozen=True)

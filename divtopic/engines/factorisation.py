@@ -9,10 +9,10 @@ __all__ = ['Factoriser']
 import numpy as np
 import scipy.sparse as sp
 
+from ..base.runtime import Threads, kernel, progress
 from .em import as_cells, spans_of
 from .plsa_kernels import Sparse
 from .vectors import LANES, load, padded, padded_empty, repeat, store
-from ..runtime import Threads, kernel, progress
 
 # %% ../../nbs/engines/factorisation.ipynb #04
 @kernel

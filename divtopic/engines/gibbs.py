@@ -12,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
+from ..base.runtime import Threads, stream
 from .blocks import Block, Blocks, word_totals
 from .gibbs_kernels import NO_TABLE, TOPIC, Counts, Priors, alias_table, renumber, sweep, tally
 from .gibbs_prior import digamma_sums, improved_prior
 from .gibbs_tiles import Layout, Tile, choose_layout, cut_into_rounds
 from .vectors import padded, padded_empty, padded_zeros
-from ..runtime import Threads, stream
 
 # %% ../../nbs/engines/gibbs.ipynb #05
 _STREAM = 3  # Keeps the sampler's random numbers apart from those of the start.

@@ -14,8 +14,8 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
+from ..base.runtime import kernel
 from .vectors import LANES, intrinsic, load, prefetch, repeat, store
-from ..runtime import kernel
 
 # %% ../../nbs/engines/gibbs_kernels.ipynb #05
 DOCUMENT, WORD, TOPIC = range(3)

@@ -9,7 +9,7 @@ __all__ = ['PRIOR_RANGE', 'digamma_sums', 'improved_prior']
 import numpy as np
 from scipy.special import digamma
 
-from ..runtime import kernel
+from ..base.runtime import kernel
 
 # %% ../../nbs/engines/gibbs_prior.ipynb #07
 PRIOR_RANGE = 1e-6, 1e6  # Eq. 11 stays well inside what a float32 can hold.

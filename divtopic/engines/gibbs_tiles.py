@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 import scipy.sparse as sp
 
+from ..base.runtime import Threads, even_spans
 from .gibbs_kernels import DOCUMENT, WORD
-from ..runtime import Threads, even_spans
 
 # %% ../../nbs/engines/gibbs_tiles.ipynb #05
 @dataclass(frozen=True)

@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from ..base.errors import InputError
+from ..base.runtime import Threads, stream
 from .blocks import map_rows
 from .em import as_cells, even_mixes, m_step_terms, spans_of, word_major
 from .plsa_kernels import expect, log_likelihood, settle
 from .vectors import padded, padded_empty
-from ..errors import InputError
-from ..runtime import Threads, stream
 
 # %% ../../nbs/engines/inference.ipynb #04
 def fold_in(

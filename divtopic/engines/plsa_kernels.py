@@ -8,8 +8,8 @@ __all__ = ['BATCH', 'Sparse', 'PRIOR', 'DOUBT', 'SCALE', 'FIXED', 'FLOOR', 'expe
 # %% ../../nbs/engines/plsa_kernels.ipynb #02
 import numpy as np
 
+from ..base.runtime import kernel
 from .vectors import LANES, load, repeat, store, total
-from ..runtime import kernel
 
 # %% ../../nbs/engines/plsa_kernels.ipynb #09
 BATCH = 32  # Non-zeros handled together: their rows are read twice, and must still be in the fastest cache.

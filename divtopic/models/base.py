@@ -15,15 +15,15 @@ import scipy.sparse as sp
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
+from ..base.errors import InputError, whole_number
+from ..base.runtime import Threads, as_seed
+from ..base.writing import Destination
 from ..engines.blocks import Blocks, in_memory, is_spread, with_blocks
 from ..engines.inference import mixes_of, predictive_log_likelihood
-from ..errors import InputError, whole_number
 from .checkpoint import Checkpoint
-from ..runtime import Threads, as_seed
 from ..text.corpus import Corpus
 from ..text.reading import as_corpus
 from ..walk.record import Record
-from ..writing import Destination
 
 # %% ../../nbs/models/base.ipynb #04
 MAX_TOPICS = 2_000

@@ -15,12 +15,12 @@ from typing import Any
 import numpy as np
 
 import divtopic
-from ..archive import Arrays, expect, read_archive, write_archive
+from ..base.archive import Arrays, expect, read_archive, write_archive
+from ..base.errors import InputError
+from ..base.runtime import Threads
+from ..base.writing import Destination, check_writable
 from ..engines.blocks import Block, Blocks
-from ..errors import InputError
-from ..runtime import Threads
 from ..walk.record import Record
-from ..writing import Destination, check_writable
 
 # %% ../../nbs/models/checkpoint.ipynb #04
 def _block_arrays(block: Block, _: Threads) -> list[np.ndarray]:

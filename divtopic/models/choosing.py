@@ -10,10 +10,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..base.runtime import stream
 from ..engines.blocks import Blocks
 from ..engines.factorisation import Factoriser
 from .start import sample, tf_idf
-from ..runtime import stream
 
 # %% ../../nbs/models/choosing.ipynb #05
 MOST_THEMES, LOOK_AHEAD = 50, 6

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from ..base.errors import InputError, whole_number
 from ..engines.blocks import Blocks
-from ..errors import InputError, whole_number
 from .base import MAX_TOPICS, TopicModel, checked_topics, number_between
 from .choosing import Choice, choose_k
 from .start import random_topics, sketched_topics

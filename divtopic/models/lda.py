@@ -11,14 +11,14 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from ..base.errors import InputError, whole_number
+from ..base.runtime import Threads
 from ..engines.blocks import Block, Blocks
 from ..engines.gibbs import Gibbs
 from ..engines.gibbs_prior import PRIOR_RANGE
-from ..errors import InputError, whole_number
 from .base import TopicModel, check_memory, checked_topics, number_between
 from .checkpoint import Checkpoint
 from .training import train
-from ..runtime import Threads
 from ..walk.record import Record
 from ..walk.schedule import Plain
 

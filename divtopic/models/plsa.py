@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from ..base.errors import whole_number
 from ..engines.blocks import Blocks
 from ..engines.em import EM
-from ..errors import whole_number
 from .base import TopicModel, checked_topics, number_between
 from .checkpoint import Checkpoint
 from .start import seeded_topics

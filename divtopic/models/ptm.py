@@ -14,17 +14,17 @@ import scipy.sparse as sp
 from scipy.special import entr
 from sklearn.utils.validation import check_is_fitted
 
+from ..base.errors import InputError, whole_number
+from ..base.runtime import Threads, kernel
 from ..engines.blocks import Block, Blocks, in_memory, word_totals
 from ..engines.em import EM, as_cells, spans_of, word_major
 from ..engines.inference import fold_in
 from ..engines.plsa_kernels import expect
 from ..engines.vectors import padded, padded_empty
-from ..errors import InputError, whole_number
 from .base import TopicModel, checked_topics
 from .checkpoint import Checkpoint
 from .start import sketched_topics
 from .training import train
-from ..runtime import Threads, kernel
 from ..walk.record import Record
 from ..walk.schedule import Plain
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import InputError, whole_number
+from ..base.errors import InputError, whole_number
 from .base import number_between
 from ..walk.network import cosine_network
 from ..walk.transitions import reinforced_transitions

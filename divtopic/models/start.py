@@ -9,9 +9,9 @@ __all__ = ['random_topics', 'tf_idf', 'sample', 'sketched_topics', 'seeded_topic
 import numpy as np
 import scipy.sparse as sp
 
+from ..base.runtime import Threads, stream
 from ..engines.blocks import Block, Blocks, word_totals
 from ..engines.factorisation import Factoriser
-from ..runtime import Threads, stream
 
 # %% ../../nbs/models/start.ipynb #04
 def random_topics(n_topics: int, n_words: int, seed: int) -> np.ndarray:

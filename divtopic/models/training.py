@@ -10,8 +10,8 @@ from typing import Protocol
 
 import numpy as np
 
+from ..base.runtime import progress
 from .checkpoint import Checkpoint
-from ..runtime import progress
 from ..walk.record import Record
 from ..walk.schedule import Plain
 

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .corpus import Corpus, check_shape
 from .files import Source
 

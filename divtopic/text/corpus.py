@@ -20,8 +20,8 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from scipy import sparse
 
-from ..errors import InputError
-from ..runtime import Threads, progress
+from ..base.errors import InputError
+from ..base.runtime import Threads, progress
 from .encoder import Encoder
 from .languages import UNSPACED
 from .store import TextStore

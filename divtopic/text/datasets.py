@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from ..errors import InputError, require, whole_number
-from ..runtime import as_seed, stream
+from ..base.errors import InputError, require, whole_number
+from ..base.runtime import as_seed, stream
 from .corpus import Corpus
 
 # %% ../../nbs/text/datasets.ipynb #04

@@ -14,7 +14,7 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .cleaning import BLANK
 from .languages import UNSPACED, normal
 from .tokens import Tokenizer, Tokens, token_places, tokenize, word_keys

@@ -22,7 +22,7 @@ from typing import Any
 
 from isal import igzip, isal_zlib
 
-from ..errors import InputError
+from ..base.errors import InputError
 from .corpus import MAX_CHARACTERS
 
 # %% ../../nbs/text/files.ipynb #04

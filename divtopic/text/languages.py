@@ -13,7 +13,7 @@ from functools import cache
 
 import stopwordsiso
 
-from ..errors import InputError, require
+from ..base.errors import InputError, require
 from .cleaning import BLANK, PADDING
 
 # %% ../../nbs/text/languages.ipynb #04

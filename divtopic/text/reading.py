@@ -21,7 +21,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from ..errors import InputError, whole_number
+from ..base.errors import InputError, whole_number
 from .bags import bag_format, gensim_corpus, read_bag
 from .columns import frame_corpus, is_known_name, records_corpus
 from .corpus import Corpus, is_pandas

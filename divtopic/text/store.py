@@ -12,7 +12,7 @@ from array import array
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from ..errors import InputError
+from ..base.errors import InputError
 
 # %% ../../nbs/text/store.ipynb #04
 class TextStore:

@@ -16,7 +16,7 @@ from contextlib import closing, suppress
 from itertools import chain, islice
 from typing import Any
 
-from ..errors import InputError, require
+from ..base.errors import InputError, require
 from .columns import Record, is_known_name, is_prose, listed
 from .corpus import MAX_CHARACTERS
 from .files import MAX_UNPACKED_BYTES, Source

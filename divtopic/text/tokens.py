@@ -17,8 +17,8 @@ from itertools import chain
 
 import numpy as np
 
-from ..errors import InputError
-from ..runtime import kernel, thread_count
+from ..base.errors import InputError
+from ..base.runtime import kernel, thread_count
 from . import cleaning
 from .languages import CUT, UNSPACED, normal, segmenter
 

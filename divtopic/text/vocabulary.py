@@ -16,8 +16,8 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from ..errors import InputError, whole_number
-from ..runtime import Threads, kernel
+from ..base.errors import InputError, whole_number
+from ..base.runtime import Threads, kernel
 from .cleaning import BLANK
 from .encoder import Encoder, WordIndex, neighbours, passages, phrase_name
 from .languages import UNSPACED, detect_languages, normal, segmenter, stop_list

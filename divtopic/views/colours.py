@@ -8,7 +8,7 @@ __all__ = ['PALETTE', 'INK', 'MUTED', 'FAINT', 'ink_on', 'theme_colours', 'topic
 # %% ../../nbs/views/colours.ipynb #02
 import numpy as np
 
-from ..summary.core import Summary
+from ..summary import Summary
 from ..walk.tree import Tree
 
 # %% ../../nbs/views/colours.ipynb #04

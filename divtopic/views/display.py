@@ -13,7 +13,7 @@ import unicodedata
 from bisect import bisect_right
 from itertools import accumulate
 
-from ..summary.core import Summary
+from ..summary import Summary
 
 # %% ../../nbs/views/display.ipynb #04
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")

@@ -12,10 +12,10 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from ..analysis.examples import best_passage
+from ..analysis.words import best_columns
 from ..diversity.explanation import Ranking, rank_documents
-from ..summary.core import Summary
-from ..summary.examples import best_passage
-from ..summary.words import best_columns
+from ..summary import Summary
 from .display import plain, shorten
 
 # %% ../../nbs/views/excerpts.ipynb #04

@@ -12,8 +12,8 @@ from typing import Any
 
 import ipywidgets as w
 
-from ..errors import InputError
-from ..summary.core import Summary
+from ..base.errors import InputError
+from ..summary import Summary
 from . import plots
 from .canvas import picture
 from .colours import PALETTE

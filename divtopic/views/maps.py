@@ -11,9 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 
-from ..errors import InputError
-from ..runtime import stream
-from ..summary.core import Summary
+from ..base.errors import InputError
+from ..base.runtime import stream
+from ..summary import Summary
 from .canvas import axes, chips, label_chips, room, write
 from .colours import MUTED, PALETTE, topic_colours
 from .display import percent

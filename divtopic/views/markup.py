@@ -12,7 +12,7 @@ from typing import Any
 from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
 
-from ..summary.core import Summary
+from ..summary import Summary
 from .colours import ink_on, topic_colours
 from .display import counted, heading, how_k_was_found, percent, shorten, why_no_texts, without_controls
 from .excerpts import typical_excerpts

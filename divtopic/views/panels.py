@@ -8,7 +8,7 @@ __all__ = ['topic_panel', 'search_panel', 'diverse_panel']
 # %% ../../nbs/views/panels.ipynb #02
 from functools import partial
 
-from ..summary.core import Summary
+from ..summary import Summary
 from .display import shorten
 from .excerpts import diverse_excerpts, excerpt, search
 from .markup import block

@@ -13,15 +13,15 @@ from typing import Any
 from markupsafe import Markup
 
 import divtopic
-from ..errors import InputError
-from ..summary.core import MODELS, Summary
+from ..base.errors import InputError
+from ..base.writing import Destination, check_writable, replacing
+from ..summary import MODELS, Summary
 from . import plots
 from .canvas import picture
 from .display import counted, how_k_was_found
 from .excerpts import diverse_excerpts, typical_excerpts
 from .markup import render
 from .topic_plots import plot_for, topics_over_time
-from ..writing import Destination, check_writable, replacing
 
 # %% ../../nbs/views/report.ipynb #04
 _PAGE = """

@@ -16,10 +16,10 @@ from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num, num2date
 from matplotlib.ticker import MaxNLocator
 
-from ..errors import InputError, whole_number
-from ..summary.core import Summary
-from ..summary.tables import groups_of
-from ..summary.words import best_columns
+from ..analysis.tables import groups_of
+from ..analysis.words import best_columns
+from ..base.errors import InputError, whole_number
+from ..summary import Summary
 from .canvas import axes, chips, fitted, label_chips, literal, rows, rows_height, write
 from .colours import FAINT, MUTED, topic_colours
 from .display import percent, shorten

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from ..summary.core import Summary
+from ..summary import Summary
 
 # %% ../../nbs/views/trail.ipynb #04
 @dataclass(frozen=True, eq=False)

@@ -14,8 +14,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from ..errors import InputError
-from ..summary.core import Summary
+from ..base.errors import InputError
+from ..summary import Summary
 from .canvas import SIZE, axes, chips, fitted, room, rows, rows_height, write
 from .colours import FAINT, INK, MUTED, PALETTE, theme_colours, topic_colours
 from ..walk.record import Record
