@@ -6,7 +6,7 @@ website:
     contents:
       - index
       - section: How to
-        contents: [howto/own_data, howto/explore_and_report, howto/diverse_documents, howto/results, howto/*]
+        contents: [howto/own_data, howto/explore, howto/explore_and_report, howto/diverse_documents, howto/results, howto/*]
       - section: Course
         contents: [course/index, course/*]
       - section: Methods
