@@ -46,7 +46,8 @@ def tabulate(rows, columns, shape):
 def assert_counts_agree(engine, counts):
     (documents, words, topics), n_topics = tokens_of(engine).T, len(engine.sizes)
     assert (sp.csr_matrix((np.ones(len(words)), (documents, words)), counts.shape) != counts).nnz == 0
-    assert np.array_equal(engine.doc_topic_counts(), tabulate(documents, topics, (counts.shape[0], n_topics)))
+    doc_topic = engine.blocks.rows(lambda block, _: block.state.token_counts()[:, :n_topics])
+    assert np.array_equal(doc_topic, tabulate(documents, topics, (counts.shape[0], n_topics)))
     assert np.array_equal(engine.topic_word_counts(), tabulate(topics, words, (n_topics, counts.shape[1])))
     assert np.array_equal(engine.sizes, np.bincount(topics, minlength=n_topics))
 

@@ -10,6 +10,7 @@ from divtopic import PLSA, DivPLSA, InputError, datasets, metrics
 from divtopic.base.runtime import Threads
 from divtopic.engines.blocks import Blocks
 from divtopic.engines.em import EM, Smoothing
+from divtopic.engines.guidance import doc_mixes
 from divtopic.engines.plsa_kernels import log_likelihood
 from divtopic.walk.network import cosine_network
 from divtopic.walk.transitions import reinforced_transitions
@@ -52,7 +53,7 @@ def test_steps_follow_the_equations(seed, k, walks, background, block_cells):
             mixes, topics = rows_to_one(shares.sum(axis=2)), rows_to_one(shares.sum(axis=0))
         np.testing.assert_allclose(engine.topic_word_counts(), shares.sum(axis=0), rtol=1e-3, atol=1e-6)
         np.testing.assert_allclose(engine.sizes, shares.sum(axis=(0, 2)), rtol=1e-4)
-        np.testing.assert_allclose(rows_to_one(engine.doc_topic_counts()), mixes, rtol=1e-3, atol=1e-6)
+        np.testing.assert_allclose(engine.blocks.rows(doc_mixes), mixes, rtol=1e-3, atol=1e-6)
 
 
 def test_the_fast_logarithm_is_exact_to_float32():

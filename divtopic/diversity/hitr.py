@@ -48,7 +48,7 @@ def topic_counts(n_documents: int) -> list[int]:
 
 
 def _quick_topics(blocks: Blocks, n_topics: int, seed: int) -> np.ndarray:
-    smoothing = Smoothing(doc_prior=0.05, word_prior=0.02, background=0.5, doubt=10.0)
+    smoothing = Smoothing(doc_prior=0.05, word_prior=0.02, background=0.5, shrinkage=10.0)
     engine = EM(blocks, sketched_topics(blocks, n_topics, seed), smoothing)
     train(engine, Plain(max_iter=20))
     return engine.whole_topics()

@@ -5,18 +5,30 @@
 # %% auto #0
 __all__ = ['Smoothing', 'm_step_terms', 'as_cells', 'spans_of', 'even_mixes', 'EM', 'word_major']
 
-# %% ../../nbs/engines/em.ipynb #02
+# %% ../../nbs/engines/em.ipynb #77d124e5
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
 
 from ..base.runtime import Threads, even_spans
-from .blocks import Block, Blocks, word_totals
-from .plsa_kernels import DOUBT, FIXED, FLOOR, PRIOR, SCALE, Sparse, expect, log_likelihood, maximise
+from .blocks import Block, Blocks
+from .guidance import ForEachRow, kept_pseudo_counts
+from divtopic.engines.plsa_kernels import (
+    FIXED,
+    FLOOR,
+    PRIOR,
+    SCALE,
+    SHRINKAGE,
+    Sparse,
+    expect,
+    log_likelihood,
+    maximise,
+)
 from .vectors import padded, padded_empty, padded_zeros
 
-# %% ../../nbs/engines/em.ipynb #04
+# %% ../../nbs/engines/em.ipynb #b296702c
 @dataclass(frozen=True)
 class Smoothing:
     """What EM adds to plain PLSA."""
@@ -24,18 +36,18 @@ class Smoothing:
     doc_prior: float = 0.0
     word_prior: float = 0.0
     background: float = 0.0
-    doubt: float = 0.0
+    shrinkage: float = 0.0
 
 
-def m_step_terms(prior: np.ndarray, scale: np.ndarray | float, width: int, doubt: float = 0) -> np.ndarray:
+def m_step_terms(prior: np.ndarray, scale: np.ndarray | float, width: int, shrinkage: float = 0) -> np.ndarray:
     """The M-step's terms. Any column after the topics' is the background."""
     terms, n_topics = padded_zeros(5, width), len(prior)
     terms[PRIOR, :n_topics], terms[SCALE, :n_topics], terms[FIXED, n_topics:] = prior, scale, 1
-    terms[DOUBT] = doubt
+    terms[SHRINKAGE] = shrinkage
     terms[FLOOR, :n_topics] = 1e-14  # Products of two floors stay clear of the slow, denormal floats.
     return terms
 
-# %% ../../nbs/engines/em.ipynb #06
+# %% ../../nbs/engines/em.ipynb #d2ea5319
 def as_cells(counts: sp.csr_matrix) -> Sparse:
     """A sparse matrix in the types that the kernels are compiled for."""
     parts = (counts.indptr, np.int64), (counts.indices, np.int32), (counts.data, np.float32)
@@ -56,9 +68,14 @@ class _Documents:
     document_spans: list[tuple[int, int]]
     word_spans: list[tuple[int, int]]
     mixes: np.ndarray
+    pseudo_counts: np.ndarray  # With no rows, if there are none.
+    n_topics: int
 
     def changing(self) -> list[np.ndarray]:
-        return [self.mixes]
+        return [self.mixes, self.pseudo_counts]
+
+    def topic_weights(self) -> np.ndarray:
+        return self.mixes[:, : self.n_topics]
 
 
 def even_mixes(n_documents: int, n_topics: int, background: float) -> np.ndarray:
@@ -69,13 +86,29 @@ def even_mixes(n_documents: int, n_topics: int, background: float) -> np.ndarray
     return mixes
 
 
-def _prepare(block: Block, _: Threads, n_topics: int, background: float) -> None:
-    by_document = as_cells(block.counts)
-    by_word = as_cells(sp.csr_matrix(by_document[::-1], shape=block.counts.shape).tocsc())
+def _prepare(
+    block: Block, _: Threads, n_topics: int, background: float, weights: ForEachRow | None
+) -> tuple[np.ndarray]:
+    """Set up the block's state. Gives each word's weighted total."""
+    offsets, words, counts = by_document = as_cells(block.counts)
+    if weights is not None:
+        counts = counts * np.repeat(weights(block).astype(np.float32), np.diff(offsets))
+    by_word = as_cells(sp.csr_matrix((counts, words, offsets), shape=block.counts.shape).tocsc())
     mixes = even_mixes(block.counts.shape[0], n_topics, background)
-    block.state = _Documents(by_document, by_word, spans_of(by_document), spans_of(by_word), mixes)
+    block.state = _Documents(by_document, by_word, spans_of(by_document), spans_of(by_word), mixes, mixes[:0], n_topics)
+    return (np.bincount(words, counts, block.counts.shape[1]),)
 
-# %% ../../nbs/engines/em.ipynb #08
+
+def _guide(block: Block, _: Threads, pseudo_counts: ForEachRow, restart: bool) -> None:
+    state: _Documents = block.state
+    given, mixes = pseudo_counts(block), state.topic_weights()
+    state.pseudo_counts = padded_zeros(*state.mixes.shape)
+    state.pseudo_counts[:, : state.n_topics] = given
+    if restart:
+        given = given + 1e-3 / state.n_topics  # EM can never leave an exact zero.
+        mixes[:] = given * (mixes.sum(axis=1) / given.sum(axis=1))[:, None]
+
+# %% ../../nbs/engines/em.ipynb #e8761875
 def _step_block(
     block: Block, threads: Threads, topics: np.ndarray, walk: np.ndarray | None, terms: np.ndarray, row_sum: float
 ) -> tuple[np.ndarray, np.ndarray, float]:
@@ -83,29 +116,32 @@ def _step_block(
     state: _Documents = block.state
     old, new, word_counts = state.mixes, padded_empty(*state.mixes.shape), padded_empty(*topics.shape)
 
-    def documents(start: int, stop: int) -> float:
-        probabilities = expect(state.by_document, old, topics, new, start, stop)
+    def documents(start: int, stop: int) -> None:
+        expect(state.by_document, old, topics, new, start, stop)
+        if len(state.pseudo_counts):
+            new[start:stop] += state.pseudo_counts[start:stop]
         if walk is not None:
             new[start:stop] = new[start:stop] @ walk
         maximise(new, old, new, terms, row_sum, start, stop)
-        return log_likelihood(state.by_document[2][state.by_document[0][start] :], probabilities)
 
-    def words(start: int, stop: int) -> np.ndarray:
-        expect(state.by_word, topics, old, word_counts, start, stop)
+    def words(start: int, stop: int) -> tuple[np.ndarray, float]:
+        probabilities = expect(state.by_word, topics, old, word_counts, start, stop)
         if walk is not None:
             word_counts[start:stop] = word_counts[start:stop] @ walk
-        return np.ones(stop - start, np.float32) @ word_counts[start:stop]
+        likelihood = log_likelihood(state.by_word[2][state.by_word[0][start] :], probabilities)
+        return np.ones(stop - start, np.float32) @ word_counts[start:stop], likelihood
 
     tasks = [(words, span) for span in state.word_spans] + [(documents, span) for span in state.document_spans]
     results = threads.map(lambda task: task[0](*task[1]), tasks)
-    state.mixes, n_word_spans = new, len(state.word_spans)
-    return word_counts, np.sum(results[:n_word_spans], axis=0, dtype=float), sum(results[n_word_spans:])
+    state.mixes, (sizes, likelihoods) = new, zip(*results[: len(state.word_spans)], strict=True)
+    return word_counts, np.sum(sizes, axis=0, dtype=float), sum(likelihoods)
 
 
 def _keep_in_block(block: Block, _: Threads, columns: np.ndarray, n_topics: int, row_sum: float) -> None:
     mixes = padded(block.state.mixes[:, columns])
     mixes[:, :n_topics] *= row_sum / mixes[:, :n_topics].sum(axis=1, keepdims=True)
-    block.state.mixes = mixes
+    block.state.mixes, block.state.n_topics = mixes, n_topics
+    block.state.pseudo_counts = padded(kept_pseudo_counts(block.state.pseudo_counts, columns))
 
 
 def _count_all_words(block: Block, threads: Threads, topics: np.ndarray, n_topics: int) -> tuple[np.ndarray]:
@@ -114,35 +150,50 @@ def _count_all_words(block: Block, threads: Threads, topics: np.ndarray, n_topic
     threads.map(lambda span: expect(state.by_word, topics, mixes, word_counts, *span), state.word_spans)
     return (np.asfortranarray(word_counts[:, :n_topics].T),)  # A layout that survives a trip between machines.
 
-
-def _document_counts(block: Block, _: Threads, n_topics: int, row_sum: float) -> np.ndarray:
-    return block.state.mixes[:, :n_topics] * (np.asarray(block.counts.sum(axis=1), np.float32) / np.float32(row_sum))
-
-# %% ../../nbs/engines/em.ipynb #10
+# %% ../../nbs/engines/em.ipynb #ffa670af
 class EM:
-    """Expectation-maximisation for PLSA, starting from the given topics and even mixes."""
+    """Expectation-maximisation for PLSA. Mixes start even, or in proportion to the pseudo-counts."""
 
-    CHANGING = ("sizes", "_topics", "_counts")  # What a checkpoint keeps.
-
-    def __init__(self, blocks: Blocks, topic_word: np.ndarray, smoothing: Smoothing | None = None) -> None:
+    def __init__(
+        self,
+        blocks: Blocks,  # The documents.
+        topic_word: np.ndarray,  # The first topics.
+        smoothing: Smoothing | None = None,  # None gives plain PLSA.
+        pseudo_counts: ForEachRow | None = None,  # Imaginary tokens of each topic in each document.
+        weights: ForEachRow | None = None,  # How many times each document counts towards the topics.
+    ) -> None:
         self.blocks, self.smoothing = blocks, smoothing or Smoothing()
-        totals, background = word_totals(blocks), self.smoothing.background
+        background = self.smoothing.background
+        (totals,) = blocks.total(_prepare, len(topic_word), background, weights)
         self._n_tokens, self._row_sum = totals.sum(), 1.0 - background
         self.sizes = np.full(len(topic_word), self._n_tokens / len(topic_word))
         self._topics = word_major(topic_word, totals / self._n_tokens if background else None)
         # Where words are many and tokens few, a prior on every word would drown the data.
         self._word_prior = min(self.smoothing.word_prior, 0.25 * self.sizes[0] / len(totals))
         self._counts = self._topics * np.float32(self.sizes[0])
-        blocks.total(_prepare, len(topic_word), background)
+        if pseudo_counts is not None:
+            blocks.total(_guide, pseudo_counts, True)
+
+    def guide(self, pseudo_counts: ForEachRow) -> None:
+        """Replace the pseudo-counts. They have a column for each topic that is left."""
+        self.blocks.total(_guide, pseudo_counts, False)
+
+    def state(self) -> dict[str, np.ndarray]:
+        """What steps have changed, outside the blocks."""
+        return {"sizes": self.sizes, "topics": self._topics, "counts": self._counts}
+
+    def restore(self, state: Mapping[str, np.ndarray]) -> None:
+        """Take on the `state` of an engine with as many topics."""
+        self.sizes, self._topics, self._counts = state["sizes"], padded(state["topics"]), padded(state["counts"])
 
     def step(self, transitions: np.ndarray | None = None) -> float:
         """One E-step, one step of the walk if there is one, and one M-step. Gives the log-likelihood a token."""
         (n_words, width), n_topics = self._topics.shape, len(self.sizes)
         walk = None if transitions is None else np.pad(transitions.astype(np.float32), (0, width - n_topics))
-        health = np.minimum(1, self.sizes / self.sizes.mean())
-        terms = m_step_terms(self.smoothing.doc_prior * health, 1, width, self.smoothing.doubt)
+        relative_size = np.minimum(1, self.sizes / self.sizes.mean())
+        terms = m_step_terms(self.smoothing.doc_prior * relative_size, 1, width, self.smoothing.shrinkage)
         self._counts, sizes, likelihood = self.blocks.total(_step_block, self._topics, walk, terms, self._row_sum)
-        self.sizes, prior = sizes[:n_topics], self._word_prior * health
+        self.sizes, prior = sizes[:n_topics], self._word_prior * relative_size
         terms = m_step_terms(prior, 1 / np.maximum(self.sizes + n_words * prior, 1e-20), width)
         old, new, threads = self._topics, padded_empty(n_words, width), self.blocks.threads
         cuts = even_spans(np.arange(n_words + 1), threads.count if old.size > 500_000 else 1)
@@ -168,10 +219,6 @@ class EM:
             (counts,) = self.blocks.total(_count_all_words, word_major(topics), len(topics))
             topics = counts.astype(float) + self._word_prior + 1e-15
         return topics / topics.sum(axis=1, keepdims=True)
-
-    def doc_topic_counts(self) -> np.ndarray:
-        """Each document's tokens, shared out by its mix."""
-        return self.blocks.rows(_document_counts, len(self.sizes), self._row_sum)
 
 
 def word_major(topic_word: np.ndarray, background: np.ndarray | None = None) -> np.ndarray:

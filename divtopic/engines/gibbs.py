@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['Visit', 'BURN_IN', 'PRIOR_FLOOR', 'Gibbs']
 
-# %% ../../nbs/engines/gibbs.ipynb #02
-from collections.abc import Callable
+# %% ../../nbs/engines/gibbs.ipynb #c8f8c171
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,9 +17,10 @@ from .blocks import Block, Blocks, word_totals
 from .gibbs_kernels import NO_TABLE, TOPIC, Counts, Priors, alias_table, renumber, sweep, tally
 from .gibbs_prior import digamma_sums, improved_prior
 from .gibbs_tiles import Layout, Tile, choose_layout, cut_into_rounds
+from .guidance import ForEachRow, kept_pseudo_counts
 from .vectors import padded, padded_empty, padded_zeros
 
-# %% ../../nbs/engines/gibbs.ipynb #05
+# %% ../../nbs/engines/gibbs.ipynb #9de9a94d
 _STREAM = 3  # Keeps the sampler's random numbers apart from those of the start.
 
 
@@ -28,10 +29,32 @@ class _Tokens:
     rounds: list[list[Tile]]
     batch: int
     lengths: np.ndarray
-    doc_topic: np.ndarray
+    doc_topic: np.ndarray  # Tokens and pseudo-counts together.
+    pseudo_counts: np.ndarray  # With no rows, if there are none.
+    n_topics: int
 
     def changing(self) -> list[np.ndarray]:
-        return [self.doc_topic, *(tile.tokens[:, TOPIC] for tiles in self.rounds for tile in tiles)]
+        return [self.doc_topic, self.pseudo_counts, *(tile.tokens[:, TOPIC] for tiles in self.rounds for tile in tiles)]
+
+    def topic_weights(self) -> np.ndarray:
+        return self.doc_topic[:, : self.n_topics].astype(np.float32)
+
+    def token_counts(self) -> np.ndarray:
+        if not len(self.pseudo_counts):
+            return self.doc_topic
+        return np.rint(self.doc_topic - self.pseudo_counts).astype(self.lengths.dtype)
+
+    def set_pseudo_counts(self, pseudo_counts: np.ndarray) -> None:
+        tokens = self.token_counts()
+        # Whole 64ths, so that adding and removing tokens leaves no rounding error behind.
+        self.pseudo_counts = padded(np.round(pseudo_counts * 64) / 64)
+        self.doc_topic = padded(tokens + self.pseudo_counts) if len(pseudo_counts) else tokens
+
+
+def _guide(block: Block, _: Threads, pseudo_counts: ForEachRow) -> None:
+    block.state.set_pseudo_counts(
+        np.broadcast_to(pseudo_counts(block), (len(block.state.lengths), block.state.n_topics))
+    )
 
 
 def _count_type(largest: float) -> type:
@@ -47,7 +70,7 @@ def _prepare(block: Block, threads: Threads, n_topics: int, seed: int, layout: L
         for tile in tiles:
             tile.tokens[:, TOPIC] = rng.integers(n_topics, size=len(tile.tokens), dtype=np.uint16)
     lengths = lengths.astype(_count_type(lengths.max()))
-    block.state = _Tokens(rounds, layout.batch, lengths, padded_zeros(0, n_topics))
+    block.state = _Tokens(rounds, layout.batch, lengths, padded_zeros(0, n_topics), padded_zeros(0, n_topics), n_topics)
 
 # %% ../../nbs/engines/gibbs.ipynb #07
 Visit = Callable[[Tile, Counts, np.uint64], float | None]
@@ -72,7 +95,7 @@ def _visit_tiles(
             total += result
     return total
 
-# %% ../../nbs/engines/gibbs.ipynb #09
+# %% ../../nbs/engines/gibbs.ipynb #ca327b5c
 def _recount(
     block: Block,
     threads: Threads,
@@ -87,12 +110,15 @@ def _recount(
         tally(tile.tokens, counts, 1, np.uint64(0), np.uint64(len(tile.tokens)))
 
     state: _Tokens = block.state
+    pseudo_counts = kept_pseudo_counts(state.pseudo_counts, np.argsort(new_numbers)[-n_topics:])
     state.doc_topic = padded_zeros(len(state.lengths), n_topics, state.lengths.dtype)
+    state.pseudo_counts, state.n_topics = padded_zeros(0, n_topics), n_topics
     word_topic, sizes = padded_zeros(block.counts.shape[1], n_topics, dtype), padded_zeros(1, n_topics, float)
     _visit_tiles(block, threads, visit, word_topic, sizes, key)
+    state.set_pseudo_counts(pseudo_counts)
     return word_topic, sizes[0, :n_topics]
 
-# %% ../../nbs/engines/gibbs.ipynb #11
+# %% ../../nbs/engines/gibbs.ipynb #db1b1a06
 def _sweep_block(
     block: Block,
     threads: Threads,
@@ -111,19 +137,17 @@ def _sweep_block(
     own_counts, own_sizes = padded_empty(len(word_topic), len(sizes), word_topic.dtype), padded(sizes[None], float)
     own_counts[:] = word_topic
     log_weight = _visit_tiles(block, threads, visit, own_counts, own_sizes, key)
-    log_totals = np.log(np.maximum(state.lengths, 1) - 1 + priors[0].sum(dtype=float))
+    imaginary = priors[0].sum(dtype=float) + (state.pseudo_counts.sum(axis=1) if len(state.pseudo_counts) else 0)
+    log_totals = np.log(np.maximum(state.lengths, 1) - 1 + imaginary)
     return own_counts, own_sizes[0, : len(sizes)], log_weight - (state.lengths * log_totals).sum()
 
 
 def _prior_sums(block: Block, _: Threads, prior: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     state: _Tokens = block.state
-    return digamma_sums(state.doc_topic, prior), digamma_sums(state.lengths.reshape(-1, 1), prior.sum(keepdims=True))
+    lengths = state.lengths.reshape(-1, 1)
+    return digamma_sums(state.token_counts(), prior), digamma_sums(lengths, prior.sum(keepdims=True))
 
-
-def _document_counts(block: Block, _: Threads, n_topics: int) -> np.ndarray:
-    return block.state.doc_topic[:, :n_topics].astype(np.float32)
-
-# %% ../../nbs/engines/gibbs.ipynb #13
+# %% ../../nbs/engines/gibbs.ipynb #5a1bd0ae
 BURN_IN = 50
 PRIOR_FLOOR = 0.1
 
@@ -134,7 +158,6 @@ class Gibbs:
     With no `doc_prior`, one is learned for each topic. With no `layout`, each block chooses its own.
     """
 
-    CHANGING = ("sizes", "doc_prior", "_word_topic", "_n_visits")  # What a checkpoint keeps.
     sizes: np.ndarray
     _word_topic: np.ndarray
 
@@ -146,6 +169,7 @@ class Gibbs:
         word_prior: float = 0.01,
         seed: int = 0,
         layout: Layout | None = None,
+        pseudo_counts: ForEachRow | None = None,
     ) -> None:
         totals, n_topics = word_totals(blocks), len(start) if isinstance(start, np.ndarray) else start
         self.blocks, self.word_prior, self._seed, self._n_visits = blocks, float(word_prior), seed, 0
@@ -156,6 +180,22 @@ class Gibbs:
             self._renumber(np.full(n_topics, -1), alias_table(start.T + 1e-20))
         else:
             self._renumber(np.arange(n_topics), NO_TABLE)
+        if pseudo_counts is not None:
+            self.guide(pseudo_counts)
+
+    def guide(self, pseudo_counts: ForEachRow) -> None:
+        """Replace the pseudo-counts. They have a column for each topic that is left."""
+        self.blocks.total(_guide, pseudo_counts)
+
+    def state(self) -> dict[str, np.ndarray]:
+        """What steps have changed, outside the blocks."""
+        visits = np.array(self._n_visits)
+        return {"sizes": self.sizes, "prior": self.doc_prior, "counts": self._word_topic, "visits": visits}
+
+    def restore(self, state: Mapping[str, np.ndarray]) -> None:
+        """Take on the `state` of an engine with as many topics."""
+        self.sizes, self.doc_prior, self._n_visits = state["sizes"], state["prior"], int(state["visits"])
+        self._word_topic = padded(state["counts"], self._dtype)
 
     def step(self, transitions: np.ndarray | None = None) -> float:
         """One sweep, with the walk if there is one. Gives the log-likelihood a token, each given all the others."""
@@ -182,10 +222,6 @@ class Gibbs:
     def topic_word_counts(self) -> np.ndarray:
         """Counts, topics by words."""
         return self._word_topic[:, : len(self.sizes)].T.astype(np.float32)
-
-    def doc_topic_counts(self) -> np.ndarray:
-        """Counts, documents by topics."""
-        return self.blocks.rows(_document_counts, len(self.sizes))
 
     def _renumber(self, new_numbers: np.ndarray, table: np.ndarray) -> None:
         self._word_topic, self.sizes = self._visit(_recount, new_numbers, table, len(self.doc_prior), self._dtype)

@@ -18,7 +18,7 @@ from .em import as_cells, even_mixes, m_step_terms, spans_of, word_major
 from .plsa_kernels import expect, log_likelihood, settle
 from .vectors import padded, padded_empty
 
-# %% ../../nbs/engines/inference.ipynb #04
+# %% ../../nbs/engines/inference.ipynb #4715ec14
 def fold_in(
     counts: sp.csr_matrix,
     topic_word: np.ndarray,
@@ -26,13 +26,15 @@ def fold_in(
     prior: float | np.ndarray = 0.1,
     max_steps: int = 40,
     tolerance: float = 1e-3,
+    pseudo_counts: np.ndarray | None = None,
 ) -> np.ndarray:
     """Each document's mix of the topics, as `float32`. A document with no words gets the prior's proportions."""
     n_topics, cells, topics = len(topic_word), as_cells(counts), word_major(topic_word)
     terms = m_step_terms(np.broadcast_to(prior, n_topics), 1, topics.shape[1])
     mixes = even_mixes(counts.shape[0], n_topics, 0)
     spans = spans_of(cells, cells_each=20_000)
-    threads.map(lambda span: settle(cells, mixes, topics, terms, 1.0, max_steps, float(tolerance), *span), spans)
+    extra = mixes[:0] if pseudo_counts is None else padded(np.broadcast_to(pseudo_counts, (len(mixes), n_topics)))
+    threads.map(lambda span: settle(cells, mixes, topics, terms, extra, max_steps, float(tolerance), *span), spans)
     return np.ascontiguousarray(mixes[:, :n_topics])
 
 

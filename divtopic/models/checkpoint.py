@@ -43,7 +43,7 @@ def _digest(block: Block, _: Threads) -> bytes:
         digest.update(part.astype(float))
     return digest.digest()
 
-# %% ../../nbs/models/checkpoint.ipynb #06
+# %% ../../nbs/models/checkpoint.ipynb #ee3a8eb3
 class Checkpoint:
     """The file in which one fit keeps its progress."""
 
@@ -68,10 +68,8 @@ class Checkpoint:
         self._saved, record = {}, Record.from_arrays(saved)
         if len(record.alive) < len(engine.sizes):
             engine.keep(np.arange(len(record.alive)))  # Now every array has the right shape.
-        for name in engine.CHANGING:
-            values = saved[f"engine.{name}"]
-            expect(np.shape(getattr(engine, name)) == values.shape)
-            setattr(engine, name, values if values.ndim else values.item())
+        expect(all(saved[f"engine.{name}"].shape == array.shape for name, array in engine.state().items()))
+        engine.restore({name: saved[f"engine.{name}"] for name in engine.state()})
         own: list[list[np.ndarray]] = [[] for _ in range(len(engine.blocks))]
         for name in (name for name in saved if name.startswith("block.")):
             own[int(name.split(".")[1])].append(saved[name])
@@ -82,9 +80,7 @@ class Checkpoint:
         """Save the state after a step, if it is time to."""
         if last or time.monotonic() >= self._due:
             start = time.monotonic()
-            arrays = record.to_arrays() | {
-                f"engine.{name}": np.asarray(getattr(engine, name)) for name in engine.CHANGING
-            }
+            arrays = record.to_arrays() | {f"engine.{name}": array for name, array in engine.state().items()}
             for index, parts in enumerate(engine.blocks.each(_block_arrays)):
                 arrays |= {f"block.{index}.{place}": part for place, part in enumerate(parts)}
             write_archive(self.path, "checkpoint", self._fit, arrays, compress=False)

@@ -19,7 +19,7 @@ from ..walk.record import Record
 from ..walk.schedule import Plain, Steered
 
 # %% ../../nbs/models/divplsa.ipynb #05
-SMOOTHING = Smoothing(doc_prior=0.05, word_prior=0.15, background=0.5, doubt=3.0)
+SMOOTHING = Smoothing(doc_prior=0.05, word_prior=0.15, background=0.5, shrinkage=3.0)
 
 
 class DivPLSA(DiverseModel):

@@ -15,7 +15,7 @@ from .checkpoint import Checkpoint
 from ..walk.record import Record
 from ..walk.schedule import Plain
 
-# %% ../../nbs/models/training.ipynb #04
+# %% ../../nbs/models/training.ipynb #5a1b15b6
 class Engine(Protocol):
     """A way to improve topics, one step at a time."""
 
@@ -29,9 +29,6 @@ class Engine(Protocol):
 
     def topic_word_counts(self) -> np.ndarray:
         """Topics by words."""
-
-    def doc_topic_counts(self) -> np.ndarray:
-        """Documents by topics."""
 
 # %% ../../nbs/models/training.ipynb #05
 def train(engine: Engine, schedule: Plain, checkpoint: Checkpoint | None = None) -> Record:
