@@ -14,6 +14,7 @@ import numpy as np
 from IPython.display import display
 
 SOLUTIONS = Path(__file__).with_name("solutions.py")
+MISTAKES = Path(__file__).with_name("mistakes.py")
 HINTS = tomllib.loads(Path(__file__).with_name("hints.toml").read_text(encoding="utf-8"))
 BLUE, ORANGE, GREY = "#0072b2", "#e69f00", "#999999"
 
@@ -65,18 +66,26 @@ def verdict(answer: Answer, test: Test) -> str:
 
 
 @cache
-def _solutions() -> dict[str, Answer]:
-    return runpy.run_path(str(SOLUTIONS))
+def _answers(file: Path) -> dict[str, Answer]:
+    return runpy.run_path(str(file)) if file.exists() else {}  # An instructor may keep a file back.
+
+
+def _refuse_mistakes(exercise: str, test: Test) -> None:
+    for name, mistake in _answers(MISTAKES).items():
+        if name.startswith(f"{exercise}__"):
+            with np.errstate(all="ignore"):
+                message = verdict(mistake, test)
+            assert message.startswith("Not yet") and "expected" in message, f"The test lets {name} by: {message}"
 
 
 def check(answer: Answer) -> Callable[[Test], None]:
-    """Decorate a test to run it on `answer` at once, and on the solution of the same name, which must pass."""
+    """Decorate a test to run it on `answer` at once. It must also pass our solution, and refuse our mistakes."""
 
     def run(test: Test) -> None:
         message, hint = verdict(answer, test), HINTS[answer.__name__]
         html = f"<p><b>{escape(message)}</b></p><details><summary>Hint</summary><p>{escape(hint)}</p></details>"
-        if SOLUTIONS.exists():  # An instructor may keep the file back.
-            solution = _solutions()[answer.__name__]
+        _refuse_mistakes(answer.__name__, test)
+        if solution := _answers(SOLUTIONS).get(answer.__name__):
             remark, source = test(solution) or "", inspect.getsource(solution)
             html += f"<details><summary>Solution</summary><pre>{escape(source)}</pre><p>{escape(remark)}</p></details>"
         display({"text/plain": message, "text/html": f'<div class="exercise">{html}</div>'}, raw=True)

@@ -79,8 +79,8 @@ def topics_needed(sizes, share):
 def urn(gamma, n_draws, random):
     balls = np.ones(2)
     for u in random.random(n_draws):
-        pull = balls**gamma
-        balls[int(u > pull[0] / pull.sum())] += 1
+        weights = balls**gamma
+        balls[int(u > weights[0] / weights.sum())] += 1
     return balls.max() / balls.sum()
 
 

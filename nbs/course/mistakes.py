@@ -1,0 +1,138 @@
+"""Likely wrong answers to the exercises. Running a lesson checks that its tests refuse every one.
+
+A name is the exercise's, two underscores, and the mistake.
+"""
+
+from itertools import combinations
+
+import numpy as np
+
+# Lesson 1
+
+
+def count_matrix__inside_other_words(texts, vocabulary):
+    return np.array([[text.count(word) for word in vocabulary] for text in texts])
+
+
+def count_matrix__with_sorted_columns(texts, vocabulary):
+    return np.array([[text.split().count(word) for word in sorted(vocabulary)] for text in texts])
+
+
+def smoothed__without_the_background(counts, background, strength):
+    return (counts + strength / len(counts)) / (counts.sum() + strength)
+
+
+def likeliest__by_distance(counts, dice):
+    return np.linalg.norm(dice - counts / counts.sum(), axis=1).argmin()
+
+
+def likeliest__without_logarithms(counts, dice):
+    return (dice**counts).prod(axis=1).argmax()
+
+
+# Lesson 2
+
+
+def normalised__from_the_smallest(log_weights):
+    weights = np.exp(log_weights - log_weights.min())
+    return weights / weights.sum()
+
+
+def token_shares__without_the_mix(mix, topics, word):
+    return topics[:, word] / topics[:, word].sum()
+
+
+def fold_in__forgetting_the_last_mix(counts, topics, n_steps):
+    return (topics / topics.sum(axis=0)) @ counts / counts.sum()
+
+
+# Lesson 3
+
+
+def chances__without_the_word(in_document, with_word, in_topic, alpha, beta, n_words):
+    weights = (in_document + alpha) / (in_topic + n_words * beta)
+    return weights / weights.sum()
+
+
+def pick__allowing_a_weight_of_zero(weights, u):
+    return np.searchsorted(np.cumsum(weights), u * weights.sum())
+
+
+def together__by_the_commonest_topic(samples, first, second):
+    return np.mean(samples[:, second] == np.bincount(samples[:, first]).argmax())
+
+
+# Lesson 4
+
+
+def blend__without_the_sizes(topics, sizes):
+    return topics.mean(axis=0)
+
+
+def information__against_an_even_background(topic, background):
+    return topic[topic > 0] @ np.log2(topic[topic > 0] * len(topic))
+
+
+def topics_needed__without_sorting(sizes, share):
+    return np.searchsorted(np.cumsum(sizes), share * sizes.sum()) + 1
+
+
+# Lesson 5
+
+
+def urn__without_gamma(gamma, n_draws, random):
+    balls = np.ones(2)
+    for u in random.random(n_draws):
+        balls[int(u > balls[0] / balls.sum())] += 1
+    return balls.max() / balls.sum()
+
+
+def moved__the_wrong_way(counts, transitions):
+    return transitions @ counts
+
+
+def heir__after_one_generation(topic, absorptions):
+    return next((parent for _, dead, parent in absorptions if dead == topic), topic)
+
+
+# Lesson 6
+
+
+def perplexity_of__words_rather_than_tokens(die, counts):
+    return np.exp(-np.log(die[counts > 0]).mean())
+
+
+def mean_npmi__not_normalised(holds):
+    pairs = combinations(holds.T, 2)
+    return np.mean([np.log2(np.mean(a & b) / (a.mean() * b.mean())) if any(a & b) else -1 for a, b in pairs])
+
+
+def best_overlap__without_the_root(topics, others):
+    return (topics @ others.T).max(axis=1)
+
+
+# Lesson 7
+
+
+def rao_score__counting_each_pair_once(mix, distances):
+    return mix @ np.triu(distances) @ mix
+
+
+def without_traces__losing_a_share_at_the_floor(mix, floor):
+    kept = np.where((mix > floor) | (mix == mix.max()), mix, 0)
+    return kept / kept.sum()
+
+
+def auc__with_ties_as_losses(positives, negatives):
+    return np.mean(positives[:, None] > negatives)
+
+
+# Lesson 8
+
+
+def group_share__by_documents(doc_topic, lengths, chosen):
+    return doc_topic[chosen].mean(axis=0)
+
+
+def interval__from_the_normal_curve(values, random):
+    return values.mean() + np.array([-1.96, 1.96]) * values.std() / np.sqrt(len(values))
