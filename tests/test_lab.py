@@ -53,3 +53,13 @@ def test_a_split_shares_no_text(lab):
     train, test = lab.split(Corpus.from_texts(texts, min_documents=1), n_test=8)
     assert (len(train), len(test)) == (32, 8)
     assert not set(train.texts(range(32))) & set(test.texts(range(8)))
+
+
+def test_a_result_goes_stale_when_code_changes_and_not_when_comments_do(lab, tmp_path):
+    lab.PACKAGE, module = tmp_path, tmp_path / "engines.py"
+    module.write_text('def step():\n    """One step."""\n    return 1\n')
+    lab.result("a", rows, 1)
+    for source, changed in [("def step():\n    return 1  # One.\n", "nothing"), ("def step(): return 2", "engines")]:
+        module.write_text(source)
+        lab.fingerprints.cache_clear()
+        assert lab.staleness().to_dict() == {"a": changed}

@@ -1,6 +1,8 @@
 """What the experiment notebooks share: corpora, a split, and stored results. See index.ipynb for the switches."""
 
+import ast
 import gzip
+import hashlib
 import json
 import os
 import platform
@@ -14,10 +16,12 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
 
+import divtopic
 from divtopic import Corpus, InputError, datasets, read_corpus
 
 FULL = os.environ.get("DIVTOPIC_FULL") == "1"
 RESULTS = Path(__file__).resolve().parent / "results"
+PACKAGE = Path(divtopic.__file__).parent
 LAYOUTS = ["{0}.jsonl.gz", "{0}/{0}.dat", "{0}/docword.{0}.txt*"]
 
 T = TypeVar("T")
@@ -82,8 +86,38 @@ def hardware() -> str:
     return f"{processor or platform.machine()}, {cores} cores, {platform.system()}, Python {platform.python_version()}"
 
 
+def _code(file: Path) -> str:
+    """A module without its comments, docstrings and layout, none of which can change a result."""
+    tree = ast.parse(file.read_text("utf-8"))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node):
+            node.body = node.body[1:] or [ast.Pass()]
+    return ast.unparse(tree)
+
+
+@cache
+def fingerprints() -> dict[str, str]:
+    """A short digest of the code of each layer of the package."""
+    layers: dict[str, str] = {}
+    for file in sorted(PACKAGE.rglob("[!_]*.py")):
+        layer = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        layers[layer] = layers.get(layer, "") + _code(file)
+    return {layer: hashlib.sha256(code.encode()).hexdigest()[:6] for layer, code in layers.items()}
+
+
+def staleness() -> pd.Series:
+    """For each stored result, the layers whose code has changed since it was made."""
+
+    def changed(made_by: dict[str, str]) -> str:
+        layers = [layer for layer, digest in fingerprints().items() if made_by.get(layer) != digest]
+        return (", ".join(layers) or "nothing") if made_by else "not recorded"
+
+    files = sorted(RESULTS.glob("*.csv"))
+    return pd.Series({file.stem: changed(_stored(file).attrs["code"]) for file in files}, name="changed since")
+
+
 def result(name: str, compute: Callable[..., Any], *arguments: Any) -> pd.DataFrame:
-    """The table `results/NAME.csv`, with the machine that made it in `.attrs["hardware"]`.
+    """The table `results/NAME.csv`, with what made it in `.attrs["hardware"]` and `.attrs["code"]`.
 
     `compute(*arguments)` gives a DataFrame, or rows for one. A full-size run stores that table. A check computes a
     tiny one, makes sure that it has the stored columns, and discards it; `compute` may give no rows to skip the check.
@@ -102,7 +136,8 @@ def result(name: str, compute: Callable[..., Any], *arguments: Any) -> pd.DataFr
         table.attrs["hardware"] = hardware()
         return table
     if len(table):
-        file.write_text(f"# {hardware()}\n" + table.to_csv(index=False, float_format="%.5g"), "utf-8", newline="")
+        header = f"# {hardware()}\n# {json.dumps(fingerprints())}\n"
+        file.write_text(header + table.to_csv(index=False, float_format="%.5g"), "utf-8", newline="")
     else:
         print(f"{name}: skipped, so this is the stored result.")
     return _stored(file)
@@ -116,8 +151,9 @@ def stored(name: str) -> pd.DataFrame:
 def _stored(file: Path) -> pd.DataFrame:
     if not file.exists():
         raise InputError(f"There is no {file.name} yet. Make it with DIVTOPIC_FULL=1 DIVTOPIC_ONLY={file.stem}.")
-    table = pd.read_csv(file, skiprows=1, keep_default_na=False, na_values=[""])
-    table.attrs["hardware"] = file.read_text("utf-8").splitlines()[0].removeprefix("# ")
+    machine, *code = [line[2:] for line in file.read_text("utf-8").splitlines()[:2] if line.startswith("# ")]
+    table = pd.read_csv(file, skiprows=1 + len(code), keep_default_na=False, na_values=[""])
+    table.attrs = {"hardware": machine, "code": json.loads(code[0]) if code else {}}
     return table
 
 
