@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['pmi', 'pair_npmi', 'npmi', 'perplexity', 'redundancy', 'label_agreement', 'matched_overlap', 'stability']
 
-# %% ../nbs/metrics.ipynb #02
+# %% ../nbs/metrics.ipynb #2ea2e93d
 from collections.abc import Sequence
 from itertools import combinations
 from typing import Any
@@ -13,10 +13,12 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from .base.blocks import Block
 from .base.errors import InputError, whole_number
+from .text.corpus import Corpus
 from .walk.network import cosine_network
 
-# %% ../nbs/metrics.ipynb #04
+# %% ../nbs/metrics.ipynb #278319ed
 def _weights(matrix: Any, name: str, n_columns: int | None = None) -> np.ndarray:
     try:
         weights = np.asarray(matrix.toarray() if sp.issparse(matrix) else matrix, float)
@@ -40,19 +42,7 @@ def _distributions(topic_word: Any, n_words: int | None = None) -> np.ndarray:
 
 
 def _counts(documents: Any) -> sp.csr_matrix:
-    from divtopic.engines.blocks import in_memory  # Late, because it brings numba.
-
-    given = in_memory(getattr(documents, "counts", documents))
-    try:
-        counts = sp.csr_matrix(given)
-    except (TypeError, ValueError) as error:
-        raise InputError("Documents must be a Corpus or a count matrix. For texts, use Corpus.from_texts.") from error
-    if 0 in counts.shape or (counts.nnz and not (counts.data.min() >= 0 and counts.data.max() < np.inf)):
-        raise InputError("The counts are empty, or hold a negative, NaN or infinite entry. Pass word counts.")
-    if not counts.has_canonical_format:
-        counts = counts.astype(float)
-        counts.sum_duplicates()
-    return counts
+    return Corpus.of(documents).counts
 
 # %% ../nbs/metrics.ipynb #08
 def _shared_documents(words: np.ndarray, counts: sp.csr_matrix, chunk: int = 2**15) -> np.ndarray:
@@ -69,7 +59,7 @@ def _shared_documents(words: np.ndarray, counts: sp.csr_matrix, chunk: int = 2**
             shared[topic] += np.bitwise_count(held[:, None] & held).sum(axis=2)
     return shared
 
-# %% ../nbs/metrics.ipynb #09
+# %% ../nbs/metrics.ipynb #3a28d1ff
 def _heaviest(weights: np.ndarray, n: int) -> np.ndarray:
     """Ties go to the earlier word, on any machine. Sorting every word would take longer than scoring the top ones."""
     contenders = np.flatnonzero(weights >= np.partition(weights, -n)[-n])
@@ -99,20 +89,17 @@ def _word_indices(topics: Any, documents: Any, n_columns: int, n_words: int) -> 
     return words
 
 
-def _shared_in_rows(counts: sp.csr_matrix, _: Any, words: np.ndarray) -> np.ndarray:
-    return _shared_documents(words, counts)
+def _shared_in_rows(block: Block, _: Any, words: np.ndarray) -> np.ndarray:
+    return _shared_documents(words, block.counts)
 
 
 def _pair_shares(topics: Any, documents: Any, n_words: int) -> tuple[np.ndarray, np.ndarray, int]:
     """p(a, b) and p(a) p(b), with a row for each topic and a column for each pair; and the number of documents."""
-    from divtopic.engines.blocks import is_spread, map_rows
-
-    counts = getattr(documents, "counts", documents)
-    counts = counts if is_spread(counts) else _counts(counts)
-    words = _word_indices(topics, documents, counts.shape[1], n_words)
-    shares = np.sum(map_rows(counts, 1, _shared_in_rows, words), axis=0) / counts.shape[0]
+    corpus = Corpus.of(documents)
+    words = _word_indices(topics, documents, corpus.shape[1], n_words)
+    shares = np.sum(corpus.map_rows(_shared_in_rows, words, n_jobs=1), axis=0) / len(corpus)
     a, b = np.triu_indices(words.shape[1], 1)
-    return shares[:, a, b], shares[:, a, a] * shares[:, b, b], counts.shape[0]
+    return shares[:, a, b], shares[:, a, a] * shares[:, b, b], len(corpus)
 
 # %% ../nbs/metrics.ipynb #11
 def pmi(topics: Any, documents: Any, n_words: int = 20) -> np.ndarray:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['save_summary', 'load']
 
-# %% ../nbs/storage.ipynb #02
+# %% ../nbs/storage.ipynb #88c49ea9
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -19,7 +19,6 @@ from .analysis.export import plain_value
 from .base.archive import Arrays, expect, read_archive, write_archive
 from .base.errors import InputError
 from .base.writing import Destination
-from .engines.blocks import in_memory
 from .models.choosing import Choice
 from .summary import MODELS, Summary
 from .text.columns import listed
@@ -67,7 +66,7 @@ def _unpacked_table(packed: dict[str, Any], n_rows: int) -> pd.DataFrame:
 def _hashable(label: Any) -> Any:
     return tuple(map(_hashable, label)) if isinstance(label, list) else label
 
-# %% ../nbs/storage.ipynb #07
+# %% ../nbs/storage.ipynb #150fb1b6
 _ARRAYS = ("components", "component_shares", "keys", "topic_of", "doc_topic", "word_weights", "lengths")
 _SETTINGS = ("names", "ids", "level", "model", "options")
 
@@ -86,7 +85,7 @@ def save_summary(summary: Summary, path: Destination, counts: bool = False, meta
         arrays |= {"choice_k": summary.choice.k, "choice_evidence": summary.choice.evidence}
     if counts:
         corpus = summary.need_corpus("Saving word counts")
-        matrix = in_memory(corpus.counts)
+        matrix = corpus.counts
         arrays |= {f"counts_{part}": getattr(matrix, part) for part in ("data", "indices", "indptr")}
         arrays["repeated"] = corpus.repeated
     write_archive(path, "summary", settings, arrays)

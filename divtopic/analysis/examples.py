@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['typical_rows', 'best_passage']
 
-# %% ../../nbs/analysis/examples.ipynb #02
+# %% ../../nbs/analysis/examples.ipynb #7fa6e3bf
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
@@ -16,15 +16,15 @@ import numpy as np
 import scipy.sparse as sp
 
 from .words import best_columns
+from ..base.blocks import Block
 from ..base.runtime import Threads
-from ..engines.blocks import map_rows
 from ..text.cleaning import clean
 from ..text.corpus import Corpus
 from ..text.encoder import Encoder
 
-# %% ../../nbs/analysis/examples.ipynb #04
-def _evidence(counts: sp.csr_matrix, _: Threads, words: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    return (counts[:, words] > 0).astype(np.float32) @ weights
+# %% ../../nbs/analysis/examples.ipynb #f5568b39
+def _evidence(block: Block, _: Threads, words: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    return (block.counts[:, words] > 0).astype(np.float32) @ weights
 
 
 def _typicality(corpus: Corpus, doc_topic: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -32,7 +32,7 @@ def _typicality(corpus: Corpus, doc_topic: np.ndarray, scores: np.ndarray) -> np
     columns = best_columns(scores, 30)
     np.put_along_axis(telling, columns, np.sqrt(np.take_along_axis(scores, columns, axis=1)), axis=1)
     used = np.unique(columns)
-    evidence = np.concatenate(map_rows(corpus.counts, 1, _evidence, used, telling[:, used].T))
+    evidence = np.concatenate(corpus.map_rows(_evidence, used, telling[:, used].T, n_jobs=1))
     typicality = doc_topic * (evidence + 1e-9) / np.sqrt(20 + np.diff(corpus.counts.indptr), dtype=np.float32)[:, None]
     typicality[doc_topic < doc_topic.max(axis=1, keepdims=True)] *= 1e-3  # Documents that it leads come first.
     typicality[corpus.empty | corpus.repeated] = 0

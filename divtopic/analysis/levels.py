@@ -5,17 +5,16 @@
 # %% auto #0
 __all__ = ['at_level']
 
-# %% ../../nbs/analysis/levels.ipynb #02
+# %% ../../nbs/analysis/levels.ipynb #f91fdd39
 from dataclasses import replace
 
 import numpy as np
 
 from ..base.errors import whole_number
-from ..engines.blocks import with_blocks
 from ..models.divplsa import polished_topics
 from ..summary import Summary, refolded, summarize
 
-# %% ../../nbs/analysis/levels.ipynb #04
+# %% ../../nbs/analysis/levels.ipynb #4ff0db1f
 def at_level(summary: Summary, k: int) -> Summary:
     """A summary of the same corpus with `k` topics."""
     if whole_number("k", k) == summary.k:
@@ -28,9 +27,7 @@ def at_level(summary: Summary, k: int) -> Summary:
     holders, name_of = summary.tree.holders(k), dict(zip(map(frozenset, summary.parts), summary.names, strict=True))
     if k < summary.level == len(summary.keys):  # Finished topics are a better start than the fine themes in them.
         counts = (keys[:, None] == holders[summary.keys]) @ (summary.components * summary.component_shares[:, None])
-    components = with_blocks(
-        corpus.counts, corpus.repeated, summary.n_jobs, lambda blocks: polished_topics(blocks, counts)
-    )
+    components = corpus.with_blocks(lambda blocks: polished_topics(blocks, counts), summary.n_jobs)
     level = replace(
         summary,
         components=components,

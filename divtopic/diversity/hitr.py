@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_SAMPLE', 'topic_counts', 'score_counts', 'HiTR']
 
-# %% ../../nbs/diversity/hitr.ipynb #02
+# %% ../../nbs/diversity/hitr.ipynb #911712e2
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
@@ -18,6 +18,7 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
 from ..base.archive import write_archive
+from ..base.blocks import Block, Blocks
 from ..base.errors import InputError
 from ..base.runtime import Threads, as_seed
 from ..base.writing import Destination
@@ -27,7 +28,7 @@ from .rao import rao
 from .reestimation import reestimate_documents
 from .scorer import Scorer, damped
 from .state import checked_array, restored_scorer, scorer_arrays
-from ..engines.blocks import Blocks, cut_into_blocks, map_rows, with_blocks, word_totals
+from ..engines.blocks import word_totals
 from ..engines.em import EM, Smoothing
 from ..models.base import TopicModel, checked_topics
 from ..models.lda import LDA
@@ -84,7 +85,7 @@ def score_counts(
     chosen = (scores >= np.minimum(mean, scores.max(axis=0))).argmax(axis=0)
     return mean, sp.hstack([mix.multiply((chosen == index)[:, None]) for index, mix in enumerate(mixes)], "csr")
 
-# %% ../../nbs/diversity/hitr.ipynb #10
+# %% ../../nbs/diversity/hitr.ipynb #a816c5cb
 class HiTR(BaseEstimator):
     """Scores documents by how far apart their themes lie. `data` is texts, a path, a table, a `Corpus` or counts.
 
@@ -106,9 +107,7 @@ class HiTR(BaseEstimator):
     def fit(self, data: Any, y: Any = None, **reading: Any) -> Self:
         """Learn topics, and which of them are far apart. Empty and repeated documents are left out."""
         corpus = as_corpus(data, None, **{"n_jobs": self.n_jobs} | reading)
-        return with_blocks(
-            corpus.counts, corpus.repeated, self.n_jobs, partial(self.fit_blocks, encoder=corpus.encoder)
-        )
+        return corpus.with_blocks(partial(self.fit_blocks, encoder=corpus.encoder), self.n_jobs, passages=False)
 
     def fit_blocks(self, blocks: Blocks, encoder: Encoder | None = None) -> Self:
         """Learn from counts that are already cut into blocks. `encoder` names their columns."""
@@ -183,12 +182,12 @@ class HiTR(BaseEstimator):
     def _score(self, data: Any, reading: dict[str, Any]) -> tuple[Any, np.ndarray, sp.csr_matrix]:
         check_is_fitted(self, "scorers_")
         corpus = as_corpus(data, self.encoder_, **{"n_jobs": self.n_jobs} | reading)
-        parts = [part for run in map_rows(corpus.counts, self.n_jobs, _score_rows, self.scorers_) for part in run]
+        parts = corpus.map_rows(_score_rows, self.scorers_, n_jobs=self.n_jobs)
         return corpus, np.concatenate([part[0] for part in parts]), sp.vstack([part[1] for part in parts], "csr")
 
-# %% ../../nbs/diversity/hitr.ipynb #11
-def _score_rows(counts: sp.csr_matrix, threads: Threads, scorers: Sequence[Scorer]) -> list[Any]:
-    return [score_counts(block.counts, threads, scorers) for block in cut_into_blocks(counts)]
+# %% ../../nbs/diversity/hitr.ipynb #55f3ad5f
+def _score_rows(block: Block, threads: Threads, scorers: Sequence[Scorer]) -> Any:
+    return score_counts(block.counts, threads, scorers)
 
 
 def _starting_with(prefix: str, arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:

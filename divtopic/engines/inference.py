@@ -5,20 +5,22 @@
 # %% auto #0
 __all__ = ['fold_in', 'mixes_of', 'hide_tokens', 'mean_log_likelihood', 'predictive_log_likelihood']
 
-# %% ../../nbs/engines/inference.ipynb #02
+# %% ../../nbs/engines/inference.ipynb #1d9460a6
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
+from ..base.blocks import Block
 from ..base.errors import InputError
 from ..base.runtime import Threads, stream
-from .blocks import map_rows
+from ..base.shards import stacked
 from .em import as_cells, even_mixes, m_step_terms, spans_of, word_major
 from .plsa_kernels import expect, log_likelihood, settle
 from .vectors import padded, padded_empty
+from ..text.corpus import Corpus
 
-# %% ../../nbs/engines/inference.ipynb #4715ec14
+# %% ../../nbs/engines/inference.ipynb #eff8338f
 def fold_in(
     counts: sp.csr_matrix,
     topic_word: np.ndarray,
@@ -38,14 +40,13 @@ def fold_in(
     return np.ascontiguousarray(mixes[:, :n_topics])
 
 
-def _fold_in_rows(counts: sp.csr_matrix, threads: Threads, topic_word: np.ndarray, *prior: Any) -> np.ndarray:
-    return fold_in(counts, topic_word, threads, *prior)
+def _fold_in_rows(block: Block, threads: Threads, topic_word: np.ndarray, *prior: Any) -> np.ndarray:
+    return fold_in(block.counts, topic_word, threads, *prior)
 
 
-def mixes_of(counts: Any, topic_word: np.ndarray, n_jobs: int | None, *prior: Any) -> np.ndarray:
+def mixes_of(documents: Corpus | sp.csr_matrix, topic_word: np.ndarray, n_jobs: int | None, *prior: Any) -> np.ndarray:
     """`fold_in`, wherever the counts are."""
-    parts = map_rows(counts, n_jobs, _fold_in_rows, topic_word, *prior)
-    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+    return stacked(Corpus.of(documents).map_rows(_fold_in_rows, topic_word, *prior, n_jobs=n_jobs))
 
 # %% ../../nbs/engines/inference.ipynb #07
 def hide_tokens(counts: sp.csr_matrix, share: float = 0.2, seed: int = 0) -> tuple[sp.csr_matrix, sp.csr_matrix]:

@@ -5,20 +5,21 @@
 # %% auto #0
 __all__ = ['BYTES_A_TOKEN', 'SampledModel', 'LDA']
 
-# %% ../../nbs/models/lda.ipynb #02
+# %% ../../nbs/models/lda.ipynb #4c007327
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 
+from ..base.blocks import Block, Blocks
 from ..base.errors import InputError, whole_number
 from ..base.runtime import Threads
-from ..engines.blocks import Block, Blocks
 from ..engines.gibbs import Gibbs
 from ..engines.gibbs_prior import PRIOR_RANGE
 from .base import TopicModel, check_memory, checked_topics, number_between
 from .checkpoint import Checkpoint
 from .training import train
+from ..text.corpus import Corpus
 from ..walk.record import Record
 from ..walk.schedule import Plain
 
@@ -38,7 +39,7 @@ def _tokens_and_cells(block: Block, _: Threads) -> tuple[float, int]:
     _check_whole(block.counts)
     return block.counts.data.sum(dtype=float), block.counts.nnz
 
-# %% ../../nbs/models/lda.ipynb #07
+# %% ../../nbs/models/lda.ipynb #a1d39eb0
 class SampledModel(TopicModel):
     """The base of the two models that are fitted by Gibbs sampling."""
 
@@ -60,10 +61,10 @@ class SampledModel(TopicModel):
         weights += word_prior
         return weights, record
 
-    def _counts(self, X: Any, reset: bool = False) -> sp.csr_matrix:
-        counts = super()._counts(X, reset)
-        _check_whole(counts)
-        return counts
+    def _corpus(self, X: Any, reset: bool = False) -> Corpus:
+        corpus = super()._corpus(X, reset)
+        corpus.map_rows(_tokens_and_cells, n_jobs=1)  # Refuses fractions.
+        return corpus
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['sparse_mixes', 'switch_words', 'PTM']
 
-# %% ../../nbs/models/ptm.ipynb #02
+# %% ../../nbs/models/ptm.ipynb #b39598a7
 from itertools import pairwise
 from typing import Any
 
@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ..base.errors import InputError, whole_number
 from ..base.runtime import Threads, kernel
-from ..engines.blocks import Block, Blocks, in_memory, word_totals
+from ..engines.blocks import Block, Blocks, word_totals
 from ..engines.em import EM, as_cells, spans_of, word_major
 from ..engines.inference import fold_in
 from ..engines.plsa_kernels import expect
@@ -107,7 +107,7 @@ def switch_words(expected: np.ndarray, shared: np.ndarray, lengths: np.ndarray) 
     cost = (specific * price).sum() + specific.size * entropy - np.log(specific.size) / 2
     return np.where(specific, counts / scale, shared), float(cost)
 
-# %% ../../nbs/models/ptm.ipynb #12
+# %% ../../nbs/models/ptm.ipynb #4159ac57
 def _round(block: Block, threads: Threads, topic_word: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
     mixes, cost = sparse_mixes(block.counts, topic_word, threads)
     topics, by_word = word_major(topic_word), as_cells(block.counts.tocsc())
@@ -133,7 +133,7 @@ class PTM(TopicModel):
         """Each document's sparse mix of topics. Rows sum to 1."""
         check_is_fitted(self, "components_")
         with Threads(self.n_jobs) as threads:
-            return sparse_mixes(in_memory(self._counts(X)), self.components_, threads)[0]
+            return sparse_mixes(self._corpus(X).counts, self.components_, threads)[0]
 
     def _train(self, blocks: Blocks, seed: int, checkpoint: Checkpoint | None) -> tuple[np.ndarray, Record]:
         if checkpoint:
