@@ -16,8 +16,8 @@ _HOMES = {
     "DivLDA": "models.divlda",
     "HiTR": "diversity.hitr",
     "Summary": "summary",
-    "summarize": "summary",
-    "load": "storage",
+    "summarize": "summarizing",
+    "load": "summarizing",
     "spread": "cluster.reading",
 }
 _MODULES = {"datasets": "text.datasets", "metrics": "metrics", "plots": "views.plots"}

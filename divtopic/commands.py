@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Given', 'check_outputs', 'Result', 'run']
 
-# %% ../nbs/commands.ipynb #02
+# %% ../nbs/commands.ipynb #00e47cd2
 import glob
 import os
 import shutil
@@ -17,17 +17,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
 import pandas as pd
 
 import divtopic
 from .analysis.export import json_lines, table_format, write_tables
-from .analysis.tables import placed, with_documents
+from .analysis.tables import with_documents
 from .base.errors import InputError, require, whole_number
 from .base.writing import check_writable
 from .cli import FITTING, OPTIONS, READING, WORDS
-from .storage import load
-from .summary import Summary, summarize
+from .summarizing import load, summarize
+from .summary import Summary
 from .text.corpus import Corpus
 from .text.files import TEXT_SUFFIXES, Source
 from .text.reading import as_corpus
@@ -103,7 +102,7 @@ def _read(given: Given, encoder: Any = None) -> Corpus:
         print("divtopic:", plain(corpus.report.skipped_files), file=sys.stderr)
     return corpus
 
-# %% ../nbs/commands.ipynb #09
+# %% ../nbs/commands.ipynb #57d9e7b7
 class Result(NamedTuple):
     """What a command found."""
 
@@ -134,9 +133,9 @@ def _apply(given: Given) -> Result:
     model = load(given["saved"], given.get("n_jobs"))
     if not isinstance(model, Summary):
         return _ranked(model.rank(_read(given, model.encoder_)), given.get("n", 10))
-    new = placed(model, _read(given, model.encoder))
-    topics = new.topics().rename(columns={"share": "share_in_fit"})
-    topics.insert(2, "share", new.lengths @ new.doc_topic / (new.lengths.sum() or np.nan))
+    new = model.apply(_read(given, model.encoder))
+    topics = new.topics()
+    topics.insert(3, "share_in_fit", model.shares)
     return Result(lambda: _placed_as_text(new, topics), lambda: {"topics": topics, "documents": new.documents()})
 
 

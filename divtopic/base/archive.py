@@ -24,8 +24,8 @@ from .writing import Destination, replacing
 
 Arrays = dict[str, np.ndarray]
 
-# %% ../../nbs/base/archive.ipynb #05
-FORMAT = 1
+# %% ../../nbs/base/archive.ipynb #1f155fd2
+FORMAT = 2
 MAX_UNPACKED_BYTES = 16_000_000_000
 MAX_SETTINGS_BYTES = 1_000_000_000  # Words, ids and metadata.
 

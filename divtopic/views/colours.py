@@ -28,7 +28,7 @@ def ink_on(colour: str) -> str:
     """Black or white, whichever reads better on `colour`."""
     return "#000000" if _light(colour) @ [0.2126, 0.7152, 0.0722] > 0.18 else "#ffffff"
 
-# %% ../../nbs/views/colours.ipynb #08
+# %% ../../nbs/views/colours.ipynb #7b70842e
 def theme_colours(tree: Tree) -> list[str]:
     """The colour of each fine theme."""
     many = len(tree) - len(tree.absorbed) > 60  # Merging that many down to one is slow, and colours repeat anyway.
@@ -39,6 +39,5 @@ def theme_colours(tree: Tree) -> list[str]:
 
 def topic_colours(summary: Summary) -> list[str]:
     """The colour of each topic. One that you have merged takes the colour of its largest part."""
-    colours = theme_colours(summary.tree)
-    largest = [(summary.component_shares * (summary.topic_of == topic)).argmax() for topic in range(summary.k)]
-    return [colours[key] for key in summary.keys[largest]]
+    colours, left = theme_colours(summary.tree), {theme: step for step, (theme, _) in enumerate(summary.tree.merges)}
+    return [colours[max(themes, key=lambda theme: left.get(theme, len(left)))] for themes in summary.parts]

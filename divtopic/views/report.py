@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['report_html', 'write_report']
 
-# %% ../../nbs/views/report.ipynb #02
+# %% ../../nbs/views/report.ipynb #667acbce
 from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
@@ -15,7 +15,8 @@ from markupsafe import Markup
 import divtopic
 from ..base.errors import InputError
 from ..base.writing import Destination, check_writable, replacing
-from ..summary import MODELS, Summary
+from ..models.fitting import MODELS
+from ..summary import Summary
 from . import plots
 from .canvas import picture
 from .display import counted, how_k_was_found
