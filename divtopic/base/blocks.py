@@ -44,8 +44,8 @@ class TextView(Sequence[str]):
     def __reduce__(self) -> tuple[type, tuple[list[str]]]:
         return list, (list(self),)  # Only these rows travel to another process.
 
-# %% ../../nbs/base/blocks.ipynb #2a971f69
-_unset = partial(field, default_factory=partial(np.empty, 0))
+# %% ../../nbs/base/blocks.ipynb #f39d9de1
+_unset = partial(np.empty, 0)
 
 
 @dataclass(eq=False, repr=False)
@@ -55,9 +55,11 @@ class Block:
     index: int  # Its place among the blocks.
     counts: sp.csr_matrix
     state: Any = None  # Whatever an engine remembers about these rows.
-    rows: np.ndarray = _unset()  # Row numbers in the corpus. A passage has its document's.
-    copies: np.ndarray = _unset()  # How many rows of the corpus are the same as this one, itself included.
-    unknown: np.ndarray = _unset()  # Content tokens that were outside the vocabulary.
+    rows: np.ndarray = field(default_factory=_unset)  # Row numbers in the corpus. A passage has its document's.
+    copies: np.ndarray = field(
+        default_factory=_unset
+    )  # How many rows of the corpus are the same as this one, itself included.
+    unknown: np.ndarray = field(default_factory=_unset)  # Content tokens that were outside the vocabulary.
     vectors: np.ndarray | None = None
     spans: np.ndarray | None = None  # For passages: the first character and the end, in the document's text.
     texts: Sequence[str] | None = None
