@@ -24,6 +24,6 @@ def doc_mixes(block: Block, _: Threads | None = None) -> np.ndarray:
 
 # %% ../../nbs/engines/guidance.ipynb #844c6f31
 def kept_pseudo_counts(pseudo_counts: np.ndarray, topics: np.ndarray) -> np.ndarray:
-    """The columns of these topics, with each row scaled back to its old total. A row that had none of them gets none."""
+    """The columns of these topics, with each row scaled back to its old total, unless nothing is left of it."""
     kept = pseudo_counts[:, topics]
     return kept / np.maximum(kept.sum(axis=1, keepdims=True), 1e-30) * pseudo_counts.sum(axis=1, keepdims=True)

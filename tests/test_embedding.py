@@ -1,0 +1,155 @@
+"""Vectors from the real encoder, a folder, an object and an array. The first run downloads the encoder."""
+
+import json
+import pickle
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import huggingface_hub
+import numpy as np
+import pytest
+
+from divtopic import Corpus, InputError
+from divtopic.text import sentence_encoder
+from divtopic.text.embedding import Embedder, embed, embed_texts
+from divtopic.text.sentence_encoder import DEFAULT_NAME, DEFAULT_REVISION, TOKENIZER, WEIGHTS, open_encoder
+
+TEXTS = [
+    f"The {thing} was {fault} again" for thing in ("card", "parcel", "salary") for fault in ("late", "lost", "wrong")
+]
+TEXTS += ["", TEXTS[0], "The card and the parcel were late, and nobody at the depot could say why. " * 12]
+
+
+class Letters:
+    """An encoder that counts letters, and remembers what it was asked."""
+
+    __hash__ = None
+
+    def __init__(self):
+        self.seen = []
+
+    def encode(self, texts):
+        self.seen += texts
+        return [[1 + text.count(letter) for letter in "aelr"] for text in texts]
+
+
+def corpus_of(texts=TEXTS):
+    return Corpus.from_texts(texts, min_documents=1)
+
+
+def saved(embedder):
+    return Embedder.from_dict(json.loads(json.dumps(embedder.to_dict())))
+
+
+@pytest.fixture(scope="module")
+def encoded():
+    return embed(corpus_of(), True, n_jobs=1)
+
+
+@pytest.fixture
+def folder(tmp_path, encoded):
+    for name in (TOKENIZER, WEIGHTS[0]):
+        file = huggingface_hub.hf_hub_download(DEFAULT_NAME, name, revision=DEFAULT_REVISION, local_files_only=True)
+        shutil.copy(file, tmp_path / Path(name).name)
+    return tmp_path
+
+
+def test_a_vector_depends_on_its_text_alone(encoded):
+    corpus, embedder, notes = encoded
+    assert (embedder.name, embedder.width, notes) == (DEFAULT_NAME, 384, [])
+    others = [f"Another text about card number {number}" for number in range(40)]
+    crowd = embed(corpus_of([*others, *TEXTS[::-1]]), None, n_jobs=3, learned=saved(embedder))[0]
+    assert np.array_equal(crowd.vectors[:39:-1], corpus.vectors)
+    np.testing.assert_allclose(np.linalg.norm(corpus.vectors, axis=1), [bool(text) for text in TEXTS], atol=1e-6)
+
+
+def test_a_subject_is_found_behind_a_long_and_empty_opening():
+    opening = "Well, as I said to you, it is what it is, and so on. " * 10
+    whole, empty, teeth = embed_texts([opening + "The dentist pulled my tooth.", opening, "dental care"], True)
+    assert whole @ teeth > empty @ teeth + 0.1
+
+
+def test_the_saved_budget_is_the_one_used(encoded):
+    shorter = embed(corpus_of(), None, learned=replace(saved(encoded[1]), budget=12))[0].vectors
+    assert (shorter != encoded[0].vectors).any(axis=1).tolist() == [False] * 11 + [True]
+
+
+def test_a_folder_gives_the_same_vectors_and_its_path_is_not_kept(encoded, folder):
+    corpus, embedder, _ = embed(corpus_of(), folder)
+    assert np.array_equal(corpus.vectors, encoded[0].vectors)
+    assert embedder == encoded[1]
+    assert pickle.loads(pickle.dumps(embedder.encoder)).digest == embedder.digest
+
+
+def test_other_weights_are_another_encoder(encoded, folder):
+    with (folder / "model_quantized.onnx").open("ab") as file:
+        file.write(b"\x32\x01x")  # Sets the model's description.
+    embedder = saved(embed(corpus_of(), str(folder))[1])
+    assert (embedder.name, embedder.budget) == ("", 256)
+    with pytest.raises(InputError, match="embeddings= again"):
+        embed(corpus_of(), None, learned=embedder)
+    with pytest.raises(InputError, match="other weights"):
+        embed(corpus_of(), folder, learned=encoded[1])
+
+
+def test_a_bad_folder_names_its_fault(folder):
+    (folder / "model_quantized.onnx").write_bytes(b"not a model")
+    with pytest.raises(InputError, match="damaged"):
+        open_encoder(folder)
+    (folder / "model_quantized.onnx").unlink()
+    with pytest.raises(InputError, match="ONNX"):
+        open_encoder(folder)
+
+
+def test_the_network_is_not_used_once_cached_and_its_absence_is_explained(encoded, monkeypatch):
+    download = huggingface_hub.hf_hub_download
+
+    def offline(*arguments, local_files_only=False, **options):
+        if not local_files_only:
+            raise ConnectionError
+        return download(*arguments, local_files_only=True, **options)
+
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
+    assert sentence_encoder._download(DEFAULT_NAME, DEFAULT_REVISION).name == DEFAULT_REVISION
+    with pytest.raises(InputError, match="into a folder"):
+        embed(corpus_of(), "example/not-cached")
+
+
+def test_an_object_sees_each_text_once_for_a_corpus():
+    corpus, encoder = corpus_of(), Letters()
+    first, embedder, _ = embed(corpus, encoder)
+    assert np.array_equal(embed(corpus, None, learned=embedder)[0].vectors, first.vectors)
+    assert encoder.seen == list(dict.fromkeys(TEXTS))
+    assert np.array_equal(first.vectors[10], first.vectors[0])
+    assert not first.vectors[9].any()
+    with pytest.raises(InputError, match="embeddings= again"):
+        embed(corpus_of(), None, learned=saved(embedder))
+    with pytest.raises(InputError, match="vectors of 4 numbers"):
+        embed(corpus_of(), np.ones((12, 5)), learned=embedder)
+
+
+def test_an_array_is_scaled_and_left_alone():
+    array = np.full((12, 4), 3, np.float32)
+    assert np.array_equal(embed(corpus_of(), array)[0].vectors, np.full((12, 4), 0.5))
+    assert (array == 3).all()
+    assert embed_texts(["pay"], array) is None
+
+
+@pytest.mark.parametrize(
+    ("embeddings", "message"),
+    [(np.ones((3, 4)), "12 texts"), (np.full((12, 4), np.nan), "missing"), (TEXTS, "got a list"), (1, "takes True")],
+)
+def test_bad_vectors_name_their_fault(embeddings, message):
+    with pytest.raises(InputError, match=message):
+        embed(corpus_of(), embeddings)
+
+
+def test_other_languages_are_not_passed_in_silence():
+    corpus = corpus_of()
+    corpus.report = replace(corpus.report, languages=["en", "fr"])
+    assert "only English" in embed(corpus, True)[2][0]
+    corpus.report = replace(corpus.report, languages=["de"])
+    with pytest.raises(InputError, match="multilingual"):
+        embed(corpus, True)
+    assert embed(corpus, Letters())[2] == []
