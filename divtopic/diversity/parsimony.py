@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['MIN_WEIGHT', 'parsimonise']
 
-# %% ../../nbs/diversity/parsimony.ipynb #02
+# %% ../../nbs/diversity/parsimony.ipynb #e1b11b47
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.errors import InputError
+from ..base.errors import InputError, number_between
 from ..base.runtime import kernel
-from ..models.base import number_between
 
 # %% ../../nbs/diversity/parsimony.ipynb #06
 @kernel
