@@ -1007,6 +1007,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                   'divtopic.storage.write_summary': ('storage.html#write_summary', 'divtopic/storage.py')},
             'divtopic.summarizing': { 'divtopic.summarizing._check_enough_text': ( 'summarizing.html#_check_enough_text',
                                                                                    'divtopic/summarizing.py'),
+                                      'divtopic.summarizing._layout': ('summarizing.html#_layout', 'divtopic/summarizing.py'),
                                       'divtopic.summarizing._read': ('summarizing.html#_read', 'divtopic/summarizing.py'),
                                       'divtopic.summarizing.load': ('summarizing.html#load', 'divtopic/summarizing.py'),
                                       'divtopic.summarizing.summarize': ('summarizing.html#summarize', 'divtopic/summarizing.py')},

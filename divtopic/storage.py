@@ -27,7 +27,7 @@ from .text.corpus import Corpus
 from .text.encoder import Encoder
 from .walk.record import Record
 
-# %% ../nbs/storage.ipynb #f302f9c2
+# %% ../nbs/storage.ipynb #1dba7816
 def _under(prefix: str, arrays: Mapping[str, np.ndarray | None]) -> Arrays:
     return {f"{prefix}.{name}": array for name, array in arrays.items() if array is not None}
 
@@ -39,6 +39,7 @@ def _from_under(prefix: str, arrays: Arrays) -> Arrays:
 def _packed_topics(topics: Topics) -> tuple[dict[str, Any], Arrays]:
     fit, fine = topics.fit, topics.fine
     settings = {"encoder": topics.encoder.to_dict(), "edits": topics.edits.to_dict(), "notes": fit.notes}
+    settings |= {"layout": topics.layout}
     settings |= {"model": topics.model, "options": topics.options, "misfit_limit": topics.misfit_limit}
     arrays = fit.record.to_arrays() | {"keys": fit.keys, "word_weights": topics.word_weights}
     arrays |= _under("mixture", fit.mixture.to_arrays()) | _under("signatures", vars(topics.signatures))
@@ -59,6 +60,7 @@ def _topics_from(settings: dict[str, Any], arrays: Arrays) -> Topics:
         Edits.from_dict(settings["edits"]),
         settings["model"],
         settings["options"],
+        dict(settings.get("layout", {})),
     )
 
 # %% ../nbs/storage.ipynb #38e82c01

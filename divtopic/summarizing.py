@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['MAX_THEMES', 'summarize', 'load']
 
-# %% ../nbs/summarizing.ipynb #e6a03fa2
+# %% ../nbs/summarizing.ipynb #e9696f59
+from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -22,12 +23,13 @@ from .storage import read_summary
 from .summary import Summary
 from .text.corpus import Corpus
 from .text.reading import as_corpus
+from .text.vocabulary import Settings
 from .walk.network import cosine_network
 
 if TYPE_CHECKING:
     from distributed import Client
 
-# %% ../nbs/summarizing.ipynb #7ae8e844
+# %% ../nbs/summarizing.ipynb #4bfeab9a
 MAX_THEMES = 1000
 
 
@@ -40,7 +42,7 @@ def summarize(
     random_state: int | np.random.Generator | None = 0,  # The seed. One seed gives one result on any number of threads.
     n_jobs: int | None = None,  # Threads. The default is every core that the process may use.
     checkpoint: Destination | None = None,  # A file to keep the fit's progress in, and to resume from.
-    client: "Client | None" = None,  # A Dask client, to read and fit on its workers. `data` may then be a pattern of paths.
+    client: "Client | None" = None,  # A Dask client, to read and fit on its workers. `data` may then be a glob.
     **reading: Any,  # As for `read_corpus`: text, language, stop_words...
 ) -> Summary:
     """Find the few main themes of some documents."""
@@ -53,19 +55,27 @@ def summarize(
     corpus = _read(data, client, n_jobs, reading)
     _check_enough_text(corpus, k or 1)
     fit = fit_themes(corpus, k, model, n_start_topics, options["random_state"], n_jobs, checkpoint)
-    summary = Summary(assignment_of(fit, corpus, model, options, n_jobs))
+    assignment = assignment_of(fit, corpus, model, options, n_jobs)
+    summary = Summary(replace(assignment, topics=replace(assignment.topics, layout=_layout(corpus, reading))))
     distinct = summary.k - int(np.triu(cosine_network(summary.topic_word) > 0.9999, 1).any(axis=0).sum())
     if distinct < summary.k and k is not None:
         raise InputError(f"k is {k}, but the documents differ too little: topics repeat. Choose a k of {distinct}.")
     return summary.at(distinct)
 
-# %% ../nbs/summarizing.ipynb #05656b41
+# %% ../nbs/summarizing.ipynb #c5d5c0d2
 def _read(data: object, client: "Client | None", n_jobs: int | None, reading: dict[str, Any]) -> Corpus:
     if client is None:
         return as_corpus(data, n_jobs=n_jobs, **reading)
     from divtopic.cluster.reading import spread
 
     return spread(data, client, n_jobs=n_jobs, **reading)
+
+
+def _layout(corpus: Corpus, reading: dict[str, Any]) -> dict[str, object]:
+    """The options that said where the text is, and not how to count its words."""
+    given = {name: value for name, value in reading.items() if isinstance(value, str | int | list | tuple)}
+    found = {"text": list(corpus.report.text_columns)} if corpus.report.text_columns else {}
+    return found | {name: given[name] for name in given if name not in {option.name for option in fields(Settings)}}
 
 
 def _check_enough_text(corpus: Corpus, k: int) -> None:

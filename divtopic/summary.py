@@ -316,7 +316,7 @@ class SummaryBatches(SummaryEdits):
         """The topics that `update` added."""
         return self.change.new_topics if self.change else []
 
-# %% ../nbs/summary.ipynb #9824f2ec
+# %% ../nbs/summary.ipynb #b356b208
 class SummaryTables(SummaryBatches):
     """The results as tables and files."""
 
@@ -341,7 +341,7 @@ class SummaryTables(SummaryBatches):
         return shares_by(self.assignment, column)
 
     def export(self, path: Destination, table: "str | pd.DataFrame | None" = None) -> None:
-        """Write "topics", "documents" or your own `table` to `path`, as CSV, xlsx or JSON. Text never becomes a formula."""
+        """Write "topics", "documents" or your own `table` to `path`, as CSV, xlsx or JSON. Text stays text."""
         from divtopic.analysis.export import export
 
         export(self.assignment, path, table)

@@ -24,10 +24,12 @@ def summary(planted):
 
 def assert_consistent(summary):
     np.testing.assert_allclose(summary.topic_word.sum(axis=1), 1)
-    np.testing.assert_allclose(summary.doc_topic.sum(axis=1), 1, atol=1e-5)
-    np.testing.assert_allclose(summary.shares, summary.lengths @ summary.doc_topic / summary.lengths.sum(), atol=1e-5)
-    np.testing.assert_allclose(summary.transform(summary.corpus), summary.doc_topic, atol=1e-5)
+    np.testing.assert_allclose(summary.doc_topic.sum(axis=1), summary.main_topic >= 0, atol=1e-5)
+    np.testing.assert_allclose(summary.shares, summary.doc_topic.mean(axis=0), atol=1e-5)
+    np.testing.assert_allclose([summary.tree.shares[parts].sum() for parts in summary.parts], summary.shares)
+    np.testing.assert_array_equal(summary.transform(summary.corpus), summary.doc_topic)
     assert (np.diff(summary.shares) <= 0).all()
+    assert summary.sizes.sum() + summary.n_unplaced == len(summary.ids)
     assert len(summary.top_words()) == len(summary.parts) == len(summary.labels) == summary.k
 
 
@@ -36,10 +38,10 @@ def test_planted_topics_and_mixes_come_back(planted, summary):
     match = (np.sqrt(planted.topic_word) @ np.sqrt(summary.topic_word).T).argmax(axis=1)
     assert np.abs(summary.doc_topic[:, match] - planted.doc_topic).sum(axis=1).mean() < 0.2
     assert all(summary.main_topic[row] == topic for topic, rows in enumerate(summary.typical(3)) for row in rows)
-    assert sorted(part for parts in summary.parts for part in parts) == list(range(12))
+    assert sorted(part for parts in summary.parts for part in parts) == list(range(len(summary.tree)))
 
 
-@pytest.mark.parametrize("k", [1, 3, 9, 12, 14])
+@pytest.mark.parametrize("k", [1, 3, 9, 12, 30])
 def test_every_level_is_about_as_good_as_a_new_fit(planted, summary, k):
     level, fresh = summary.at(k), divtopic.summarize(planted.corpus, k)
     assert level.k == k
@@ -53,10 +55,48 @@ def test_a_name_follows_its_topic(summary):
     named = summary.name({5: "Smallest", 0: "Largest"})
     merged = named.merge([3, 4])
     assert merged.top_words(3)[merged.number("Smallest")] == summary.top_words(3)[5]
-    coarser = named.at(5)
-    assert {name for name in coarser.names if name} == {
-        name for name, parts in zip(named.names, named.parts, strict=True) if name and parts in coarser.parts
-    }
+    assert named.at(2).at(6).names == named.at(15).at(6).names == named.names
+
+
+def test_the_parts_of_a_named_topic_show_its_name(summary):
+    finer = summary.name({0: "Whole"}).at(30)
+    parts = [topic for topic, name in enumerate(finer.names) if name == "Whole"]
+    assert len(parts) > 1 and all(finer.labels[topic].startswith("Whole: ") for topic in parts)
+    assert np.isclose(finer.shares[parts].sum(), summary.shares[0])
+    assert finer.drop("Whole").k == 30 - len(parts)
+    with pytest.raises(InputError, match="divided into topics"):
+        finer.number("Whole")
+
+
+def test_a_coarser_topic_lists_the_names_that_it_holds(summary):
+    assert summary.name({0: "A", 1: "B"}).at(1).names == ("A + B + more",)
+
+
+@pytest.mark.parametrize("k", [2, 4, 9, 30])
+def test_a_drop_and_a_merge_last_at_every_level(summary, k):
+    edited = summary.merge([1, 2], "Mine")
+    edited = edited.drop(gone := (edited.number("Mine") + 1) % 5)
+    level = edited.at(k)
+    assert (level.main_topic[summary.merge([1, 2]).main_topic == gone] == -1).mean() > 0.99
+    assert abs(level.n_unplaced - edited.n_unplaced) <= (k == 30) * 5
+    (home,) = [topic for topic, name in enumerate(level.names) if name and "Mine" in name]
+    assert level.shares[home] >= edited.shares[edited.number("Mine")] - 0.005
+
+
+def test_dropping_leaves_the_other_topics_words_alone(summary):
+    assert sorted(summary.drop(0).top_words()) == sorted(summary.top_words()[1:])
+
+
+def test_a_long_document_weighs_no_more_than_a_short_one():
+    summary = divtopic.summarize([" ".join([text] * 40) for text in MONEY[:2]] + PETS + [f"{t} cats" for t in PETS], 2)
+    assert summary.sizes.tolist() == [8, 2]
+    np.testing.assert_allclose(summary.shares, [0.8, 0.2], atol=0.05)
+
+
+def test_a_spot_check_stays_with_exactly_its_topic(summary):
+    checked = summary.spot_check(1, 17, 20)
+    assert checked.at(2).at(6).spot_checks == [None, (17, 20), None, None, None, None]
+    assert not any(checked.merge([1, 2]).spot_checks) and not any(checked.spot_check(1, 0, 0).spot_checks)
 
 
 @settings(max_examples=12, derandomize=True, deadline=None)
@@ -76,7 +116,7 @@ def test_any_run_of_edits_leaves_a_consistent_summary(summary, edits):
                 summary.shares[pair].sum(),
                 summary.name({pair[0]: f"topic {k} {first} {second}"}).merge(pair),
             )
-            assert np.isclose(summary.shares, share).any()
+            assert np.isclose(summary.shares, share, atol=1e-6).any()
         assert_consistent(summary)
 
 
@@ -90,6 +130,7 @@ def test_any_run_of_edits_leaves_a_consistent_summary(summary, edits):
         (lambda s: s.name({0: "A", 1: "A"}), "Two topics"),
         (lambda s: s.name(["A"]), "dict"),
         (lambda s: s.at(0), "k must be"),
+        (lambda s: s.spot_check(0, 5, 4), "right is 5"),
         (lambda s: s.transform("one string"), "one string"),
     ],
 )
@@ -105,7 +146,7 @@ def test_empty_documents_keep_their_rows():
     assert len(set(summary.main_topic[1:5])) == len(set(summary.main_topic[7:])) == 1
     assert summary.main_topic[1] != summary.main_topic[7]
     mixes = summary.transform(["zebras gallop", "cats chase zebras"])
-    np.testing.assert_allclose(mixes[0], 0.5)
+    assert not mixes[0].any()
     assert mixes[1].argmax() == summary.main_topic[1]
 
 

@@ -5,7 +5,9 @@
 # %% auto #0
 __all__ = ['corpus_under', 'applied', 'real_moves', 'Earlier', 'earlier', 'Change', 'change_of']
 
-# %% ../../nbs/analysis/change.ipynb #406e501a
+# %% ../../nbs/analysis/change.ipynb #b86d7421
+import os
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,14 +15,23 @@ import numpy as np
 from scipy.special import ndtri
 
 from .assignment import Assignment, assign
+from ..base.errors import InputError
 from ..models.edits import Group, add_columns
+from ..text.checks import is_pandas
 from ..text.corpus import Corpus
 from ..text.reading import as_corpus
 
-# %% ../../nbs/analysis/change.ipynb #a9fdcaa4
+# %% ../../nbs/analysis/change.ipynb #96849fa3
 def corpus_under(assignment: Assignment, data: object, options: dict[str, Any]) -> Corpus:
     """`data`, counted over the words of these topics."""
-    return as_corpus(data, assignment.topics.encoder, **{"n_jobs": assignment.n_jobs} | options)
+    topics, options = assignment.topics, {"n_jobs": assignment.n_jobs} | options
+    is_file = isinstance(data, str | os.PathLike) and os.path.isfile(os.path.expanduser(data))
+    if is_file or is_pandas(data, "DataFrame"):  # These can be read twice, which a pipe cannot.
+        column = {name: value for name, value in topics.layout.items() if name == "text"}
+        for layout in [column, topics.layout] if column != topics.layout else [column]:
+            with suppress(InputError):
+                return as_corpus(data, topics.encoder, **layout | options)
+    return as_corpus(data, topics.encoder, **options)
 
 
 def applied(assignment: Assignment, data: object, options: dict[str, Any]) -> Assignment:

@@ -13,12 +13,12 @@ from .assignment import Assignment, largest_first
 from ..base.errors import InputError, whole_number
 from ..models.edits import Drop
 
-# %% ../../nbs/analysis/editing.ipynb #3b87b57d
+# %% ../../nbs/analysis/editing.ipynb #7e5bd9a8
 Topic = int | str
 
 
 def topic_numbers(assignment: Assignment, topics: Iterable[Topic] | Topic) -> list[int]:
-    """The numbers of topics that are given by number, name or label. A divided topic's name stands for all its parts."""
+    """The numbers of topics that are given by number, name or label. A divided topic's name means all its parts."""
     names, numbers = [name.text for name in assignment.topics.names], set[int]()
     for topic in [topics] if isinstance(topics, str) or not isinstance(topics, Iterable) else topics:
         if isinstance(topic, str) and (topic in names or topic in assignment.labels):

@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['Options', 'Topics', 'document_mixes', 'place']
 
-# %% ../../nbs/models/topics.ipynb #41222d3f
-from dataclasses import dataclass, replace
+# %% ../../nbs/models/topics.ipynb #bdfdb09e
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self, TypedDict
 
@@ -29,7 +29,7 @@ class Options(TypedDict):
     n_start_topics: int | None
     random_state: int
 
-# %% ../../nbs/models/topics.ipynb #12c08fa1
+# %% ../../nbs/models/topics.ipynb #e4892f60
 @dataclass(frozen=True, eq=False, repr=False)
 class Topics:
     """Topics, their fine themes, and the user's edits."""
@@ -43,6 +43,7 @@ class Topics:
     edits: Edits
     model: str  # "plsa" or "lda".
     options: Options
+    layout: dict[str, object] = field(default_factory=dict)  # The options that said where a table's text is.
 
     def __len__(self) -> int:
         return len(self.edits.groups)

@@ -1,0 +1,205 @@
+"""Saved files: what they hold, what they leave out, and what damage does."""
+
+import io
+import json
+import subprocess
+import sys
+import tracemalloc
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import divtopic
+from divtopic import InputError
+from divtopic.base import archive
+
+SAVED = Path(__file__).parent / "saved"
+TEXTS = [
+    "navy ships sailors harbour fleet",
+    "fleet of navy ships in harbour",
+    "",
+    "treasury taxes revenue budget",
+    "budget cuts taxes and revenue for the treasury",
+    "sailors fleet ships, and the budget of taxes",
+]
+
+
+@pytest.fixture(scope="module")
+def table():
+    columns = {"id": ["007", "008", "x", "y", "z", "=id()"], "text": TEXTS, "topic": list("abcdef")}
+    columns |= {"year": pd.array([1901, 1901, 1903, None, 1902, 1902], "Int64"), "phone": 5550100 + np.arange(6)}
+    columns |= {"when": pd.date_range("2020-01-01", periods=6, tz="Europe/Paris"), "private": "confidential aside"}
+    return pd.DataFrame(columns)
+
+
+@pytest.fixture(scope="module")
+def summary(table):
+    return divtopic.summarize(table, k=2)
+
+
+def assert_same(ours, theirs):
+    for name in "k ids labels names topic_word doc_topic misfit shares parts notes spot_checks options lengths".split():
+        np.testing.assert_equal(getattr(ours, name), getattr(theirs, name))
+    np.testing.assert_equal(ours.record.to_arrays(), theirs.record.to_arrays())
+    assert ours.tree.merges == theirs.tree.merges and (ours.choice is None) == (theirs.choice is None)
+
+
+@pytest.mark.parametrize("options", [{"k": 3}, {"k": 3, "n_start_topics": 3}, {"k": 3, "model": "lda"}, {}])
+def test_every_field_survives_saving(table, tmp_path, options):
+    summary = divtopic.summarize(table, **options)
+    summary = summary.merge([0, 2], "Both") if options else summary
+    summary.save(tmp_path / "m", counts=True, metadata=True)
+    loaded = divtopic.load(tmp_path / "m")
+    assert_same(summary, loaded)
+    pd.testing.assert_frame_equal(summary.metadata, loaded.metadata)
+    assert np.array_equal(loaded.transform(TEXTS), summary.transform(TEXTS))
+    assert np.array_equal(loaded.at(1).topic_word, summary.at(1).topic_word)
+
+
+def test_a_saved_file_holds_no_text_or_counts_unless_asked(summary, tmp_path):
+    summary.save(tmp_path / "m")
+    with zipfile.ZipFile(tmp_path / "m") as file:
+        contents, names = b"".join(map(file.read, file.namelist())), file.namelist()
+    assert not any(text.encode() in contents for text in ["confidential", "5550100", *filter(None, TEXTS)])
+    assert not any(name.startswith("counts") for name in names)
+    loaded = divtopic.load(tmp_path / "m")
+    assert not list(loaded.metadata)
+    assert "navy" in repr(loaded)
+    with pytest.raises(InputError, match="apply"):
+        loaded.typical()
+    with pytest.raises(InputError, match="metadata=True"):
+        loaded.shares_by("private")
+    summary.save(tmp_path / "m", metadata=["topic"])
+    assert list(divtopic.load(tmp_path / "m").metadata) == ["topic"]
+
+
+def test_hitr_scores_the_same_after_loading(tmp_path):
+    corpus = divtopic.datasets.planted(n_documents=100).corpus
+    (model := divtopic.HiTR().fit(corpus)).save(tmp_path / "m")
+    assert np.array_equal(divtopic.load(tmp_path / "m").diversity(corpus), model.diversity(corpus))
+    with pytest.raises(InputError, match="fit"):
+        divtopic.HiTR().save(tmp_path / "m")
+
+
+@pytest.fixture(scope="module")
+def saved(summary, tmp_path_factory):
+    summary.save(path := tmp_path_factory.mktemp("saved") / "m", counts=True)
+    return path
+
+
+def rewritten(saved, changes):
+    with zipfile.ZipFile(saved) as old, zipfile.ZipFile(saved.with_name("changed"), "w", zipfile.ZIP_DEFLATED) as new:
+        for name in old.namelist():
+            new.writestr(name, changes.get(name, old.read(name)))
+    return saved.with_name("changed")
+
+
+def npy(array):
+    np.save(file := io.BytesIO(), array)
+    return file.getvalue()
+
+
+@settings(derandomize=True, deadline=None, max_examples=80)
+@given(st.floats(0, 1, exclude_max=True), st.integers(1, 255), st.booleans())
+def test_damage_is_reported_or_harmless(summary, saved, where, flip, cut):
+    data = bytearray(saved.read_bytes())
+    data[place := int(where * len(data))] ^= flip
+    (path := saved.with_name("damaged")).write_bytes(data[:place] if cut else data)
+    try:
+        loaded = divtopic.load(path)
+    except InputError:
+        return
+    assert not cut
+    assert np.array_equal(loaded.topic_word, summary.topic_word)
+
+
+@pytest.mark.parametrize(
+    "name", ["mixture.topic_word", "fine_mixes", "fine.family", "counts_indices", "fine.counts", "misfit", "alive"]
+)
+@pytest.mark.parametrize("change", [lambda a: a[..., :-1], lambda a: a[None], lambda a: a.astype(object)])
+def test_parts_that_do_not_fit_are_refused(saved, name, change):
+    with np.load(saved) as arrays, pytest.raises(InputError, match="damaged"):
+        divtopic.load(rewritten(saved, {f"{name}.npy": npy(change(arrays[name]))}))
+
+
+def test_a_newer_format_says_to_upgrade(saved):
+    with pytest.raises(InputError, match=r"format 99.*Upgrade to divtopic 7\.0"):
+        divtopic.load(rewritten(saved, {"divtopic.json": '{"format": 99, "written_by": "7.0"}'}))
+
+
+def test_limits_are_checked_before_memory_is_taken(saved, monkeypatch):
+    claim = io.BytesIO()
+    np.lib.format.write_array_header_1_0(claim, {"descr": "<f8", "fortran_order": False, "shape": (10**8,)})
+    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 10**7)
+    for member, message in ((npy(np.zeros(2 * 10**6)), "limit is 10,000,000"), (claim.getvalue(), "damaged")):
+        path = rewritten(saved, {"misfit.npy": member})
+        tracemalloc.start()
+        with pytest.raises(InputError, match=message):
+            divtopic.load(path)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        assert peak < 10**6
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the size of the process from /proc")
+def test_loading_under_a_memory_cap(tmp_path):
+    """With 100 MB to spare, a real file opens, and one that claims a 4 GB array is refused and not allocated."""
+    claim = io.BytesIO()
+    np.lib.format.write_array_header_1_0(claim, {"descr": "<f8", "fortran_order": False, "shape": (5 * 10**8,)})
+    real = tmp_path / "real.divtopic"
+    real.write_bytes((SAVED / "summary-1.divtopic").read_bytes())
+    script = """if True:
+        import resource, sys, divtopic.summarizing, divtopic.analysis.values
+        used = int(open("/proc/self/statm").read().split()[5]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_DATA, (used + 100_000_000,) * 2)
+        print(divtopic.load(sys.argv[1]).ids[7])
+        divtopic.load(sys.argv[2])
+    """
+    files = [SAVED / "summary-1.divtopic", rewritten(real, {"components.npy": claim.getvalue()})]
+    run = subprocess.run([sys.executable, "-c", script, *files], capture_output=True, text=True)
+    assert run.stdout == "007\n" and "damaged" in run.stderr and "MemoryError" not in run.stderr, run.stderr
+
+
+def test_files_of_format_1_still_open():
+    """These files are never made again. A new format gets new files beside them."""
+    expected = json.loads((SAVED / "expected-1.json").read_text())
+    summary, hitr = (divtopic.load(SAVED / f"{kind}-1.divtopic") for kind in ("summary", "hitr"))
+    assert summary.labels == expected["labels"] and summary.ids[7] == "007"
+    mixes = summary.transform(expected["texts"])
+    assert np.allclose(mixes[:2], expected["mixes"][:2], atol=0.01) and not mixes[2].any()
+    assert np.allclose(hitr.diversity(expected["texts"]), expected["scores"], atol=0.01)
+    assert summary.choice.ranking[0] == summary.k and "flying squadron" in summary.vocabulary
+    assert summary.at(2).shares_by("group").shape == (2, 2)
+
+
+def test_edits_come_back_with_the_documents(tmp_path):
+    corpus = divtopic.datasets.planted(6, 600).corpus
+    table = pd.DataFrame({"answer": [" ".join(np.array(corpus.vocabulary)[row.indices]) for row in corpus.counts]})
+    table["group"], table["notes"] = ["a", "b"] * 300, table["answer"][::-1].to_numpy()
+    edited = divtopic.summarize(table, 6, text="answer").merge([0, 1], "Both").drop(4).name({2: "Two"})
+    edited = edited.spot_check("Two", 9, 10)
+    edited.save(tmp_path / "m")
+    loaded = divtopic.load(tmp_path / "m")
+    back = loaded.apply(table)
+    for k in (2, 4, 7):
+        assert_same(edited.at(k), loaded.at(k))
+        assert_same(edited.at(k), back.at(k))
+    assert back.typical(2) == edited.typical(2) and back.shares_by("group").equals(edited.shares_by("group"))
+
+
+def test_an_edited_file_of_format_1_keeps_its_numbers():
+    """It was merged, dropped from and named, and saved without counts."""
+    expected = json.loads((SAVED / "expected-1-edited.json").read_text())
+    summary = divtopic.load(SAVED / "summary-1-edited.divtopic")
+    assert summary.labels == expected["labels"] and list(summary.metadata) == ["year"]
+    assert summary.main_topic.tolist() == expected["main_topic"]
+    np.testing.assert_allclose(summary.topic_word[:, :5], expected["topic_word"], rtol=1e-4)
+    np.testing.assert_allclose(summary.transform(expected["texts"]), expected["mixes"], atol=0.01)
+    assert summary.at(2).k == 2 and np.isnan(summary.misfit).all()
+    with pytest.raises(InputError, match="apply"):
+        summary.at(summary.k + 1)
