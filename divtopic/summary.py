@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['SummaryNumbers', 'SummaryDocuments', 'SummaryOrigin', 'SummaryComponents', 'SummaryWords', 'SummaryEdits',
-           'SummaryBatches', 'SummaryTables', 'Summary']
+           'SummaryBatches', 'SummaryTables', 'SummaryFiles', 'Summary']
 
-# %% ../nbs/summary.ipynb #e04ac005
+# %% ../nbs/summary.ipynb #bde047d1
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -33,6 +33,8 @@ from .walk.tree import Tree
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from divtopic.analysis.groups import Column
 
 # %% ../nbs/summary.ipynb #d0836b0c
 @dataclass(frozen=True, eq=False, repr=False)
@@ -316,38 +318,71 @@ class SummaryBatches(SummaryEdits):
         """The topics that `update` added."""
         return self.change.new_topics if self.change else []
 
-# %% ../nbs/summary.ipynb #b356b208
+# %% ../nbs/summary.ipynb #cec6e079
 class SummaryTables(SummaryBatches):
-    """The results as tables and files."""
+    """The results as tables."""
 
-    def topics(self, n_words: int = 10) -> "pd.DataFrame":
-        """A table with a row for each topic, and `n_words` of its words."""
+    def topics(
+        self,
+        n_words: int = 10,  # How many of each topic's words to give.
+        unplaced: bool = False,  # Give the documents with no theme a last row, numbered -1, in place of a footnote.
+    ) -> "pd.DataFrame":
+        """A table with a row for each topic: its label, share, number of documents and words."""
         from divtopic.analysis.tables import topic_table
 
-        return topic_table(self.assignment, n_words)
+        return topic_table(self.assignment, n_words, unplaced)
 
-    def documents(self, data: object = None, **options: Any) -> "pd.DataFrame":
-        """A table with a row for each document, or each of new `data`: its id, its topics and its other columns."""
+    def documents(
+        self,
+        data: object = None,  # Other documents to place. The default is the summary's own.
+        *,
+        with_text: bool = False,  # Add a column with each document's text.
+        **options: Any,  # For reading `data`, as in `read_corpus`.
+    ) -> "pd.DataFrame":
+        """A table with a row for each document: its id, its topics and its other columns."""
         from divtopic.analysis.tables import document_table
 
-        return document_table(
-            applied(self.assignment, data, options) if data is not None or options else self.assignment
-        )
+        placed = applied(self.assignment, data, options) if data is not None or options else self.assignment
+        return document_table(placed, with_text)
 
-    def shares_by(self, column: object) -> "pd.DataFrame":
-        """Groups by topics, for a `column` of the metadata such as "year", or one value a document."""
-        from divtopic.analysis.tables import shares_by
+    def shares_by(
+        self,
+        column: "Column",  # A column's name, such as "year"; a list of names; or one value for each document.
+        period: str | float | None = None,  # "hour", "day", "week", "month", "quarter" or "year"; for numbers, a width.
+        counts: bool = False,  # Count documents by their main topic, with -1 for none, in place of shares.
+    ) -> "pd.DataFrame":
+        """Groups by topics: the mean shares of each group's documents. Dates are grouped by a fitting period."""
+        from divtopic.analysis.breakdowns import shares_by
 
-        return shares_by(self.assignment, column)
+        return shares_by(self.assignment, column, period, counts)
 
-    def export(self, path: Destination, table: "str | pd.DataFrame | None" = None) -> None:
-        """Write "topics", "documents" or your own `table` to `path`, as CSV, xlsx or JSON. Text stays text."""
+    def mean_of(
+        self,
+        column: "Column",  # The name of a column of numbers, such as a rating, or one number for each document.
+    ) -> "pd.DataFrame":
+        """For each topic, the mean of a column over its documents, with a 95% interval."""
+        from divtopic.analysis.breakdowns import mean_of
+
+        return mean_of(self.assignment, column)
+
+# %% ../nbs/summary.ipynb #e767cf24
+class SummaryFiles(SummaryTables):
+    """The results as files."""
+
+    def export(
+        self,
+        path: Destination,  # Its ending chooses the format: .csv, .tsv, .xlsx, .json or .jsonl.
+        table: "str | pd.DataFrame | None" = None,  # "topics", "documents" or your own. By default both, if they fit.
+        *,
+        with_text: bool = False,  # Add each document's text to the table of documents.
+    ) -> None:
+        """Write tables to a file. Text never becomes a formula."""
         from divtopic.analysis.export import export
 
-        export(self.assignment, path, table)
+        export(self.assignment, path, table, with_text)
 
     def to_pyldavis(self, **options: Any) -> object:
-        """The summary for `pyLDAvis.display`, with the same topic numbers."""
+        """The summary for `pyLDAvis.display`. Circles have their topics' numbers, but topic 0 is the last circle."""
         from divtopic.analysis.export import to_pyldavis
 
         return to_pyldavis(self.assignment, **options)
@@ -361,8 +396,8 @@ class SummaryTables(SummaryBatches):
         """Save the topics, your edits, and each document's id and mix."""
         write_summary(self.assignment, path, counts, metadata)
 
-# %% ../nbs/summary.ipynb #fe452962
-class Summary(SummaryTables):
+# %% ../nbs/summary.ipynb #c279978f
+class Summary(SummaryFiles):
     """The main themes of a corpus. Make one with `summarize`."""
 
     def explore(self) -> Any:
@@ -371,11 +406,30 @@ class Summary(SummaryTables):
 
         return Explorer(self)
 
-    def report(self, path: Destination, quotes: bool = True, *, title: str | None = None, by: object = None) -> None:
-        """Write one HTML file for readers without Python. `by` names a column to plot the topics against."""
+    def effects(
+        self,
+        column: "Column",  # A group, a number or a date: a column's name, or one value for each document.
+        controls: "Column | None" = None,  # A column, or a list of them, to hold equal in the comparison.
+        cluster: "Column | None" = None,  # A column, such as the author, whose documents are not independent.
+    ) -> "pd.DataFrame":
+        """Each topic's difference in mean share, with a 95% interval, p and q. It has `.sentences` and a `.plot()`."""
+        from divtopic.views.differences import effects_table
+
+        return effects_table(self, column, controls, cluster)
+
+    def report(
+        self,
+        path: Destination,  # The HTML file to write.
+        quotes: bool = True,  # False leaves out every document's text and id.
+        *,
+        title: str | None = None,  # The page's heading.
+        by: "Column | None" = None,  # The columns to compare by. The default is a date, ratings and groups; [] is none.
+        n_documents: int = 50,  # The most documents to list for each theme.
+    ) -> None:
+        """Write one HTML file for readers without Python."""
         from divtopic.views.report import write_report
 
-        write_report(self, path, quotes, title, by)
+        write_report(self, path, quotes, title, by, n_documents)
 
     def __repr__(self) -> str:
         from divtopic.views.display import as_text

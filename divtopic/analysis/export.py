@@ -5,15 +5,15 @@
 # %% auto #0
 __all__ = ['json_lines', 'table_format', 'write_tables', 'export', 'to_pyldavis']
 
-# %% ../../nbs/analysis/export.ipynb #1c7cd79d
+# %% ../../nbs/analysis/export.ipynb #45d2ec4f
 import csv
 import io
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -24,8 +24,8 @@ from .values import plain_value
 from ..base.errors import InputError, require
 from ..base.writing import Destination, check_writable, replacing
 
-# %% ../../nbs/analysis/export.ipynb #0fd0b5a2
-def _rows(table: pd.DataFrame, convert: Any = plain_value) -> Iterator[tuple[Any, ...]]:
+# %% ../../nbs/analysis/export.ipynb #ccc91291
+def _rows(table: pd.DataFrame, convert: Callable[[object], object] = plain_value) -> Iterator[tuple[object, ...]]:
     for start in range(0, len(table), 5000):
         columns = (column for _, column in table.iloc[start : start + 5000].items())
         yield from zip(*(map(convert, column.tolist()) for column in columns), strict=True)
@@ -45,16 +45,16 @@ def _records(table: pd.DataFrame) -> Iterator[str]:
     names = [str(name) for name in table.columns]
     return (json.dumps(dict(zip(names, row, strict=True))) for row in _rows(table))
 
-# %% ../../nbs/analysis/export.ipynb #10
+# %% ../../nbs/analysis/export.ipynb #f2b3b9a7
 _FORMULA = re.compile(r"(?![+-]?[0-9]+(?:\.[0-9]+)?\Z)(?:[\t\r]|[\s\0]*[=+\-@＝＋－＠])")
 
 
-def _flat(value: Any) -> Any:
+def _flat(value: object) -> object:
     value = plain_value(value)
     return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
 
 
-def _csv_cell(value: Any) -> Any:
+def _csv_cell(value: object) -> object:
     value = _flat(value)
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
@@ -68,11 +68,11 @@ def _write_csv(table: pd.DataFrame, file: IO[bytes], delimiter: str) -> None:
     writer.writerows(_rows(table, _csv_cell))
     text.detach()
 
-# %% ../../nbs/analysis/export.ipynb #12
+# %% ../../nbs/analysis/export.ipynb #90d66e2b
 _NOT_XML = re.compile(r"[\0-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 
-def _excel_value(value: Any) -> Any:
+def _excel_value(value: object) -> object:
     if isinstance(value, date) and value is not pd.NaT and not getattr(value, "tzinfo", None) and value.year >= 1900:
         return value
     value = _flat(value)
@@ -89,7 +89,7 @@ def _write_excel(tables: Mapping[str, pd.DataFrame], file: IO[bytes]) -> None:
     openpyxl = require("openpyxl", "files", "Writing xlsx")
     book = openpyxl.Workbook(write_only=True)
 
-    def cell(value: Any) -> Any:
+    def cell(value: object) -> object:
         if isinstance(value := _excel_value(value), str):
             value = openpyxl.cell.WriteOnlyCell(sheet, value)
             value.data_type = "s"
@@ -107,7 +107,7 @@ def _write_excel(tables: Mapping[str, pd.DataFrame], file: IO[bytes]) -> None:
     finally:
         book.save(file)  # Only saving closes the sheets' temporary files. After an error the draft is thrown away.
 
-# %% ../../nbs/analysis/export.ipynb #a09e571f
+# %% ../../nbs/analysis/export.ipynb #8c6315dc
 def table_format(path: Destination) -> str:
     """The ending of a table's file, once it is known that the file can be written."""
     check_writable(path)
@@ -132,37 +132,40 @@ def write_tables(tables: Mapping[str, pd.DataFrame], path: Destination) -> None:
         else:
             _write_csv(last, file, "," if ending == ".csv" else "\t")
 
-
-def export(assignment: Assignment, path: Destination, table: str | pd.DataFrame | None = None) -> None:
+# %% ../../nbs/analysis/export.ipynb #3bd74603
+def export(
+    assignment: Assignment, path: Destination, table: str | pd.DataFrame | None = None, with_text: bool = False
+) -> None:
     """Write "topics", "documents" or a table of your own. The default is both where they fit, or else documents."""
-    makers: dict[str, Any] = {"topics": topic_table, "documents": document_table}
+    makers = {
+        "topics": lambda: topic_table(assignment, unplaced=True),
+        "documents": lambda: document_table(assignment, with_text),
+    }
+    if not (table is None or isinstance(table, pd.DataFrame) or (isinstance(table, str) and table in makers)):
+        raise InputError(f'table must be "topics", "documents" or a DataFrame; got {table!r:.60}.')
+    if with_text and (isinstance(table, pd.DataFrame) or table == "topics"):
+        raise InputError("with_text adds a column to the table of documents, which is not the one being written.")
     if isinstance(table, pd.DataFrame):
         numbered = table.index.name is None and table.index.equals(pd.RangeIndex(len(table)))
         return write_tables({"table": table.reset_index(drop=numbered, allow_duplicates=True)}, path)
-    if table is not None and not (isinstance(table, str) and table in makers):
-        raise InputError(f'table must be "topics", "documents" or a DataFrame; got {table!r:.60}.')
-    return write_tables({name: make(assignment) for name, make in makers.items() if table in (None, name)}, path)
+    return write_tables({name: make() for name, make in makers.items() if table in (None, name)}, path)
 
-# %% ../../nbs/analysis/export.ipynb #a8635496
-def to_pyldavis(assignment: Assignment, **options: Any) -> Any:
+# %% ../../nbs/analysis/export.ipynb #a1dc7749
+def to_pyldavis(assignment: Assignment, **options: object) -> object:
     """The summary as `pyLDAvis.display` and `pyLDAvis.save_html` take it. Options go to `pyLDAvis.prepare`."""
-    pyldavis = require("pyLDAvis", "ldavis", "This view")
-    if len(assignment.topics) < 2:
+    pyldavis, topics, placed = require("pyLDAvis", "ldavis", "This view"), assignment.topics, assignment.main_topic >= 0
+    if len(topics) < 2:
         raise InputError("pyLDAvis draws a map of the topics, which takes two or more. Use summary.at(2).")
-    topics, placed = assignment.topics, assignment.main_topic >= 0
-    frequencies = assignment.shares @ topics.topic_word * assignment.lengths.sum()
-    options = {"n_jobs": 1, "mds": _map_of_topics, **options, "sort_topics": False, "start_index": 0}
-    data = pyldavis.prepare(
-        topics.topic_word,
-        assignment.doc_topic[placed],
+    defaults = {
+        "n_jobs": 1,
+        "mds": lambda rows: np.real(pyldavis.js_PCoA(rows)),  # It can give complex numbers, which cannot be written.
+        "plot_opts": {"xlab": f"Circle {len(topics)} is topic 0", "ylab": ""},
+    }
+    return pyldavis.prepare(
+        np.roll(topics.topic_word, -1, axis=0),
+        np.roll(assignment.doc_topic[placed], -1, axis=1),
         np.full(placed.sum(), assignment.lengths.mean()),
-        topics.encoder.vocabulary,
-        frequencies,
-        **options,
+        [word.replace("<", "‹") for word in topics.encoder.vocabulary],  # It writes them into a script as they are.
+        assignment.shares @ topics.topic_word * assignment.lengths.sum(),
+        **defaults | options | {"sort_topics": False, "start_index": 1},
     )
-    return data._replace(token_table=data.token_table.assign(Topic=data.token_table["Topic"] + 1))
-
-
-def _map_of_topics(topic_word: Any) -> np.ndarray:
-    """pyLDAvis's own map can come out as complex numbers, which it then fails to write."""
-    return np.real(require("pyLDAvis", "ldavis", "This view").js_PCoA(topic_word))

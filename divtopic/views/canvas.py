@@ -6,7 +6,7 @@
 __all__ = ['SIZE', 'LETTER', 'literal', 'fitted', 'write', 'axes', 'room', 'picture', 'chips', 'label_chips', 'rows',
            'rows_height']
 
-# %% ../../nbs/views/canvas.ipynb #02
+# %% ../../nbs/views/canvas.ipynb #de66f623
 import io
 import warnings
 from collections.abc import Callable, Sequence
@@ -18,11 +18,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from numpy.typing import ArrayLike
 
 from .colours import FAINT, INK, MUTED, ink_on
 from .display import columns, plain, shorten
 
-# %% ../../nbs/views/canvas.ipynb #04
+# %% ../../nbs/views/canvas.ipynb #f8a2995b
 _FALLBACKS = (
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
     *("PingFang SC", "Hiragino Sans GB", "Arial Unicode MS", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic"),
@@ -37,25 +38,25 @@ def _fonts() -> list[str]:
     return ["DejaVu Sans", *(name for name in _FALLBACKS if name in installed), "sans-serif"]
 
 
-def literal(**style: Any) -> dict[str, Any]:
+def literal(**style: object) -> dict[str, Any]:
     """Keywords that make matplotlib draw text as it is written."""
     return {"parse_math": False, "usetex": False, "family": _fonts(), "size": SIZE, "color": INK} | style
 
 
 def fitted(text: object, points: float, size: float = SIZE) -> str:
-    """`text`, cut to fit about this width. A list of words loses whole words."""
+    """`text`, cut to fit about this width, with an ellipsis. A list of words loses whole words."""
     line, width = plain(text), max(3, int(points / (LETTER * size)))
     while columns(line) > width and ", " in line:
-        line = line.rpartition(", ")[0]
+        line = line.rpartition(", ")[0] + "…"
     return shorten(line, width)
 
 
-def write(ax: Axes, text: object, x: float, y: float, offset: tuple[float, float] = (0, 0), **style: Any) -> None:
+def write(ax: Axes, text: object, x: float, y: float, offset: tuple[float, float] = (0, 0), **style: object) -> None:
     """Write `text` at a place in the data, moved by `offset` points."""
-    style = literal(**{"va": "center", "annotation_clip": False, "in_layout": False} | style)
-    ax.annotate(plain(text), (x, y), offset, textcoords="offset points", **style)
+    keywords = literal(**{"va": "center", "annotation_clip": False, "in_layout": False} | style)
+    ax.annotate(plain(text), (x, y), offset, textcoords="offset points", **keywords)
 
-# %% ../../nbs/views/canvas.ipynb #06
+# %% ../../nbs/views/canvas.ipynb #cf9db61b
 class _Sheet(Figure):
     """A figure of ours, whose height is for the plot to choose."""
 
@@ -87,7 +88,9 @@ def room(ax: Axes) -> tuple[float, float]:
     return ax.bbox.width * 72 / figure.dpi, ax.bbox.height * 72 / figure.dpi
 
 
-def picture(plot: Callable[..., Axes], *arguments: Any, width: float = 8, svg: bool = False, dpi: int = 130) -> bytes:
+def picture(
+    plot: Callable[..., Axes], *arguments: object, width: float = 8, svg: bool = False, dpi: int = 130
+) -> bytes:
     """A plot as the bytes of a PNG or SVG file, `width` inches wide."""
     figure, file = _Sheet((width, 4), dpi=dpi, layout="constrained", facecolor="white"), io.BytesIO()
     with warnings.catch_warnings(), mpl.rc_context({"svg.fonttype": "none", "svg.hashsalt": "divtopic"}):
@@ -97,8 +100,8 @@ def picture(plot: Callable[..., Axes], *arguments: Any, width: float = 8, svg: b
         figure.savefig(file, format="svg" if svg else "png", dpi=dpi, metadata={"Date": None} if svg else None)
     return file.getvalue()
 
-# %% ../../nbs/views/canvas.ipynb #08
-def chips(ax: Axes, places: Any, topics: Sequence[int], colours: Sequence[str], across: Any = 15.0) -> None:
+# %% ../../nbs/views/canvas.ipynb #4e6108ba
+def chips(ax: Axes, places: ArrayLike, topics: Sequence[int], colours: Sequence[str], across: ArrayLike = 15.0) -> None:
     """Numbered discs, `across` points wide."""
     places, across = np.reshape(places, (-1, 2)), np.broadcast_to(across, len(topics))
     fills = [colours[topic] for topic in topics]
@@ -109,20 +112,23 @@ def chips(ax: Axes, places: Any, topics: Sequence[int], colours: Sequence[str], 
         size = min(SIZE, 0.55 * width)
         write(ax, topic, x, y, (0, -0.08 * size), ha="center", color=ink_on(fill), size=size, zorder=5)
 
-
+# %% ../../nbs/views/canvas.ipynb #8d44c37c
 _AROUND = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (0.8, -0.8), (-0.8, -0.8), (0.8, 0.8), (-0.8, 0.8)])
 
 
-def label_chips(ax: Axes, places: np.ndarray, labels: Sequence[str], across: Any = 15.0) -> None:
-    """Write each label beside its chip, if there is room. Set the axes' limits first."""
+def label_chips(
+    ax: Axes, places: np.ndarray, labels: Sequence[str], across: ArrayLike = 15.0, counts: np.ndarray | None = None
+) -> None:
+    """Write each label, and its count, beside its chip if there is room. Set the axes' limits first."""
+    tails = [""] * len(labels) if counts is None else [f" ({count:,})" for count in counts]
     limits, size = np.array(room(ax)), SIZE if len(labels) <= 12 else SIZE - 1.5
     points = ax.transLimits.transform(places) * limits
     radii = np.broadcast_to(across, len(labels)) / 2
     centres, halves = list(points), [np.full(2, radius * 0.9) for radius in radii]  # The boxes that are taken.
     paper = {"boxstyle": "round,pad=0.12", "facecolor": "white", "edgecolor": "none", "alpha": 0.8}
-    for place, point, radius, label in zip(places, points, radii, labels, strict=True):
+    for place, point, radius, label, tail in zip(places, points, radii, labels, tails, strict=True):
         for width in (400 / len(labels) ** 0.5 + 20, 90, 60):
-            text = fitted(label, min(width, 0.45 * limits[0]), size)
+            text = fitted(label, min(width, 0.45 * limits[0]), size) + tail * (width > 60)
             half = np.array([columns(text) * LETTER * size / 2 + 2, 0.62 * size])
             tries = point + _AROUND * (half + radius + 1)
             clear = (np.abs(tries[:, None] - centres) >= half + halves).any(axis=2).all(axis=1)

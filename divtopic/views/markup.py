@@ -5,19 +5,29 @@
 # %% auto #0
 __all__ = ['STYLE', 'render', 'block', 'as_html']
 
-# %% ../../nbs/views/markup.ipynb #02
+# %% ../../nbs/views/markup.ipynb #bc738d7b
 from functools import cache
-from typing import Any
 
 from jinja2 import Environment, StrictUndefined, Template
 from markupsafe import Markup
 
 from ..summary import Summary
-from .colours import ink_on, topic_colours
-from .display import counted, heading, how_k_was_found, percent, shorten, why_no_texts, without_controls
+from .colours import UNPLACED, ink_on, topic_colours
+from divtopic.views.display import (
+    counted,
+    heading,
+    how_k_was_found,
+    percent,
+    remarks,
+    shorten,
+    what_was_read,
+    why_no_texts,
+    why_unplaced,
+    without_controls,
+)
 from .excerpts import typical_excerpts
 
-# %% ../../nbs/views/markup.ipynb #04
+# %% ../../nbs/views/markup.ipynb #c1bda6b6
 _PIECES = """
 {% macro chip(topic) %}
 <span class="dt-chip" style="background:{{ colours[topic] }};color:{{ ink_on(colours[topic]) }}">{{ topic }}</span>
@@ -48,8 +58,10 @@ _PIECES = """
 {% endmacro %}
 
 {% macro share_cells(topic) %}
-<div>{{ chip(topic) }}</div>
-<div>{{ percent(summary.shares[topic]) }}{{ bar(summary.shares[topic] / summary.shares.max(), colours[topic]) }}</div>
+{% set share = summary.shares[topic] if topic >= 0 else summary.unplaced_share %}
+<div>{{ chip(topic) if topic >= 0 }}</div>
+<div><b>{{ percent(share) }}</b>{{ bar(share / [summary.shares.max(), summary.unplaced_share]|max, colours[topic]) }}
+<span class="dt-note">{{ counted(summary.sizes[topic] if topic >= 0 else summary.n_unplaced, "document") }}</span></div>
 {% endmacro %}
 
 {% macro document(excerpt, about="", quotes=true, themes=true) %}
@@ -63,7 +75,7 @@ _PIECES = """
 {% endmacro %}
 """
 
-# %% ../../nbs/views/markup.ipynb #06
+# %% ../../nbs/views/markup.ipynb #bd1a6d06
 STYLE = Markup("""
 .divtopic { line-height: 1.45; overflow-wrap: anywhere; }
 .divtopic p { margin: .3em 0; }
@@ -82,37 +94,41 @@ STYLE = Markup("""
 .divtopic .dt-line { display: flex; justify-content: space-between; gap: 1em; padding: .12em 0; }
 .divtopic .dt-line b { font-weight: 400; opacity: .72; white-space: nowrap; }
 .divtopic .dt-document { padding: .55em 0; border-top: 1px solid #8883; }
-.divtopic .dt-row { display: grid; grid-template-columns: 1.7em 5em minmax(0, 1fr); gap: .8em; max-width: 62em;
+.divtopic .dt-row { display: grid; grid-template-columns: 1.7em 8.5em minmax(0, 1fr); gap: .8em; max-width: 62em;
   padding: .55em 0; border-top: 1px solid #8883; }
 .divtopic .dt-row .dt-quote { font-size: .92em; }
 """)
 
-# %% ../../nbs/views/markup.ipynb #08
-def _printable(value: Any) -> Any:
+# %% ../../nbs/views/markup.ipynb #61879da7
+def _printable(value: object) -> object:
     return without_controls(value) if isinstance(value, str) and not isinstance(value, Markup) else value
 
 
 @cache
 def _template(source: str) -> Template:
     environment = Environment(autoescape=True, finalize=_printable, undefined=StrictUndefined, trim_blocks=True)
-    environment.globals |= {helper.__name__: helper for helper in (counted, how_k_was_found, ink_on, percent, shorten)}
+    helpers = counted, how_k_was_found, ink_on, percent, remarks, shorten, what_was_read, why_unplaced
+    environment.globals |= {helper.__name__: helper for helper in helpers}
     return environment.from_string(_PIECES + source)
 
 
-def render(source: str, summary: Summary, **values: Any) -> str:
-    """Fill a template, which may use the pieces above."""
-    shared = {"summary": summary, "colours": topic_colours(summary), "labels": summary.labels, "style": STYLE}
+def render(source: str, summary: Summary, **values: object) -> str:
+    """Fill a template, which may use the pieces above. The last of its `colours` is for documents with no theme."""
+    colours = [*topic_colours(summary), UNPLACED]
+    shared = {"summary": summary, "colours": colours, "labels": summary.labels, "style": STYLE}
     return _template(source).render(shared, heading=heading(summary), missing=why_no_texts(summary), **values).strip()
 
 
-def block(source: str, summary: Summary, **values: Any) -> str:
+def block(source: str, summary: Summary, **values: object) -> str:
     """The same, wrapped for a notebook."""
     return f'<div class="divtopic tex2jax_ignore mathjax_ignore">{render(source, summary, **values)}</div>'
 
-# %% ../../nbs/views/markup.ipynb #10
+# %% ../../nbs/views/markup.ipynb #513e4aca
 _TABLE = """
 <style>{{ style }}</style>
-<p><b>{{ heading }}</b> <span class="dt-note">{{ how_k_was_found(summary) }}</span></p>
+<p><b>{{ heading }}</b></p>
+<p class="dt-note">{{ what_was_read(summary) }} {{ how_k_was_found(summary) }}</p>
+{% for remark in remarks(summary) %}<p>{{ remark }}</p>{% endfor %}
 {% for topic in range(summary.k) %}
 <div class="dt-row">
   {{ share_cells(topic) }}
@@ -126,6 +142,9 @@ _TABLE = """
   </div>
 </div>
 {% endfor %}
+{% if summary.n_unplaced %}
+<div class="dt-row">{{ share_cells(-1) }}<div><b>No theme</b>: {{ why_unplaced(summary) }}</div></div>
+{% endif %}
 {% if missing %}<p class="dt-note">{{ missing }}</p>{% endif %}
 """
 

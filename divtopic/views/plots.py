@@ -7,8 +7,9 @@ __all__ = ['absorption_tree', 'choice_of_k', 'coverage_and_coherence', 'diversit
            'token_flow', 'topic_levels', 'topic_network', 'topic_shares', 'topic_words', 'topics_by_group',
            'topics_over_time']
 
-# %% ../../nbs/views/plots.ipynb #02
-from .maps import diversity_spread, document_map, topic_network
+# %% ../../nbs/views/plots.ipynb #d337e0de
+from .document_map import document_map
+from .maps import diversity_spread, topic_network
 from divtopic.views.topic_plots import (
     coverage_and_coherence,
     topic_shares,

@@ -176,7 +176,7 @@ def _facts(summary: Summary) -> dict[str, str]:
         "Software": f"divtopic {divtopic.__version__}",
     }
 
-# %% ../../nbs/views/report.ipynb #11
+# %% ../../nbs/views/report.ipynb #0ab5ce78
 def report_html(summary: Summary, quotes: bool = True, title: str | None = None, by: Any = None) -> str:
     """The report as a string."""
     if not isinstance(quotes, bool):  # "no" would count as true, and quote.
@@ -201,7 +201,9 @@ def report_html(summary: Summary, quotes: bool = True, title: str | None = None,
     )
 
 
-def write_report(summary: Summary, path: Destination, quotes: bool, title: str | None, by: Any) -> None:
+def write_report(
+    summary: Summary, path: Destination, quotes: bool, title: str | None, by: Any, n_documents: int
+) -> None:
     """Write the report to `path`, whole or not at all."""
     check_writable(path)
     page = report_html(summary, quotes, title, by).encode()
