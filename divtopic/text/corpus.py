@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Corpus']
 
-# %% ../../nbs/text/corpus.ipynb #95628b9c
+# %% ../../nbs/text/corpus.ipynb #3dcb6bab
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sized
 from copy import copy
 from dataclasses import replace
@@ -32,7 +32,8 @@ from divtopic.text.checks import (  # noqa: F401
     in_order_of,
     is_pandas,
 )
-from .counting import count_texts
+from .chunks import batches
+from .counting import count_texts, frequent_unknown
 from .encoder import Encoder
 from .report import Report
 from .rows import LocalRows, Rows, recounted_copies
@@ -88,7 +89,7 @@ class _Documents:
         """What else is known about each document."""
         return checked_metadata(self._metadata() if callable(self._metadata) else self._metadata, len(self))
 
-# %% ../../nbs/text/corpus.ipynb #c847c2e1
+# %% ../../nbs/text/corpus.ipynb #9563b153
 class _Contents(_Documents):
     @property
     def counts(self) -> sparse.csr_matrix:
@@ -128,6 +129,12 @@ class _Contents(_Documents):
         if (texts := self._rows.take(self._numbers(rows)).texts) is None:
             raise InputError("This corpus was made from counts, so it has no texts. Use its ids to find them.")
         return list(texts)
+
+    @cached_property
+    def new_words(self) -> list[str]:
+        """Words that are frequent in the texts but not in the vocabulary, commonest first."""
+        rows = range(0, len(self), -(-len(self) // 50_000))  # Past this many documents, a sample shows them.
+        return frequent_unknown(self.texts(rows), self.encoder) if self.has_texts else []
 
     def _numbers(self, rows: Iterable[int]) -> np.ndarray:
         return np.array([range(len(self))[row] for row in rows], np.int64)
@@ -174,7 +181,7 @@ def _with_options(encoder: Encoder | None, options: dict[str, Any]) -> Encoder |
 def _labels_by(index: "pd.Index", ids: object, metadata: object) -> tuple[object, object]:
     return index if ids is None else in_order_of(index, ids), in_order_of(index, metadata)
 
-# %% ../../nbs/text/corpus.ipynb #9b269ffc
+# %% ../../nbs/text/corpus.ipynb #eabfe378
 class _Makeable(_Workable):
     @classmethod
     def from_texts(
@@ -194,13 +201,14 @@ class _Makeable(_Workable):
             ids, metadata = _labels_by(texts.index, ids, metadata)
         elif isinstance(texts, Mapping):
             texts, ids = texts.values(), list(texts) if ids is None else ids
-        passing: Iterable[str] = (as_text(text, row) for row, text in enumerate(texts))
+
         kept: list[str] | TextStore
         if isinstance(texts, Sized):
-            passing = kept = list(passing)
+            kept = [as_text(text, row) for row, text in enumerate(texts)]
+            passing = batches(kept)
         else:
             kept = TextStore()
-            passing = kept.record(passing)
+            passing = kept.record(batches(texts))
         block, encoder, repeated, findings = count_texts(passing, encoder, settings, n_jobs)
         return cls(block, encoder, ids, metadata, kept, repeated, **findings)
 

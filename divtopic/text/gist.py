@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['MAX_CHARACTERS', 'prose_of', 'gist']
 
-# %% ../../nbs/text/gist.ipynb #e2d3c283
+# %% ../../nbs/text/gist.ipynb #7fb9cefb
 import re
 from collections import Counter
 from collections.abc import Callable
 
-from .cleaning import BLANK, PADDING, clean
-from .languages import stop_list
+from .cleaning import clean
+from .furniture import BLANK, PADDING
+from .stop_words import stop_list
 
 # %% ../../nbs/text/gist.ipynb #1cac731a
 MAX_CHARACTERS = 6_000  # Longer texts are normally cut into passages. This bounds the work on one that is not.

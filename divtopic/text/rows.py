@@ -6,7 +6,7 @@
 __all__ = ['VectorSource', 'Tallies', 'Rows', 'tallies_of', 'finest_vectors', 'given_vectors', 'recounted', 'recounted_copies',
            'LocalRows']
 
-# %% ../../nbs/text/rows.ipynb #4243a319
+# %% ../../nbs/text/rows.ipynb #59c75e1a
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -19,6 +19,7 @@ from ..base.blocks import Block, Blocks, TextsByRow, TextView, selected, trainin
 from ..base.errors import InputError
 from ..base.runtime import Result, Threads
 from ..base.shards import stacked
+from .chunks import batches
 from .counting import count_texts, find_copies, is_numbered
 from .encoder import Encoder
 from .vocabulary import Settings
@@ -94,12 +95,12 @@ def given_vectors(block: Block, vectors: np.ndarray, by_passage: bool) -> Block:
     means = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-30)
     return replace(block, vectors=means, passages=replace(passages, vectors=vectors))
 
-# %% ../../nbs/text/rows.ipynb #5aa19617
+# %% ../../nbs/text/rows.ipynb #11112589
 def recounted(block: Block, threads: Threads, old: Encoder, new: Encoder) -> Block:
     """The rows of `block`, counted over the vocabulary of `new`."""
     if block.texts is not None:
         new = replace(new, tokenizer=old.tokenizer or new.tokenizer) if new.tokenizer else new
-        fresh = count_texts(block.texts, new, Settings(), threads.count).block
+        fresh = count_texts(batches(block.texts), new, Settings(), threads.count).block
         fresh = replace(selected(fresh, slice(None), block.start), copies=block.copies, texts=block.texts)
         return fresh if block.vectors is None else given_vectors(fresh, block.vectors, by_passage=False)
     if is_numbered(old) != is_numbered(new):
