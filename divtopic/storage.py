@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['write_summary', 'read_summary']
 
-# %% ../nbs/storage.ipynb #9061e6b4
-from collections.abc import Iterable, Mapping
+# %% ../nbs/storage.ipynb #916e2aba
+from collections.abc import Iterable
+from dataclasses import fields
 from typing import Any
 
 import numpy as np
@@ -24,11 +25,13 @@ from .models.misfit import Signatures
 from .models.mixture import Mixture
 from .models.topics import Topics
 from .text.corpus import Corpus
+from .text.embedding import Embedder
 from .text.encoder import Encoder
 from .walk.record import Record
 
-# %% ../nbs/storage.ipynb #1dba7816
-def _under(prefix: str, arrays: Mapping[str, np.ndarray | None]) -> Arrays:
+# %% ../nbs/storage.ipynb #0cf1ddf7
+def _under(prefix: str, part: Arrays | FineThemes | Signatures) -> Arrays:
+    arrays = part if isinstance(part, dict) else {field.name: getattr(part, field.name) for field in fields(part)}
     return {f"{prefix}.{name}": array for name, array in arrays.items() if array is not None}
 
 
@@ -37,13 +40,13 @@ def _from_under(prefix: str, arrays: Arrays) -> Arrays:
 
 
 def _packed_topics(topics: Topics) -> tuple[dict[str, Any], Arrays]:
-    fit, fine = topics.fit, topics.fine
+    fit = topics.fit
     settings = {"encoder": topics.encoder.to_dict(), "edits": topics.edits.to_dict(), "notes": fit.notes}
-    settings |= {"layout": topics.layout}
+    settings |= {"layout": topics.layout, "embedder": topics.embedder and topics.embedder.to_dict()}
     settings |= {"model": topics.model, "options": topics.options, "misfit_limit": topics.misfit_limit}
     arrays = fit.record.to_arrays() | {"keys": fit.keys, "word_weights": topics.word_weights}
-    arrays |= _under("mixture", fit.mixture.to_arrays()) | _under("signatures", vars(topics.signatures))
-    arrays |= _under("fine", {"counts": fine.counts, "family": fine.family, "centres": fine.centres})
+    arrays |= _under("mixture", fit.mixture.to_arrays()) | _under("signatures", topics.signatures)
+    arrays |= _under("fine", topics.fine)
     return settings, arrays | ({"choice_k": fit.choice.k, "choice_evidence": fit.choice.evidence} if fit.choice else {})
 
 
@@ -61,9 +64,10 @@ def _topics_from(settings: dict[str, Any], arrays: Arrays) -> Topics:
         settings["model"],
         settings["options"],
         dict(settings.get("layout", {})),
+        Embedder.from_dict(settings["embedder"]) if settings.get("embedder") else None,
     )
 
-# %% ../nbs/storage.ipynb #38e82c01
+# %% ../nbs/storage.ipynb #15898347
 def _check(topics: Topics) -> None:
     fit, fine, edits = topics.fit, topics.fine, topics.edits
     n_words, n_fitted, themes = len(topics.encoder.vocabulary), len(fit.mixture), set(range(len(fine)))
@@ -71,8 +75,8 @@ def _check(topics: Topics) -> None:
         (fit.mixture.topic_word, (n_fitted, n_words)),
         (fine.counts, (len(fine), n_words)),
         (topics.word_weights, (n_words,)),
-        (topics.signatures.rarity, (n_words,)),
-        (topics.signatures.words, (n_words, topics.signatures.words.shape[1])),
+        (topics.signatures.holders, (n_words, len(topics.signatures.family))),
+        (topics.signatures.sizes, topics.signatures.family.shape),
     ):
         expect(array.shape == shape and array.dtype.kind == "f" and np.isfinite(array).all() and array.min() >= 0)
     expect(fine.family.ndim == 1 and np.array_equal(np.unique(fine.family), np.arange(n_fitted)))
@@ -124,7 +128,7 @@ def read_summary(settings: dict[str, Any], arrays: Arrays, n_jobs: int | None) -
     corpus = Corpus(counts, topics.encoder, ids, roster.metadata, repeated=arrays["repeated"].astype(bool))
     return Assignment(topics, fine, misfit, corpus, n_jobs) if roster.divided else assign(topics, corpus, n_jobs)
 
-# %% ../nbs/storage.ipynb #ed122688
+# %% ../nbs/storage.ipynb #c8173200
 def _from_format_1(settings: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
     topic_word, shares, keys, topic_of = (
         arrays[name] for name in ("components", "component_shares", "keys", "topic_of")
@@ -140,7 +144,8 @@ def _from_format_1(settings: dict[str, Any], arrays: Arrays) -> tuple[dict[str, 
     edits = Edits(groups, tuple((group, name) for group, name in zip(groups, names, strict=True) if name), merged)
     parts = (counts.sum(axis=1) / np.bincount(topic_of, shares)[topic_of[family]]).astype(np.float32)
     new = {"mixture.topic_word": topic_word, "fine.counts": counts, "fine.family": family}
-    new |= _under("signatures", vars(Signatures.of_words(counts)))
+    tokens, sizes = counts * arrays["lengths"].sum(), counts.sum(axis=1) * len(arrays["lengths"])
+    new |= {"signatures.holders": tokens.T.astype(np.float32), "signatures.sizes": sizes, "signatures.family": family}
     new["fine_mixes"] = arrays["doc_topic"][:, topic_of[family]] * parts * (arrays["lengths"] > 0)[:, None]
     new["misfit"] = np.full(len(arrays["lengths"]), np.nan, np.float32)
     return settings | {"edits": edits.to_dict(), "notes": [], "misfit_limit": 1.0, "divided": False}, arrays | new

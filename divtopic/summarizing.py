@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_THEMES', 'summarize', 'load']
 
-# %% ../nbs/summarizing.ipynb #e9696f59
+# %% ../nbs/summarizing.ipynb #758d2e75
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +22,7 @@ from .models.topics import Options
 from .storage import read_summary
 from .summary import Summary
 from .text.corpus import Corpus
+from .text.embedding import Embeddings, embed
 from .text.reading import as_corpus
 from .text.vocabulary import Settings
 from .walk.network import cosine_network
@@ -29,7 +30,7 @@ from .walk.network import cosine_network
 if TYPE_CHECKING:
     from distributed import Client
 
-# %% ../nbs/summarizing.ipynb #4bfeab9a
+# %% ../nbs/summarizing.ipynb #8bfc7c46
 MAX_THEMES = 1000
 
 
@@ -37,6 +38,7 @@ def summarize(
     data: object,  # Texts, a table, the path of a file or folder, or a `Corpus`.
     k: int | None = None,  # How many topics. None finds the number.
     *,
+    embeddings: Embeddings = None,  # True, a model's name or folder, an object with `.encode`, or an array of vectors.
     model: str = "plsa",  # "plsa" for DivPLSA, or "lda" for DivLDA.
     n_start_topics: int | None = None,  # How many fine themes to begin with.
     random_state: int | np.random.Generator | None = 0,  # The seed. One seed gives one result on any number of threads.
@@ -54,9 +56,12 @@ def summarize(
         check_writable(checkpoint)
     corpus = _read(data, client, n_jobs, reading)
     _check_enough_text(corpus, k or 1)
+    wants_vectors = corpus.has_vectors or not (embeddings is None or embeddings is False)
+    corpus, embedder, notes = embed(corpus, embeddings, n_jobs) if wants_vectors else (corpus, None, [])
     fit = fit_themes(corpus, k, model, n_start_topics, options["random_state"], n_jobs, checkpoint)
     assignment = assignment_of(fit, corpus, model, options, n_jobs)
-    summary = Summary(replace(assignment, topics=replace(assignment.topics, layout=_layout(corpus, reading))))
+    topics = replace(assignment.topics.noting(*notes), layout=_layout(corpus, reading), embedder=embedder)
+    summary = Summary(replace(assignment, topics=topics))
     distinct = summary.k - int(np.triu(cosine_network(summary.topic_word) > 0.9999, 1).any(axis=0).sum())
     if distinct < summary.k and k is not None:
         raise InputError(f"k is {k}, but the documents differ too little: topics repeat. Choose a k of {distinct}.")

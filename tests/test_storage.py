@@ -43,7 +43,8 @@ def summary(table):
 
 
 def assert_same(ours, theirs):
-    for name in "k ids labels names topic_word doc_topic misfit shares parts notes spot_checks options lengths".split():
+    documents = "ids", "doc_topic", "misfit", "lengths"
+    for name in *documents, "k", "labels", "names", "topic_word", "shares", "parts", "notes", "spot_checks", "options":
         np.testing.assert_equal(getattr(ours, name), getattr(theirs, name))
     np.testing.assert_equal(ours.record.to_arrays(), theirs.record.to_arrays())
     assert ours.tree.merges == theirs.tree.merges and (ours.choice is None) == (theirs.choice is None)

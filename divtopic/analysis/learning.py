@@ -37,7 +37,7 @@ def sample_of(corpus: Corpus, n_themes: int, seed: int, n_jobs: int | None) -> B
 
     return corpus.with_blocks(draw, n_jobs)
 
-# %% ../../nbs/analysis/learning.ipynb #01dbd109
+# %% ../../nbs/analysis/learning.ipynb #3b9874a0
 def assignment_of(fit: Fit, corpus: Corpus, model: str, options: Options, n_jobs: int | None) -> Assignment:
     """The corpus under the topics that were fitted to it."""
     topic_word, start = fit.mixture.topic_word, fit.record.fine_counts
@@ -48,7 +48,7 @@ def assignment_of(fit: Fit, corpus: Corpus, model: str, options: Options, n_jobs
         mixes = fit.mixture.mixes(rows.counts, rows.vectors, threads)
     fine = divided(start, fit.keys, topic_word, mixes, rows)
     edits = Edits(tuple(map(fine.of, range(len(topic_word)))))
-    signatures = Signatures.learn(rows, fine.divide(mixes, rows))
+    signatures = Signatures.learn(rows, fine.divide(mixes, rows), fine.family)
     weights = weights_in_company(topic_word * mixes.sum(axis=0)[:, None], rows.counts)
     draft = assign(Topics(corpus.encoder, fit, fine, signatures, 1.0, weights, edits, model, options), corpus, n_jobs)
     limit = misfit_limit(draft.misfit[~corpus.empty & ~corpus.repeated])

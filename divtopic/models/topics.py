@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Options', 'Topics', 'document_mixes', 'place']
 
-# %% ../../nbs/models/topics.ipynb #bdfdb09e
+# %% ../../nbs/models/topics.ipynb #a3639f80
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self, TypedDict
@@ -20,6 +20,7 @@ from .fine_themes import FineThemes
 from .fitting import Fit
 from .misfit import Signatures
 from .mixture import Mixture
+from ..text.embedding import Embedder
 from ..text.encoder import Encoder
 
 # %% ../../nbs/models/topics.ipynb #ed586080
@@ -29,7 +30,7 @@ class Options(TypedDict):
     n_start_topics: int | None
     random_state: int
 
-# %% ../../nbs/models/topics.ipynb #e4892f60
+# %% ../../nbs/models/topics.ipynb #3c01b6ef
 @dataclass(frozen=True, eq=False, repr=False)
 class Topics:
     """Topics, their fine themes, and the user's edits."""
@@ -44,6 +45,7 @@ class Topics:
     model: str  # "plsa" or "lda".
     options: Options
     layout: dict[str, object] = field(default_factory=dict)  # The options that said where a table's text is.
+    embedder: Embedder | None = None  # What made the documents' vectors.
 
     def __len__(self) -> int:
         return len(self.edits.groups)
@@ -51,6 +53,10 @@ class Topics:
     def edited(self, **changes: object) -> Self:
         """These topics, with some fields of `edits` changed."""
         return replace(self, edits=replace(self.edits, **changes))  # type: ignore[arg-type]
+
+    def noting(self, *notes: str) -> Self:
+        """These topics, with more to tell the user."""
+        return replace(self, fit=replace(self.fit, notes=tuple(dict.fromkeys([*self.fit.notes, *notes]))))
 
     @cached_property
     def names(self) -> list[Name]:
