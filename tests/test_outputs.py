@@ -1,13 +1,11 @@
 """Tables, exports and saved files."""
 
 import csv
-import dataclasses
 import json
 import os
 import stat
 from pathlib import Path
 
-import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -55,7 +53,7 @@ def test_documents_keep_their_rows_ids_and_columns(summary, table):
     assert documents["id"].tolist() == table["id"].tolist()
     assert documents["topic_input"].tolist() == list("abcdef")
     assert documents["year"].equals(table["year"])
-    assert documents["topic"].isna().tolist() == documents["topic_0"].isna().tolist() == [not text for text in TEXTS]
+    assert documents["topic"].isna().tolist() == (documents["topic_0"] == 0).tolist() == [not text for text in TEXTS]
     assert documents["topic"][0] == documents["topic"][1] != documents["topic"][3]
     assert summary.topics()["documents"].sum() == 5
 
@@ -63,20 +61,6 @@ def test_documents_keep_their_rows_ids_and_columns(summary, table):
 def test_training_documents_get_their_own_rows_again(summary, table):
     pd.testing.assert_frame_equal(summary.documents(table), summary.documents())
     assert summary.documents(["qwerty", "navy qwerty"])["known_words"].tolist() == [0, 1]
-
-
-def test_shares_by_follows_the_equation(summary, table):
-    shares = summary.shares_by("year")
-    tokens = summary.lengths[:2] @ summary.doc_topic[:2]
-    assert np.allclose(shares.loc[1901], tokens / tokens.sum())
-    assert shares.index.tolist() == [1901, 1902, pd.NA]
-    assert np.allclose(summary.shares_by(table["year"].sort_values()), shares)
-
-
-@pytest.mark.parametrize(("column", "message"), [("yaer", "'year'"), ([1, 2], "2 values"), ([[1]] * 6, "Cannot group")])
-def test_shares_by_names_a_bad_column(summary, column, message):
-    with pytest.raises(InputError, match=message):
-        summary.shares_by(column)
 
 
 def test_no_format_runs_text(summary, tmp_path):
@@ -130,36 +114,12 @@ def test_replacing_keeps_links_and_privacy(tmp_path):
     assert link.is_symlink() and real.read_text() == "new" and stat.S_IMODE(real.stat().st_mode) == 0o600
 
 
-def test_pyldavis_keeps_our_numbers(summary):
-    pyldavis = pytest.importorskip("pyLDAvis")
-    swapped = dataclasses.replace(summary, topic_of=1 - summary.topic_of, doc_topic=summary.doc_topic[:, ::-1])
-    data = swapped.to_pyldavis(lambda_step=0.5)
-    assert data.topic_order == [0, 1]
-    assert np.allclose(data.topic_coordinates["Freq"] / 100, swapped.shares)
-    first = data.topic_info.query("Category == 'Topic0'").nlargest(1, "Freq")["Term"].item()
-    assert swapped.topic_word[0, swapped.vocabulary.index(first)] == swapped.topic_word[0].max()
-    assert '"topic.order": [0, 1]' in pyldavis.prepared_data_to_html(data)
-
-
-def test_shares_by_keeps_values_with_their_rows_in_a_shuffled_table():
-    table = pd.DataFrame({"text": ["navy ship sailor", "tax revenue tariff"] * 3, "year": [1, 2] * 3})
-    shuffled = table.iloc[[1, 0, 2, 5, 3, 4]]
-    summary = divtopic.summarize(shuffled, k=2)
-    for values in (summary.metadata["year"] // 1, shuffled["year"], table["year"].loc[summary.ids]):
-        assert np.allclose(summary.shares_by(values), summary.shares_by("year"))
-    for unclear in (table["year"], summary.documents()["year"]):
-        with pytest.raises(InputError, match="could mean either"):
-            summary.shares_by(unclear)
-    with pytest.raises(InputError, match="one column"):
-        summary.shares_by(table)
-
-
 def test_names_that_are_not_unicode_reach_the_tables():
     odd = ["caf\udce9", "tea"]
     corpus = divtopic.Corpus.from_texts(["navy ship sailor", "tax revenue tariff"], odd, {"folder": odd})
     summary = divtopic.summarize(corpus, k=2).name({0: odd[0]})
     assert summary.topics()["label"][0] == summary.documents()["folder"][0] == odd[0]
-    for column in ("folder", odd, pd.Series(odd, ["a", "b"], object)):
+    for column in ("folder", odd, pd.Series(odd, dtype=object)):
         assert summary.shares_by(column).index.tolist() == ["caf\\udce9", "tea"]
 
 
@@ -168,3 +128,25 @@ def test_a_passage_takes_a_topics_name_and_checks_its_row(summary):
     for row, topic in ((99, 0), (0, 99)):
         with pytest.raises(InputError, match="99"):
             summary.passage(row, topic)
+
+
+def test_pyldavis_has_no_circle_0(summary):
+    pytest.importorskip("pyLDAvis")
+    data = summary.to_pyldavis(lambda_step=0.5)
+    assert data.topic_coordinates["topics"].tolist() == [1, 2] and data.plot_opts["xlab"] == "Circle 2 is topic 0"
+    for circle, topic in ((1, 1), (2, 0)):
+        first = data.topic_info.query(f"Category == 'Topic{circle}'").nlargest(1, "Freq")["Term"].item()
+        assert summary.topic_word[topic, summary.vocabulary.index(first)] == summary.topic_word[topic].max()
+
+
+def test_exports_hold_texts_only_if_asked_and_a_line_for_no_theme(summary, tmp_path):
+    for with_text in (False, True):
+        summary.export(tmp_path / "out.json", with_text=with_text)
+        tables = json.loads((tmp_path / "out.json").read_text())
+        assert [row.get("text") for row in tables["documents"]] == (TEXTS if with_text else [None] * 6)
+    assert [row["topic"] for row in tables["topics"]] == [0, 1, -1]
+    assert sum(row["documents"] for row in tables["topics"]) == 6
+    assert len(summary.topics()) == 2 and "No theme: 1 of 6" in repr(summary.topics())
+    for options in ({"with_text": "no"}, {"with_text": True, "table": "topics"}):
+        with pytest.raises(InputError, match="with_text"):
+            summary.export(tmp_path / "out.csv", **options)

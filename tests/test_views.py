@@ -1,9 +1,8 @@
 """The table, the plots, the explorer and the report, on ordinary and on awkward summaries."""
 
 import unicodedata
-from base64 import b64decode
-from dataclasses import replace
 from html.parser import HTMLParser
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import numpy as np
@@ -19,9 +18,8 @@ from divtopic.analysis.examples import best_passage
 from divtopic.views.canvas import picture
 from divtopic.views.colours import topic_colours
 from divtopic.views.display import as_text, columns, plain, shorten, wrap
+from divtopic.views.document_map import document_places
 from divtopic.views.excerpts import diverse_excerpts, marked, search
-from divtopic.views.report import report_html
-from divtopic.views.topic_plots import as_times
 
 THEMES = [
     ["navy", "ships", "sailors", "harbour", "fleet", "anchor", "admiral", "voyage"],
@@ -118,12 +116,11 @@ def test_the_rich_view_shows_markup_as_text(summary):
 
 
 def test_a_topic_keeps_its_colour_at_every_level(summary):
-    colour_of = {}
-    for level in map(summary.at, range(1, len(summary.tree) + 1)):
-        colours = topic_colours(level)
-        assert len(set(colours)) == level.k
-        for key, topic in zip(level.keys, level.topic_of, strict=True):
-            assert colour_of.setdefault(key, colours[topic]) == colours[topic]
+    levels = [summary.at(k) for k in range(1, len(summary.tree) + 1)]
+    for coarse, fine in pairwise(levels):
+        assert len(set(topic_colours(fine))) == fine.k
+        for colour, themes in zip(topic_colours(coarse), coarse.parts, strict=True):
+            assert set(fine.parts[topic_colours(fine).index(colour)]) <= set(themes)
 
 
 def test_words_are_marked_with_their_topics(summary):
@@ -184,16 +181,6 @@ def test_fifty_topics_have_labels_that_do_not_collide():
     assert len(boxes) > 90 and all(box.count_overlaps(boxes) == 1 for box in boxes)
 
 
-def test_times_may_be_numbers_or_dates(summary):
-    assert as_times(pd.Series(["1999", None, "2001"])).tolist()[::2] == [1999, 2001]
-    assert as_times(pd.Series(["2020-01-31", "2020-02-01T12:00Z"])).diff().iloc[1] == pd.Timedelta(hours=36)
-    assert as_times(pd.Series(["01/02/2020", "spring"])) is None
-    days = pd.Series(pd.date_range("2020-01-01", periods=92)).mask(np.arange(92) == 3)
-    assert b">Feb<" in picture(plots.topics_over_time, summary, days, svg=True)
-    with pytest.raises(InputError, match="topics_by_group"):
-        plots.topics_over_time(summary, "author")
-
-
 def test_the_explorer_fills_every_tab(any_summary):
     controls = any_summary.explore().controls
     controls.query.value = "navy"
@@ -232,25 +219,33 @@ def test_the_explorer_shows_a_refusal(summary):
     assert explorer.summary.names == ("Taken", None, None)
 
 
-def test_the_report_stands_alone(any_summary, tmp_path):
-    any_summary.report(tmp_path / "report.html", title=ODD)
-    page = Page((tmp_path / "report.html").read_text("utf-8"))
-    assert "script" not in page.tags and "<img src=x>" in page.text and "private" not in page.text
-    assert all(address.startswith(("#", "data:")) for address in page.addresses)
-    figures = [b64decode(address.partition(",")[2]) for address in page.addresses if "svg" in address[:20]]
-    assert figures and all(ElementTree.fromstring(figure).tag.endswith("svg") for figure in figures)
-    quoted = bool(any_summary.corpus and any_summary.corpus.has_texts)
-    assert ("This report quotes documents" in page.text) == ("We saw the" in page.text) == quoted
+def test_counts_and_shares_add_up_in_every_view(summary):
+    edited = summary.drop(2)
+    figures = [line.split()[:3] for line in as_text(edited, 100).splitlines() if line[:5].strip() in ("0", "1", "-")]
+    assert [int(row[2]) for row in figures] == [*edited.sizes, edited.n_unplaced] and edited.n_unplaced > 25
+    assert abs(sum(int(row[1][:-1]) for row in figures) - 100) <= 1
+    drawn = "".join(ElementTree.fromstring(picture(plots.topic_shares, edited, svg=True)).itertext())
+    for view in (as_text(edited, 100), Page(edited._repr_html_()).text, drawn):
+        assert f"1 with no usable words, {edited.n_unplaced - 1} in dropped topics" in view
 
 
-def test_quoting_can_be_turned_off(summary):
-    page = Page(report_html(replace(summary, metadata=pd.DataFrame(index=range(92))), quotes=False))
-    assert "We saw" not in page.text and "mark" not in page.tags and "quotes no document" in page.text
+def test_a_summary_says_what_was_read_and_what_changed(summary, tmp_path):
+    pd.DataFrame({"remark": [" ".join(THEMES[0])] * 40 + ["zeppelin hangar blimp"] * 9}).to_csv(tmp_path / "new.csv")
+    new = summary.apply(tmp_path / "new.csv", text="remark")
+    for view in (" ".join(repr(new).split()), Page(new._repr_html_()).text):
+        assert "remark" in view and "No theme: 9 of 49" in view and "zeppelin" in view
 
 
-@pytest.mark.parametrize("options", [{"quotes": "no"}, {"by": "colour"}])
-def test_a_refused_report_leaves_the_old_file(summary, tmp_path, options):
-    (path := tmp_path / "report.html").write_text("old")
-    with pytest.raises(InputError):
-        summary.report(path, **options)
-    assert path.read_text() == "old"
+def test_no_line_crosses_a_gap_in_time(summary):
+    days = pd.Series(pd.date_range("2020-01-01", periods=92, freq="3D")).mask(lambda days: days.dt.month == 4)
+    ax = plots.topics_over_time(summary, days, "month", ax=Figure().add_subplot())
+    assert [line.get_xdata().tolist() for line in ax.lines[:2]] == [[0, 1, 2], [4, 5, 6, 7, 8]]
+    assert np.allclose([bar.get_height() for bar in ax.patches][:3], -0.8 * np.array([11, 9, 11]) / 11)
+    assert "10 undated" in ax.get_title("left")
+    with pytest.raises(InputError, match="topics_by_group"):
+        plots.topics_over_time(summary, "author")
+
+
+def test_the_map_does_not_look_at_the_topics(summary):
+    other = divtopic.summarize(summary.corpus.take(range(92)), 2)
+    assert np.array_equal(document_places(other).xy, document_places(summary).xy)

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Contrast', 'Comparison', 'compare', 'effects']
 
-# %% ../../nbs/analysis/effects.ipynb #a1738b8e
+# %% ../../nbs/analysis/effects.ipynb #160e0ba2
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -15,7 +15,7 @@ import pandas as pd
 
 from .assignment import Assignment
 from .breakdowns import MAX_GROUPS, OTHERS, in_groups, in_steps, name_of
-from .groups import Column, fitting_period, kind_of, several, values_of
+from .groups import Column, fitting_period, kind_of, named_values, several
 from .regression import MIN_UNITS, contrast_tests, q_values
 from .shrinkage import response
 from ..base.errors import InputError
@@ -44,7 +44,7 @@ def _group_contrasts(values: pd.Series) -> tuple[np.ndarray, list[Contrast]]:
         contrasts.append(Contrast(names[group], weights, inside, ~inside, names[group], names[0] if pair else ""))
     return members, contrasts
 
-# %% ../../nbs/analysis/effects.ipynb #8a15a338
+# %% ../../nbs/analysis/effects.ipynb #9bdb87e3
 _DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 365.25 / 12, "quarter": 365.25 / 4, "year": 365.25}
 
 
@@ -56,11 +56,12 @@ def _numbers(values: pd.Series) -> tuple[np.ndarray, str]:
     return ((values - values.min()) / pd.Timedelta(days=_DAYS[period])).to_numpy(float), period
 
 
-def _span(values: pd.Series) -> str:
-    first, last = (
-        f"{end:%Y-%m-%d}" if values.dtype.kind == "M" else name_of(end) for end in values.agg(["min", "max"])
-    )
-    return first if first == last else f"{first} to {last}"
+def _span(values: pd.Series, period: str) -> str:
+    ends = values.min(), values.max()
+    if values.dtype.kind == "M":
+        form = {"hour": "%d %b %H:00", "day": "%d %b %Y", "week": "%d %b %Y", "year": "%Y"}.get(period, "%b %Y")
+        ends = ends[0].strftime(form), ends[1].strftime(form)
+    return " to ".join(dict.fromkeys(map(name_of, ends)))
 
 
 def _slope_contrast(values: pd.Series, name: str) -> tuple[np.ndarray, list[Contrast]]:
@@ -69,7 +70,7 @@ def _slope_contrast(values: pd.Series, name: str) -> tuple[np.ndarray, list[Cont
     last, first = (x >= upper) & (x > x.min()), (x <= lower) & (x < x.max())
     weights, term = np.array([0, 1 / x.std()]), f"{name}, per {period}" if period else name
     design = np.column_stack([np.ones(len(x)), (x - x.mean()) / x.std()])
-    return design, [Contrast(term, weights, last, first, _span(values[last]), _span(values[first]))]
+    return design, [Contrast(term, weights, last, first, _span(values[last], period), _span(values[first], period))]
 
 # %% ../../nbs/analysis/effects.ipynb #a03b61b4
 _MAX_CELLS = 50_000_000  # Of the design: 400 MB.
@@ -100,7 +101,7 @@ def _units(contrast: Contrast, clusters: np.ndarray | None, slope: bool) -> int:
     sides = [np.ones(len(contrast.inside), bool)] if slope else [contrast.inside, contrast.outside]
     return min(int(side.sum()) if clusters is None else len(np.unique(clusters[side])) for side in sides)
 
-# %% ../../nbs/analysis/effects.ipynb #da8edd7f
+# %% ../../nbs/analysis/effects.ipynb #d0054f2f
 @dataclass(frozen=True)
 class Comparison:
     """What was found about one column."""
@@ -116,8 +117,8 @@ class Comparison:
 def _notes(columns: Sequence[pd.Series], kept: np.ndarray, table: pd.DataFrame) -> list[str]:
     notes = []
     if not kept.all():
-        gaps = ", ".join(f"{column.name} in {column.isna().sum():,}" for column in columns if column.hasnans)
-        notes.append(f"Left out: {(~kept).sum():,} of {len(kept):,} documents. Values are missing for {gaps}.")
+        gaps = ", ".join(f"{column.isna().sum():,} lack {column.name}" for column in columns if column.hasnans)
+        notes.append(f"The tests leave out {(~kept).sum():,} of {len(kept):,} documents: {gaps}.")
     if len(small := table[table["p"].isna()].drop_duplicates("term")):
         sizes = ", ".join(f"{term} ({n:,})" for term, n in zip(small["term"], small["documents"], strict=True))
         notes.append(f"Not tested, with under {MIN_UNITS} documents or clusters on a side: {sizes}.")
@@ -156,19 +157,16 @@ def compare(
     sides, period = {one.term: (one.here, one.there) for one in contrasts}, _numbers(values)[1] if slope else ""
     return Comparison(name, table, sides, slope, period, _notes(columns, kept, table))
 
-# %% ../../nbs/analysis/effects.ipynb #d6363d51
-def _named(assignment: Assignment, column: Column, role: str) -> pd.Series:
-    values = values_of(assignment, column)
-    return values.rename(role) if values.name is None else values
-
-
+# %% ../../nbs/analysis/effects.ipynb #c630f475
 def effects(
     assignment: Assignment, column: Column, controls: Column | None = None, cluster: Column | None = None
 ) -> Comparison:
     """How each topic's share depends on a column, on the scale of true shares."""
-    values = _named(assignment, column, "the value")
-    held = [] if controls is None else [_named(assignment, one, "a control") for one in several(assignment, controls)]
-    clusters = None if cluster is None else _named(assignment, cluster, "the cluster")
+    values = named_values(assignment, column, "value")
+    held = (
+        [] if controls is None else [named_values(assignment, one, "control") for one in several(assignment, controls)]
+    )
+    clusters = None if cluster is None else named_values(assignment, cluster, "cluster")
     found = compare(assignment.doc_topic, values, held, clusters)
     if held:
         found.notes.append(f"Documents are compared with those that are alike in {listed(one.name for one in held)}.")

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['MIN_UNITS', 'Tests', 'contrast_tests', 'q_values']
 
-# %% ../../nbs/analysis/regression.ipynb #52423ce3
+# %% ../../nbs/analysis/regression.ipynb #7e7b3464
+import warnings
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from statsmodels.stats.sandwich_covariance import cov_cluster, cov_white_simple
 
 from ..base.errors import InputError
 
-# %% ../../nbs/analysis/regression.ipynb #5b1c6bf2
+# %% ../../nbs/analysis/regression.ipynb #2587f2d4
 MIN_UNITS = 5  # With fewer documents or clusters on a side, no error can be estimated well enough to print.
 _MIN_ERROR = 1e-9  # A topic with the same share everywhere has only rounding errors to compare.
 
@@ -34,7 +35,9 @@ def contrast_tests(
     shares: np.ndarray, design: np.ndarray, contrasts: np.ndarray, units: np.ndarray, clusters: np.ndarray | None = None
 ) -> Tests:
     """Estimates, 95% intervals and p-values. `units` counts the clusters on each contrast's smaller side."""
-    fit = OLS(shares, design).fit()
+    with warnings.catch_warnings():  # Controls may repeat each other. What matters is checked below.
+        warnings.filterwarnings("ignore", "The design matrix is rank-deficient")
+        fit = OLS(shares, design).fit()
     inverse, residuals = fit.normalized_cov_params, np.reshape(fit.resid, shares.shape)
     if not np.allclose(contrasts @ inverse @ (design.T @ design), contrasts, atol=1e-5 * np.abs(contrasts).max()):
         raise InputError("The controls tell the groups apart by themselves, so nothing is left to compare. Drop one.")

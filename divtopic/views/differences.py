@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['REAL', 'sentences', 'Effects', 'effects_table', 'Finding', 'findings']
 
-# %% ../../nbs/views/differences.ipynb #c02732cd
+# %% ../../nbs/views/differences.ipynb #f07cd7e3
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from ..analysis import effects
-from ..analysis.effects import Comparison, compare
+from ..analysis.effects import Comparison
 from ..analysis.groups import Column
 from ..analysis.regression import q_values
 from ..analysis.tables import NotedTable
@@ -24,7 +24,7 @@ from .canvas import axes, literal, rows, rows_height
 from .colours import MUTED, topic_colours
 from .display import percent, plain, shorten
 
-# %% ../../nbs/views/differences.ipynb #5c31ea0d
+# %% ../../nbs/views/differences.ipynb #63d10722
 REAL = 0.05
 
 
@@ -33,7 +33,7 @@ def _claim(found: Comparison, term: str, estimate: float) -> str:
     if found.period:
         return "rose" if estimate > 0 else "fell"
     if found.slope:
-        return f"comes up more where {found.name} is {'higher' if estimate > 0 else 'lower'}"
+        return f"comes up {'more' if estimate > 0 else 'less'} as {found.name} goes up"
     others = f"where it is {there}" if there else "elsewhere"
     return f"comes up {'more' if estimate > 0 else 'less'} where {found.name} is {here} than {others}"
 
@@ -105,7 +105,7 @@ def effects_table(summary: Summary, column: Column, controls: Column | None, clu
     table._unit = f"Points of share, {versus}"
     return table
 
-# %% ../../nbs/views/differences.ipynb #470fb9ab
+# %% ../../nbs/views/differences.ipynb #aea4c839
 _WORTH_SAYING = 0.01
 
 
@@ -116,33 +116,26 @@ class Finding(NamedTuple):
     column: str
     claim: str
     figures: str
+    gap: float  # Between the two shares.
 
 
 def _figures(found: Comparison, term: str, share: float, baseline: float) -> str:
     here, there = found.sides[term]
-    if found.period:
-        return f"from {percent(baseline)} in {there} to {percent(share)} in {here}"
     if found.slope:
-        return f"{percent(baseline)} at {there}, and {percent(share)} at {here}"
+        return f"from {percent(baseline)} ({there}) to {percent(share)} ({here})"
     return f"{percent(share)} against {percent(baseline)}"
 
 
-def findings(summary: Summary, columns: Sequence[pd.Series]) -> tuple[list[Finding], list[Comparison]]:
-    """The differences by these tidied columns that are real and not tiny, largest first; and all the tests."""
-    compared = [compare(summary.doc_topic, values) for values in columns]
-    if not compared:
-        return [], []
-    tests = pd.concat([found.table.assign(column=place) for place, found in enumerate(compared)], ignore_index=True)
-    gap = (tests["share"] - tests["baseline"]) * np.sign(tests["estimate"])
-    evidence = gap * np.sqrt(tests["documents"]) * np.where(tests["estimate"] > 0, 1, 0.5)
-    real = tests.assign(gap=gap, evidence=evidence)[(q_values(tests["p"].to_numpy()) < REAL) & (gap >= _WORTH_SAYING)]
-    best = real.sort_values("evidence").drop_duplicates(["column", "topic"], keep="last")
-    return [
-        Finding(
-            row["topic"],
-            (found := compared[row["column"]]).name,
-            _claim(found, row["term"], row["estimate"]),
-            _figures(found, row["term"], row["share"], row["baseline"]),
-        )
-        for row in best.sort_values("gap", ascending=False).to_dict("records")
-    ], compared
+def findings(compared: Sequence[Comparison]) -> tuple[list[Finding], pd.DataFrame]:
+    """The findings, largest first; and the rows of all the real differences, with their `column`."""
+    tests = pd.concat([found.table.assign(column=found.name) for found in compared], ignore_index=True)
+    tests["gap"] = (tests["share"] - tests["baseline"]) * np.sign(tests["estimate"])
+    real = tests[(q_values(tests["p"].to_numpy()) < REAL) & (tests["gap"] >= _WORTH_SAYING)]
+    evidence = real["gap"] * np.sqrt(real["documents"]) * np.where(real["estimate"] > 0, 1, 0.5)
+    best = real.loc[evidence.sort_values().index].drop_duplicates(["column", "topic"], keep="last")
+    by_name, said = {found.name: found for found in compared}, []
+    for row in best.sort_values("gap", ascending=False).to_dict("records"):
+        found, term = by_name[row["column"]], row["term"]
+        words = _claim(found, term, row["estimate"]), _figures(found, term, row["share"], row["baseline"])
+        said.append(Finding(row["topic"], found.name, *words, row["gap"]))
+    return said, real

@@ -27,7 +27,7 @@ from divtopic.views.display import (
 )
 from .excerpts import typical_excerpts
 
-# %% ../../nbs/views/markup.ipynb #c1bda6b6
+# %% ../../nbs/views/markup.ipynb #af8f2ce3
 _PIECES = """
 {% macro chip(topic) %}
 <span class="dt-chip" style="background:{{ colours[topic] }};color:{{ ink_on(colours[topic]) }}">{{ topic }}</span>
@@ -66,7 +66,7 @@ _PIECES = """
 
 {% macro document(excerpt, about="", quotes=true, themes=true) %}
 <div class="dt-document">
-  <div class="dt-note">Document <bdi>{{ excerpt.id }}</bdi>{% if about %} · {{ about }}{% endif %}
+  <div class="dt-note"><b><bdi>{{ excerpt.id }}</bdi></b>{% if about %} · {{ about }}{% endif %}
   {%- if excerpt.score is not none %} · diversity {{ "%.3g"|format(excerpt.score) }}{% endif %}
   {%- if not excerpt.shares %} · no usable words{% endif %}</div>
   {% if themes %}{{ mix(excerpt.shares) }}{% endif %}

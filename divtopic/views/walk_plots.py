@@ -37,13 +37,13 @@ def _shown_colours(summary: Summary) -> np.ndarray:
         colours[themes] = colour
     return colours
 
-# %% ../../nbs/views/walk_plots.ipynb #08
+# %% ../../nbs/views/walk_plots.ipynb #cf5baad7
 def absorption_tree(summary: Summary, *, ax: Axes | None = None) -> Axes:
     """The fine themes, and how they merge into the summary's topics and on into one."""
     tree, n, colours = summary.tree, len(summary.tree), _shown_colours(summary)
     ax = axes(ax, 0.9 + 0.85 * rows_height(n), "How finer themes merge", "Number of topics")
     (width, row, size), y, cut = rows(ax, n), np.argsort(tree_order(tree)), summary.level
-    shares, since, branches = tree.shares, np.full(n, n + 0.5), []
+    shares, since, branches = tree.shares.copy(), np.full(n, n + 0.5), []
     for step, (theme, parent) in enumerate(tree.merges):
         x = n - step - 0.5
         branches.append(([(since[theme], y[theme]), (x, y[theme]), (x, y[parent])], theme, shares[theme]))

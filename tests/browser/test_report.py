@@ -1,5 +1,6 @@
 """The report, opened as a file on a desktop, on a phone and on paper."""
 
+import pypdfium2
 import pytest
 from playwright.sync_api import expect
 
@@ -9,9 +10,13 @@ NAME = "<i>From $5 to $10</i> 铁路 " + "unbroken" * 12
 
 
 @pytest.fixture(scope="module")
-def report(tmp_path_factory):
-    path = tmp_path_factory.mktemp("report") / "report.html"
-    divtopic.summarize(divtopic.datasets.state_of_the_union(), k=6).name({0: NAME}).report(path)
+def summary():
+    return divtopic.summarize(divtopic.datasets.state_of_the_union().take(range(0, 18_000, 30)), k=4).name({0: NAME})
+
+
+@pytest.fixture(scope="module")
+def report(summary, tmp_path_factory):
+    summary.report(path := tmp_path_factory.mktemp("report") / "report.html", by=["year", "president"])
     return path.as_uri()
 
 
@@ -21,17 +26,74 @@ def test_it_fits_the_window_and_fetches_nothing(page, report, width):
     page.on("request", lambda request: fetched.append(request.url))
     page.set_viewport_size({"width": width, "height": 800})
     page.goto(report)
-    assert [address for address in fetched if not address.startswith("data:")] == [report]
+    page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    widths = page.evaluate("[...document.images].map(image => [image.naturalWidth, image.width])")
-    assert len(widths) == 5 and all(0 < drawn < 1.4 * shown for drawn, shown in widths)  # None is shrunk past reading.
-    expect(page.locator("#topic-0 h3")).to_contain_text(NAME)
-    page.locator("a.dt-row").nth(4).click()
-    expect(page.locator("#topic-4")).to_be_in_viewport()
+    expect(page.locator("#topic-0 .name b")).to_have_text(NAME)
+    assert [address for address in fetched if not address.startswith("data:")] == [report]
 
 
-def test_it_prints(page, report):
+def test_a_finding_leads_to_whole_documents(page, report, summary):
     page.goto(report)
-    page.emulate_media(media="print")
-    expect(page.locator("nav")).to_be_hidden()
-    assert 4 <= page.pdf(format="A4").count(b"/Type /Page\n") <= 12
+    page.locator(".dt-findings a").first.click()
+    theme = page.locator(".theme[open]")
+    expect(theme.locator("summary")).to_be_in_viewport()
+    expect(theme.locator(".documents > li:visible")).to_have_count(5)
+    theme.get_by_role("button", name="Show all").click()
+    expect(theme.locator(".documents > li:visible")).to_have_count(50)
+    item = theme.locator(".documents > li:has(button)").first
+    item.get_by_role("button", name="Read more").click()
+    (text,) = summary.corpus.texts([summary.ids.index(item.locator(".about b").inner_text())])
+    assert item.locator(".text").inner_text().split() == text[:4000].split()
+    assert item.locator(".text").evaluate("text => text.scrollHeight <= text.clientHeight + 8")
+
+
+def test_search_needs_every_word(page, report):
+    page.goto(report)
+    texts = [text.lower() for text in page.locator(".documents .text").all_text_contents()]
+    expected = sum("war" in text and "peace" in text for text in texts)
+    page.get_by_role("searchbox").fill("PÉACE war")
+    expect(page.locator(".documents > li:visible")).to_have_count(expected)
+    assert expected and page.evaluate("CSS.highlights.get('found').size") >= 2 * expected
+    page.get_by_role("searchbox").fill("<img src=x>")
+    expect(page.locator("#search output")).to_contain_text("0 of")
+    page.get_by_role("searchbox").fill("")
+    expect(page.locator(".theme[open]")).to_have_count(0)
+
+
+def test_a_dot_shows_its_document(page, report):
+    page.goto(report)
+    page.locator(".legend button").nth(1).click()
+    dot = page.locator(".map g:not(.faded) circle").first
+    dot.click(force=True)
+    expect(page.locator("#dot")).to_have_text(dot.text_content())
+
+
+def test_it_reads_without_a_script(browser, report):
+    with browser.new_context(java_script_enabled=False) as context:
+        (page := context.new_page()).goto(report)
+        page.locator("#topic-1 summary").click()
+        expect(page.locator(".documents > li:visible")).to_have_count(50)
+
+
+def test_it_prints_every_theme_and_group(page, report, summary):
+    page.goto(report)
+    sheets = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf(format="A4"))]
+    assert all(label.split(",")[0] in sheets[0] for label in summary.labels[1:])
+    assert "Lincoln" in "".join(sheets) and "Show all" not in "".join(sheets) and len(sheets) <= 12
+
+
+def test_pyldavis_reorders_the_words_of_topic_0(page, summary, tmp_path):
+    pyldavis = pytest.importorskip("pyLDAvis")
+    files = {"d3_url": pyldavis.urls.D3_LOCAL, "ldavis_url": pyldavis.urls.LDAVIS_LOCAL}
+    files["ldavis_css_url"] = pyldavis.urls.LDAVIS_CSS_LOCAL
+    pyldavis.save_html(summary.to_pyldavis(lambda_step=0.5), str(tmp_path / "view.html"), visid="view", **files)
+    page.goto((tmp_path / "view.html").as_uri())
+    page.locator(f"#view-topic{summary.k}").dispatch_event("click")
+    common = set(page.locator("text.terms").all_text_contents())
+    assert summary.vocabulary[summary.topic_word[0].argmax()] in common
+    page.locator("#view-lambda").fill("0")
+    page.locator("#view-lambda").dispatch_event("mouseup")
+    page.wait_for_function(
+        "known => [...document.querySelectorAll('text.terms')].some(term => !known.includes(term.textContent))",
+        arg=list(common),
+    )
