@@ -11,7 +11,7 @@ from divtopic.base.runtime import Threads
 from divtopic.engines.blocks import Blocks
 from divtopic.engines.em import EM, Smoothing
 from divtopic.engines.guidance import doc_mixes
-from divtopic.engines.plsa_kernels import log_likelihood
+from divtopic.engines.plsa_kernels import weighted_logs
 from divtopic.walk.network import cosine_network
 from divtopic.walk.transitions import reinforced_transitions
 
@@ -58,7 +58,7 @@ def test_steps_follow_the_equations(seed, k, walks, background, block_cells):
 
 def test_the_fast_logarithm_is_exact_to_float32():
     for value in np.geomspace(1e-30, 1, 400, dtype=np.float32):
-        assert log_likelihood(np.ones(1, np.float32), np.array([value])) == pytest.approx(
+        assert weighted_logs(np.ones(1, np.float32), np.array([value])) == pytest.approx(
             np.log(value), rel=1e-6, abs=1e-7
         )
 
@@ -150,7 +150,7 @@ def test_the_right_topics_predict_best(planted):
         (PLSA(2), [[0, 0]], "No document has any words"),
         (PLSA(2), [[1e30, 1]], "limit"),
         (PLSA(2), ["some text"], "not text"),
-        (PLSA(2000), sp.eye(2, 10**9, format="csr"), "GB"),
+        (PLSA(2000), sp.eye(2, 4 * 10**6, format="csr"), "GB"),
         (DivPLSA(2, gamma="high"), [[1, 2]], "gamma"),
         (DivPLSA(2, alpha=1.5), [[1, 2]], "alpha"),
         (DivPLSA(4, n_start_topics=3), [[1, 2]], "cannot add topics"),

@@ -5,27 +5,15 @@
 # %% auto #0
 __all__ = ['Factoriser']
 
-# %% ../../nbs/engines/factorisation.ipynb #02
+# %% ../../nbs/engines/factorisation.ipynb #7846633a
 import numpy as np
 import scipy.sparse as sp
 
 from ..base.runtime import Threads, kernel, progress
-from .em import as_cells, spans_of
-from .plsa_kernels import Sparse
+from .cells import Sparse, as_cells, multiply, spans_of, transposed
 from .vectors import LANES, load, padded, padded_empty, repeat, store
 
-# %% ../../nbs/engines/factorisation.ipynb #04
-@kernel
-def _multiply(cells: Sparse, dense: np.ndarray, out: np.ndarray, start: int, stop: int) -> None:
-    offsets, partners, values = cells
-    for row in range(start, stop):
-        for column in range(0, dense.shape[1], LANES):
-            weighted = repeat(0)
-            for cell in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
-                weighted += repeat(values[cell]) * load(dense, partners[cell], column)
-            store(out, row, column, weighted)
-
-
+# %% ../../nbs/engines/factorisation.ipynb #217d8f86
 @kernel
 def _improve(factor: np.ndarray, targets: np.ndarray, gram: np.ndarray, n_columns: int) -> None:
     """Set each column in turn to its best non-negative value. `targets` is overwritten."""
@@ -39,44 +27,45 @@ def _improve(factor: np.ndarray, targets: np.ndarray, gram: np.ndarray, n_column
                 for column in range(k - k % LANES, factor.shape[1], LANES):
                     store(targets, row, column, load(targets, row, column) - repeat(change) * load(gram, k, column))
 
-# %% ../../nbs/engines/factorisation.ipynb #06
+# %% ../../nbs/engines/factorisation.ipynb #ec69ac6d
 class _Side:
     """The rows of X, or of its transpose."""
 
-    def __init__(self, matrix: sp.csr_matrix, threads: Threads) -> None:
-        self.cells, self.n_rows, self.threads = as_cells(matrix), matrix.shape[0], threads
-        self.spans = spans_of(self.cells)
+    def __init__(self, cells: Sparse, threads: Threads) -> None:
+        self.cells, self.n_rows, self.threads = cells, len(cells[0]) - 1, threads
 
     def times(self, dense: np.ndarray, transform: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """`X @ dense @ transform`, and its Gram matrix."""
         out = padded_empty(self.n_rows, dense.shape[1])
 
         def work(span: tuple[int, int]) -> np.ndarray:
-            _multiply(self.cells, dense, out, *span)
+            multiply(self.cells, dense, out, *span)
             rows = out[slice(*span)]
             rows[:] = rows @ transform
             return rows.T @ rows
 
-        return out, np.sum(self.threads.map(work, self.spans), axis=0, dtype=float)
+        return out, np.sum(self.threads.map(work, spans_of(self.cells, out.shape[1])), axis=0, dtype=float)
 
     def improve(self, factor: np.ndarray, other: np.ndarray, other_gram: np.ndarray, n_columns: int) -> np.ndarray:
         """Improve `factor` in place with `other` held still. Gives its new Gram matrix."""
         out = padded_empty(*factor.shape)
 
         def work(span: tuple[int, int]) -> np.ndarray:
-            _multiply(self.cells, other, out, *span)
+            multiply(self.cells, other, out, *span)
             rows = factor[slice(*span)]
             _improve(rows, out[slice(*span)] - rows @ other_gram, other_gram, n_columns)
             return rows.T @ rows
 
-        return np.sum(self.threads.map(work, self.spans), axis=0)
+        return np.sum(self.threads.map(work, spans_of(self.cells, out.shape[1])), axis=0)
 
-# %% ../../nbs/engines/factorisation.ipynb #08
+# %% ../../nbs/engines/factorisation.ipynb #4944cb6c
 class Factoriser:
     """Low-rank approximations of one sparse matrix."""
 
     def __init__(self, matrix: sp.csr_matrix, threads: Threads) -> None:
-        self.rows, self.columns = _Side(matrix, threads), _Side(matrix.T.tocsr(), threads)
+        cells = as_cells(matrix)
+        offsets, partners, places = transposed(cells, matrix.shape[1])
+        self.rows, self.columns = _Side(cells, threads), _Side((offsets, partners, cells[2][places]), threads)
 
     def singular(self, rank: int, rng: np.random.Generator, n_rounds: int = 6) -> tuple[np.ndarray, ...]:
         """Left vectors, values and right vectors, largest first. Values past the matrix's rank are zero."""

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['sparse_mixes', 'switch_words', 'PTM']
 
-# %% ../../nbs/models/ptm.ipynb #b39598a7
+# %% ../../nbs/models/ptm.ipynb #e604aafc
 from itertools import pairwise
 from typing import Any
 
@@ -17,10 +17,10 @@ from sklearn.utils.validation import check_is_fitted
 from ..base.errors import InputError, whole_number
 from ..base.runtime import Threads, kernel
 from ..engines.blocks import Block, Blocks, word_totals
-from ..engines.em import EM, as_cells, spans_of, word_major
+from ..engines.e_step import EStep, word_major
+from ..engines.em import EM
 from ..engines.inference import fold_in
-from ..engines.plsa_kernels import expect
-from ..engines.vectors import padded, padded_empty
+from ..engines.vectors import padded
 from .base import TopicModel, checked_topics
 from .checkpoint import Checkpoint
 from .start import sketched_topics
@@ -107,12 +107,11 @@ def switch_words(expected: np.ndarray, shared: np.ndarray, lengths: np.ndarray) 
     cost = (specific * price).sum() + specific.size * entropy - np.log(specific.size) / 2
     return np.where(specific, counts / scale, shared), float(cost)
 
-# %% ../../nbs/models/ptm.ipynb #4159ac57
+# %% ../../nbs/models/ptm.ipynb #b1f79dd3
 def _round(block: Block, threads: Threads, topic_word: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
     mixes, cost = sparse_mixes(block.counts, topic_word, threads)
-    topics, by_word = word_major(topic_word), as_cells(block.counts.tocsc())
-    expected, wide = padded_empty(*topics.shape), padded(mixes)
-    threads.map(lambda span: expect(by_word, topics, wide, expected, *span), spans_of(by_word))
+    topics = word_major(topic_word)
+    expected = EStep(block.counts)(padded(mixes), topics, threads).word_counts
     return expected[:, : len(topic_word)].T, (block.counts @ np.ones(len(topics))) @ (mixes > 0), cost
 
 
