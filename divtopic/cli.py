@@ -21,7 +21,7 @@ from typing import Any
 from . import __version__
 from .base.errors import InputError
 
-# %% ../nbs/cli.ipynb #04
+# %% ../nbs/cli.ipynb #4b5347ac
 def _option(flag: str, metavar: str | None, help: str, **more: Any) -> tuple[str, dict[str, Any]]:
     return flag, {"help": help, "default": None, **({"metavar": metavar} if metavar else {}), **more}
 
@@ -35,6 +35,7 @@ READING = {
     "delimiter": _option("--delimiter", "CHAR", "what separates the cells, such as ';' or tab"),
     "quoted": _option("--plain-quotes", None, "quotation marks in a CSV file are ordinary text", action="store_false"),
     "sheet": _option("--sheet", "NAME", "the sheet of a workbook"),
+    "dayfirst": _option("--day-first", None, "03/04 is the third of April", action="store_true"),
     "vocabulary": _option("--vocabulary", "FILE", "the words of a file of counts, one a line"),
 }
 WORDS = {
@@ -45,6 +46,7 @@ WORDS = {
     "max_share": _option("--max-share", "SHARE", "drop words that are in more of them, from 0 to 1", type=float),
     "max_words": _option("--max-words", "N", "the largest vocabulary", type=int),
     "phrases": _option("--no-phrases", None, "do not join words such as 'neural network'", action="store_false"),
+    "merge_forms": _option("--no-merge-forms", None, "count 'fee' and 'fees' apart", action="store_false"),
     "clean": _option("--no-clean", None, "keep links, markup, LaTeX and boilerplate", action="store_false"),
 }
 

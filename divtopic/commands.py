@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Given', 'check_outputs', 'Result', 'run']
 
-# %% ../nbs/commands.ipynb #00e47cd2
+# %% ../nbs/commands.ipynb #b5bf970b
 import glob
 import os
 import shutil
@@ -28,13 +28,14 @@ from .cli import FITTING, OPTIONS, READING, WORDS
 from .summarizing import load, summarize
 from .summary import Summary
 from .text.corpus import Corpus
-from .text.files import TEXT_SUFFIXES, Source
+from .text.files import File, lines_of
+from .text.folders import is_document
 from .text.reading import as_corpus
 from .views.display import as_text, counted, percent, plain, shorten
 
 Given = dict[str, Any]  # The arguments that were typed, by keyword.
 
-# %% ../nbs/commands.ipynb #05
+# %% ../nbs/commands.ipynb #3f959325
 _OUTPUTS = ("out", "topics", "html", "save", "checkpoint")
 _NEEDS = {"quotes": "html", "counts": "save", "metadata": "save"}
 
@@ -69,17 +70,16 @@ def _is_input(target: Path, given: Given) -> bool:
         with suppress(OSError):
             if os.path.samestat(os.stat(0 if source == "-" else os.path.expanduser(source)), target.stat()):
                 return target.is_file()
-    suffix = Source(target).suffix
-    readable = suffix in (*TEXT_SUFFIXES, ".dat", ".mtx", ".mm", ".ldac", ".uci") or suffix[1:].isdigit()
+    readable = is_document(File(target)) or File(target).suffix in (".dat", ".mtx", ".mm", ".ldac", ".uci")
     return readable and target.is_relative_to(os.path.realpath(os.path.expanduser(given["file"])))
 
-# %% ../nbs/commands.ipynb #07
+# %% ../nbs/commands.ipynb #4748baac
 def _some(given: Given, names: Iterable[str]) -> Given:
     return {name: given[name] for name in names if name in given}
 
 
 def _word_list(typed: str) -> list[str]:
-    words = Source(Path(typed[1:]).expanduser()).lines() if typed.startswith("@") else typed.split(",")
+    words = lines_of(File(Path(typed[1:]).expanduser())) if typed.startswith("@") else typed.split(",")
     return [word.strip() for word in words if word.strip()]
 
 
@@ -98,8 +98,8 @@ def _read(given: Given, encoder: Any = None) -> Corpus:
     corpus = read(given["file"], encoder=encoder, **_reading(given))
     if "verbose" in given:
         print(*map(plain, repr(corpus.report).splitlines()), sep="\n", file=sys.stderr)
-    elif corpus.report.skipped_files:
-        print("divtopic:", plain(corpus.report.skipped_files), file=sys.stderr)
+    elif corpus.report.skipped:
+        print("divtopic:", plain(corpus.report.line), file=sys.stderr)
     return corpus
 
 # %% ../nbs/commands.ipynb #57d9e7b7

@@ -145,5 +145,5 @@ def test_files_that_were_not_read_are_mentioned(tmp_path, capsys):
     for name in ("a.txt", "b.pdf", "c.pdf"):
         (tmp_path / name).write_text("The navy needs ships.")
     assert cli.main(["summarize", str(tmp_path), "--json"]) == 0
-    assert "2 .pdf" in capsys.readouterr().err
-    assert "2 .pdf" in repr(divtopic.summarize(tmp_path))
+    assert "b.pdf, c.pdf" in capsys.readouterr().err
+    assert "b.pdf, c.pdf" in repr(divtopic.summarize(tmp_path))

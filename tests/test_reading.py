@@ -17,7 +17,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from divtopic import Corpus, InputError, read_corpus
-from divtopic.text import tables
+from divtopic.text import files
 from divtopic.text.reading import as_corpus
 
 IDS = ["007", "008", "009", "010"]
@@ -135,7 +135,8 @@ def test_texts_arrive_whole(read, name, content, options, texts):
         ("a.xlsx", CSV, {}, "Cannot read"),
         ("a.parquet", CSV, {}, "Cannot read"),
         ("a.xlsx", workbook(A=[["text"], ["tea"]], B=[["text"], ["wine"]]), {}, "sheet=.*'A', 'B'"),
-        ("a.pdf", "%PDF", {}, "cannot be read"),
+        ("a.pdf", "%PDF", {}, r"a\.pdf \(damaged"),
+        ("a.doc", "x", {}, "cannot be read"),
         ("a.dat", "1 0:1\n", {}, "vocabulary="),
         ("a.dat", "1 0:1\n2 0:1\n", {"vocabulary": ["a"]}, "Line 2"),
         ("a.dat", "1 5:1\n", {"vocabulary": ["a"]}, "6 columns"),
@@ -150,7 +151,7 @@ def test_unclear_files_are_refused_with_the_fix(read, name, content, options, me
 
 
 def test_a_workbook_that_unpacks_too_far_is_refused(read, monkeypatch):
-    monkeypatch.setattr(tables, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="limit is 1,000"):
         read("a.xlsx", SAVED["a.xlsx"])
 
@@ -181,7 +182,7 @@ def test_folders_and_archives(read, tmp_path):
         (tmp_path / "docs" / name).write_text(content)
     for corpus in (read_corpus(tmp_path / "docs"), read("docs.zip", zipped(files))):
         assert corpus.ids == ["a/2.md", "a/empty.txt", "b/1.txt"] and corpus.empty.tolist() == [False, True, False]
-        assert corpus.metadata.folder.tolist() == ["a", "a", "b"] and "1 .pdf" in str(corpus.report)
+        assert corpus.metadata.folder.tolist() == ["a", "a", "b"] and "a/x.pdf (damaged)" in corpus.report.line
     with pytest.raises(InputError, match="no file or folder"):
         read_corpus(tmp_path / "nowhere")
 
@@ -291,7 +292,7 @@ def test_a_column_of_stock_answers_does_not_outweigh_the_few_comments(read):
 
 
 def test_a_row_cut_by_an_unquoted_line_break_is_refused(read):
-    with pytest.raises(InputError, match=r"Row 3 .* 'answer'"):
+    with pytest.raises(InputError, match="Line 3"):
         read("a.csv", "id,team,answer,score\n1,a,The soup came late,3\n2,b,It is far too cold\nand dark,4\n")
 
 

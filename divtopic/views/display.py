@@ -62,7 +62,7 @@ def wrap(text: object, width: int) -> list[str]:
         rest = rest[end:].lstrip()
     return lines
 
-# %% ../../nbs/views/display.ipynb #2be12790
+# %% ../../nbs/views/display.ipynb #504aeb8b
 def counted(n: int, thing: str) -> str:
     """A number and its noun: "1 topic", "1,200 topics"."""
     return f"{n:,} {thing}{'' if n == 1 else 's'}"
@@ -88,7 +88,8 @@ def what_was_read(summary: Summary, files: bool = True) -> str:
         report.text_columns
     )
     read += f", and skipped {counted(len(report.skipped), 'file')}" * bool(report.skipped)
-    read = report.source.rstrip(".") if files and report.source else read
+    if files:
+        return plain(report.line)
     return plain(f"{read}." + f" Language: {', '.join(report.languages)}." * bool(report.languages))
 
 

@@ -1,0 +1,375 @@
+"""Real files: every row comes out once, in order, with its own values, or the reader asks."""
+
+import csv
+import io
+import json
+import subprocess
+import sys
+import zipfile
+
+import docx
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from divtopic import InputError, read_corpus
+from divtopic.text import files
+from divtopic.text.codebooks import read_codebook
+from divtopic.text.dates import AmbiguousDates, as_dates
+from divtopic.text.metadata import typed_table
+from divtopic.text.reading import as_corpus, open_documents
+from divtopic.text.source import Layout
+
+THINGS = "bus train ticket driver route fare station".split()
+ANSWERS = [f"the {a} and the {b} were late again" for a in THINGS for b in THINGS]
+LINES = "".join(f"{text}\n" for text in ANSWERS)
+seeded = settings(derandomize=True, deadline=None, max_examples=50, suppress_health_check=list(HealthCheck))
+
+
+@pytest.fixture(autouse=True)
+def here(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    """So that a few rows meet every way of crossing from one block to the next."""
+    monkeypatch.setattr(files, "FIRST_BLOCK_BYTES", 1500)
+    monkeypatch.setattr(files, "BLOCK_BYTES", 60)
+
+
+def write(name, content):
+    with open(name, "wb") as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+    return name
+
+
+def workbook(name, hidden=(), **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title in hidden else "visible"
+        for row in rows:
+            sheet.append([row] if isinstance(row, str) else row)
+    book.active = next(place for place, title in enumerate(sheets) if title not in hidden)
+    book.save(name)
+    return name
+
+
+def read(path, **options):
+    """The texts, and the documents that they were taken from. Nothing is counted."""
+    with open_documents(path, Layout.split(options)[0]) as documents:
+        items = list(documents.texts())
+    return [text for item in items for text in ([item] if isinstance(item, str) else item.to_pylist())], documents
+
+
+def texts(path, **options):
+    return read(path, **options)[0]
+
+
+def asks(path, option, **options):
+    with pytest.raises(InputError, match=option):
+        read(path, **options)
+
+
+START = [(f"r{number}", text, "Leeds") for number, text in enumerate(ANSWERS[:25])]
+cells = st.text(st.sampled_from("ab é中,;\t|\"'\n\\"), max_size=12)
+tables = st.lists(st.tuples(cells, cells), max_size=12).map(
+    lambda rows: START + [(f"s{number}", *row) for number, row in enumerate(rows)]
+)
+
+
+def comes_back(path, rows, first_row, **options):
+    found, documents = read(path, **options)
+    others = [cell or "" for batch in documents.others for cell in batch.cells("by")]
+    assert list(zip(documents.ids, found, others, strict=True)) == rows
+    assert documents.reading.rows == list(range(first_row, first_row + len(rows)))
+
+
+@seeded
+@given(tables, st.sampled_from(",;\t|"), st.sampled_from(["\n", "\r\n"]), st.sampled_from([0, csv.QUOTE_ALL]))
+def test_delimited_rows(small_blocks, rows, delimiter, ending, quoting):
+    writer = csv.writer(file := io.StringIO(), delimiter=delimiter, lineterminator=ending, quoting=quoting)
+    writer.writerows([("id", "text", "by"), *rows])
+    comes_back(write("a.csv", file.getvalue()), rows, 2, quoted=True)
+
+
+@settings(seeded, max_examples=25)
+@given(tables, st.sampled_from(["jsonl", "json", "parquet", "xlsx"]))
+def test_rows_of_other_formats(small_blocks, rows, kind):
+    table = pd.DataFrame(rows, columns=["id", "text", "by"])
+    if kind == "xlsx":
+        workbook("a.xlsx", Data=[list(table), *rows])
+    elif kind == "parquet":
+        table.replace("", None).to_parquet("a.parquet", row_group_size=7)
+    else:
+        table.to_json(f"a.{kind}", orient="records", lines=kind == "jsonl")
+    comes_back(f"a.{kind}", rows, 1 + (kind == "xlsx"))
+
+
+@seeded
+@given(st.lists(st.text(st.sampled_from("ab é\x0c"), max_size=40), max_size=12), st.sampled_from(["\n", "\r\n", "\r"]))
+def test_lines(small_blocks, lines, ending):
+    lines = [*ANSWERS, *lines, "the end"]
+    assert texts(write("a.txt", ending.join(lines) + ending * 3)) == lines
+
+
+def test_late_json_values_are_not_changed_by_arrow(small_blocks):
+    odd = [{"id": 2**63 + 1}, {"id": "2024-03-04"}, {"id": 1.5}, {"id": 2**53 + 1}, {"id": 7, "text": "\ud83d"}]
+    records = [{"id": n, "text": text} for n, text in enumerate(ANSWERS)] + odd
+    found, documents = read(write("a.jsonl", "\n".join(map(json.dumps, records))))
+    assert documents.ids == [record["id"] for record in records] and found == [*ANSWERS, "", "", "", "", "\ud83d"]
+
+
+@pytest.mark.parametrize("first", ["The bus is late", "Parking", "No comment", "Why is the bus late?", "N/A"])
+def test_a_first_line_that_may_be_an_answer(first):
+    for path in write("a.csv", f"{first}\n{LINES}"), workbook("a.xlsx", Data=[first, *ANSWERS]):
+        asks(path, "header=0")
+        assert texts(path, header=0) == [first, *ANSWERS] and texts(path, header=1) == ANSWERS
+
+
+@pytest.mark.parametrize("first", ["T-1,Late", "ann_b,The bus is late", "Sales,Too slow"])
+def test_a_first_row_that_may_be_data(first):
+    others = [f"T-{n}" if "T-" in first else THINGS[n % 7] for n in range(2, 51)]
+    path = write("a.csv", first + "\n" + "".join(f"{a},{b}\n" for a, b in zip(others, ANSWERS, strict=True)))
+    asks(path, "header=0")
+    assert texts(path, header=0)[1:] == ANSWERS
+
+
+@pytest.mark.parametrize("name", ["Q1", "Feedback", "open_end", "Kommentar", "What would you change?"])
+def test_a_plain_name_needs_no_question(name):
+    assert texts(write("a.csv", f"{name}\n{LINES}")) == ANSWERS
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("form", ["{n}|{text}", "{text}|{n}", "{team}|{text}|{team}", "{team}|{text}"])
+@pytest.mark.parametrize("place", [0, 45])
+def test_stray_quotes_never_join_rows(monkeypatch, delimiter, form, place):
+    monkeypatch.setattr(files, "FIRST_BLOCK_BYTES", 1000)
+    expected = [*ANSWERS[:place], '"Fine service', "slow delivery", 'the screen is 15"', *ANSWERS[place:]]
+    rows = [form.format(n=n, text=text, team=THINGS[n % 7]) for n, text in enumerate(expected)]
+    path = write("a.csv", "\n".join([form.format(n="id", text="text", team="team"), *rows]).replace("|", delimiter))
+    asks(path, "quoted=False")
+    assert texts(path, quoted=False) == expected and len(texts(path, quoted=True)) == len(expected) - 2
+
+
+def test_real_line_breaks_need_no_question():
+    mails = ["Dear Sir,\nthe bus was late, again.\nYours, Ann", "Hi, you\n\nlate, cold", "1,000 people\nwaited, too"]
+    for table in pd.DataFrame({"id": [1, 2, 3], "text": mails}), pd.DataFrame({"text": mails, "team": "Sales"}):
+        assert texts(write("a.csv", table.to_csv(index=False))) == mails
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id,text\n1,'Late, and cold'\n2,It's \"fine\"\n",
+        "'id';'text'\n'1';'Late, and cold'\n'2';'It''s \"fine\"'\n",
+        "id,text\n1,'Late, and cold'\n2,'It\\'s \"fine\"'\n",
+        'id,text\n1,"Late, and cold"\n2,"It\'s \\"fine\\""\n',
+        'id,text\n1,"Late, and cold"\nid,text\n2,It\'s "fine"\n',
+    ],
+)
+def test_other_ways_to_quote(content):
+    assert texts(write("a.csv", content)) == ["Late, and cold", 'It\'s "fine"']
+
+
+def test_an_apostrophe_that_starts_a_cell_is_kept():
+    assert texts(write("a.csv", "id,text\n1,'Tis late\n2,'Great'\n3,the drivers'\n")) == [
+        "'Tis late",
+        "'Great'",
+        "the drivers'",
+    ]
+
+
+@pytest.mark.parametrize("rows", ["It was far\ntoo cold,4\n", "Fine,3\nIt was far\ntoo cold,4\n"])
+def test_an_unquoted_line_break_in_the_first_column(rows):
+    asks(write("a.csv", f"text,stars\n{rows}Good,5\n"), "line break")
+
+
+def test_rows_may_leave_out_empty_cells_at_the_end():
+    assert texts(write("a.csv", "id,text,stars\n1,late bus\n2,cold tram\n3,rude,1\n")) == [
+        "late bus",
+        "cold tram",
+        "rude",
+    ]
+
+
+def test_r_writes_missing_values_without_quotes():
+    found, documents = read(write("a.csv", '"","text","land","age"\n"1",NA,"NA",NA\n"2","late,NA,bus",NA,31\n'))
+    table = typed_table(documents.others)
+    assert found == ["", "late,NA,bus"] and table.land.tolist() == ["NA", ""] and table.age.tolist() == [pd.NA, 31]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_excels_tab_delimited_text(encoding):
+    table = pd.DataFrame({"Nr": range(49), "Équipe": "Sales", "Q4": ANSWERS})
+    path = write("a.txt", table.to_csv(sep="\t", index=False, lineterminator="\r\n").encode(encoding))
+    asks(path, f"encoding='{encoding}'")
+    assert texts(path, encoding=encoding) == ANSWERS
+
+
+@pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet"])
+def test_a_question_that_was_added_late(monkeypatch, kind):
+    monkeypatch.setattr(files, "FIRST_BLOCK_BYTES", 1000)
+    late = [""] * 2000 + ANSWERS
+    for jobs in (["Night shift cleaner"] * 2049, [f"cleaner of floor {n} west" for n in range(2049)]):
+        table = pd.DataFrame({"Job": jobs, "Q9": late})
+        options = {"orient": "records", "lines": True} if kind == "jsonl" else {"index": False}
+        getattr(table, f"to_{kind.removesuffix('l')}")(f"a.{kind}", **options)
+        try:
+            assert texts(f"a.{kind}") == late
+        except InputError as error:
+            assert "text=" in str(error) and "'Q9'" in str(error)
+        assert texts(f"a.{kind}", text="q9") == late
+
+
+def test_a_short_answer_beside_long_notes_is_a_question():
+    table = pd.DataFrame({"Answer": THINGS * 7, "Remarks by agent": [text * 6 for text in ANSWERS]})
+    asks(write("a.csv", table.to_csv(index=False)), "text='Answer'")
+    with pytest.raises(InputError, match="text="):
+        as_corpus(table)
+
+
+def test_sheets():
+    path = workbook("a.xlsx", ["Old"], Old=["text", *ANSWERS[:5]], New=["Q1", *ANSWERS], Sums=[["n"], [49]])
+    found, documents = read(path)
+    assert found == ANSWERS and "sheet 'New'" in documents.reading.report_fields()["source"]
+    assert texts(path, sheet="old") == ANSWERS[:5]
+    asks(path, "no column 'text'", text="text")
+    asks(workbook("b.xlsx", ["Old"], Empty=[], Old=["text", *ANSWERS]), "hidden: 'Old'")
+
+    path = workbook("c.xlsx", Spring=["Comments", *ANSWERS[:9]], Autumn=["Feedback", *ANSWERS[9:]])
+    asks(path, "sheet=.*'Spring', 'Autumn'")
+    asks(path, "text=", sheet=["Spring", "Autumn"])
+    found, documents = read(path, sheet=["Spring", "Autumn"], text=["Comments", "Feedback"])
+    assert found == ANSWERS and typed_table(documents.others).sheet.tolist() == ["Spring"] * 9 + ["Autumn"] * 40
+
+
+def test_a_qualtrics_workbook():
+    head = [
+        ["StartDate", "Progress", "ResponseId", "Q1"],
+        ["Start Date", "Progress", "Response ID", "What went wrong?"],
+    ]
+    rows = [[pd.Timestamp("2024-03-04 10:00"), 100, f"R_{n}", text] for n, text in enumerate(ANSWERS)]
+    found, documents = read(workbook("a.xlsx", Sheet0=head + rows))
+    table = typed_table(documents.others)
+    assert found == ANSWERS and documents.reading.rows[0] == 3
+    assert table.StartDate.dtype.kind == "M" and table.Progress.dtype.kind == "i"
+
+
+def test_a_second_row_of_names_is_a_question():
+    rows = [["v1", "v2", "v3"], ["Age", "Stars", "Your trip"], *([30, 4, text] for text in ANSWERS)]
+    asks(workbook("a.xlsx", Data=rows), "header=2")
+    assert texts("a.xlsx", header=2) == ANSWERS
+
+
+def test_formulas_that_were_never_computed():
+    rows = [[text, f"=LEN(A{row})"] for row, text in enumerate(ANSWERS, 2)]
+    assert texts(workbook("a.xlsx", Data=[["text", "length"], *rows])) == ANSWERS
+    asks(workbook("b.xlsx", Data=[["Job", "Q1"], *rows]), "Row 2 .* formula")
+    asks(workbook("c.xlsx", Data=["text", *ANSWERS, "=A2&A3"]), "Row 51 .* formula")
+
+
+def test_parquet_indexes_and_partitions(tmp_path):
+    table = pd.DataFrame({"text": ANSWERS, "year": [2020] * 20 + [2021] * 29})
+    for index in (pd.RangeIndex(100, 149), pd.Index(range(49, 0, -1), name="n"), [f"T-{n}" for n in range(49)]):
+        table.set_axis(index).to_parquet("a.parquet")
+        assert read("a.parquet")[1].ids == list(index)
+    table.set_axis(index).to_parquet("parts", partition_cols=["year"])
+    for empty in ("_SUCCESS", "year=2021/z.parquet"):
+        (tmp_path / "parts" / empty).touch()
+    corpus = read_corpus("parts")
+    assert corpus.ids == index and corpus.metadata.equals(table[["year"]])
+    assert corpus.report.skipped == {"year=2021/z.parquet": "no rows"}
+
+
+def test_types_are_decided_once_for_all_parts(tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("USERPROFILE", str(tmp_path))
+    write("1.csv", "text,year,sent\nlate bus,2020,03/04/2024\n")
+    write("2.csv", "text,year,sent\n")
+    write("3.csv", "text,year,sent\nold tram,2020,25/04/2024\ncold tram,unknown,\n")
+    for path in ("~/*.csv", tmp_path):
+        table = read_corpus(path).metadata
+        assert table.year.tolist() == ["2020", "2020", "unknown"] and table.sent[0] == pd.Timestamp("2024-04-03")
+
+
+def pdf(text):
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    (figure := Figure()).text(0.1, 0.5, text)
+    with rc_context({"pdf.use14corefonts": True, "font.weight": "medium"}):
+        figure.savefig(file := io.BytesIO(), format="pdf")
+    return file.getvalue()
+
+
+def test_pdf_and_word_files(tmp_path):
+    letter = docx.Document()
+    letter.add_paragraph("Dear council")
+    letter.add_table(1, 1).cell(0, 0).text = "Bins are full"
+    letter.add_paragraph("Please help")
+    letter.save("b.docx")
+    write("a.pdf", pdf("The tram is late")), write("scan.pdf", pdf("")), write("cut.docx", "PK")
+    with zipfile.ZipFile(archive := io.BytesIO(), "w") as packed:
+        for path in tmp_path.iterdir():
+            packed.write(path, path.name)
+    for make in (lambda: tmp_path, lambda: write("all.zip", archive.getvalue())):
+        corpus = read_corpus(make())
+        assert corpus.ids == ["a.pdf", "b.docx"] and "scan.pdf (no text" in corpus.report.line
+        assert corpus.texts([0, 1]) == ["The tram is late", "Dear council\n\nBins are full\n\nPlease help"]
+        assert set(corpus.report.skipped) == {"scan.pdf", "cut.docx"}
+
+
+DAYS = pd.Series(pd.date_range("2023-12-01 13:05", periods=60))
+SPELLINGS = (
+    "%d/%m/%Y|%m/%d/%y %I:%M %p|%d.%m.%Y %H:%M|%d-%b-%y|%Y%m%d|%B %d, %Y|%d %b %Y %H:%M|%Y-%m-%dT%H:%M:%SZ|%Y/%m/%d"
+)
+
+
+@pytest.mark.parametrize("spelling", [*SPELLINGS.split("|"), "%a %b %d %H:%M:%S +0000 %Y", "%a, %d %b %Y %H:%M -0000"])
+def test_dates_with_a_few_unreadable_cells(spelling):
+    written = DAYS.dt.strftime(spelling)
+    written[[3, 9, 20]] = ["unknown", "31/31/2023", None]
+    expected = (DAYS if "%M" in spelling else DAYS.dt.normalize()).drop([3, 9, 20])
+    assert as_dates(written).dropna().to_dict() == expected.to_dict()
+
+
+@pytest.mark.parametrize(
+    "cells", [range(20230001, 20230100), range(1990, 2020), ["2019-20", "2020-21"], ["May", "June"]]
+)
+def test_codes_and_years_are_not_dates(cells):
+    assert as_dates(pd.Series(cells)) is None
+
+
+def test_ambiguous_dates_wait_for_an_answer():
+    path = write("a.csv", "text,sent\nlate bus,01/03/2024\ncold tram,01/04/2024\n")
+    with pytest.raises(AmbiguousDates, match=r"'sent'.*dayfirst=True"):
+        as_dates(read_corpus(path).metadata.sent)
+    assert read_corpus(path, dayfirst=True).metadata.sent.dt.month.tolist() == [3, 4]
+    assert as_corpus(pd.read_csv(path), dayfirst=False).metadata.sent.dt.day.tolist() == [3, 4]
+
+
+def test_gensims_dictionary_file():
+    write("words.txt", "2\n2\tbus\t1\n0\tnurse\t2\n1\tteacher\t1\n")
+    corpus = read_corpus(write("a.ldac", "2 0:1 1:2\n2 0:3 2:1\n"), vocabulary="words.txt")
+    assert corpus.vocabulary == ["nurse", "teacher", "bus"]
+
+
+@pytest.mark.parametrize("header", [[], [["Code", "Description"]], [["Our codes"], [], ["Theme name", "Key words"]]])
+def test_codebooks(header):
+    rows = [*header, ["Pay", "salary, raise"], ["Parking", "a place for the car"], ["pay", "no bonus"], ["", "low"]]
+    expected = {"Pay": ["salary, raise", "no bonus", "low"], "Parking": ["a place for the car"]}
+    assert read_codebook(workbook("a.xlsx", Codes=rows)) == expected
+    for delimiter in ",;\t":
+        csv.writer(file := io.StringIO(), delimiter=delimiter).writerows(rows)
+        assert read_codebook(write("a.csv", file.getvalue())) == expected
+
+
+def test_small_files_are_read_without_pandas():
+    write("a.csv", "id,text,year\n1,late bus,2020\n"), write("a.jsonl", '{"text": "late bus"}'), write("a.txt", LINES)
+    script = "import sys, divtopic; [divtopic.read_corpus(f) for f in sys.argv[1:]]; sys.exit('pandas' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script, "a.csv", "a.jsonl", "a.txt"]).returncode == 0
