@@ -15,9 +15,9 @@ from .scanning import CLAUSE, SENTENCE
 from .tokens import Tokens, ranges
 from .words import distinct
 
-# %% ../../nbs/text/boilerplate.ipynb #94cae889
+# %% ../../nbs/text/boilerplate.ipynb #652dfd17
 SHORTEST_PASTED, FEWEST_DOCUMENTS, PASTED_SHARE = 7, 10, 0.001
-ANSWER_SHARE = 0.1  # Of a run's uses: if it stands alone this often, it is an answer.
+ANSWER_SHARE = 0.1  # Of a run's uses: if it is all that a document says this often, it is an answer.
 
 
 def _runs(tokens: Tokens, gap: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -27,12 +27,6 @@ def _runs(tokens: Tokens, gap: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]
     return breaks[long], breaks[long + 1], tokens.fingerprints(breaks[long], breaks[long + 1])
 
 
-def _is_answer(prints: np.ndarray, uses: np.ndarray, tokens: Tokens, copies: np.ndarray) -> np.ndarray:
-    whole = tokens.fingerprints(tokens.offsets[:-1], tokens.offsets[1:])
-    alone = dict(zip(whole[found := np.isin(whole, prints)].tolist(), copies[found].tolist(), strict=True))
-    return np.array([alone.get(one, 0) for one in prints.tolist()]) > ANSWER_SHARE * uses
-
-
 def pasted_runs(tokens: Tokens, copies: np.ndarray) -> list[int]:
     """The fingerprints of pasted clauses and sentences, in distinct documents with this many `copies` each."""
     found = set()
@@ -40,24 +34,25 @@ def pasted_runs(tokens: Tokens, copies: np.ndarray) -> list[int]:
         starts, ends, prints = _runs(tokens, gap)
         ordered = np.sort(prints)
         recurring = np.flatnonzero(np.isin(prints, distinct(ordered[1:][ordered[1:] == ordered[:-1]])))
-        if (ends - starts)[recurring].sum() > len(tokens.ids) / 2:
+        sizes, rows, prints = (ends - starts)[recurring], tokens.rows_of(starts[recurring]), prints[recurring]
+        if sizes.sum() > len(tokens.ids) / 2:
             return []
-        _, once = np.unique(prints[recurring] + tokens.rows_of(starts[recurring]).astype(np.uint64), return_index=True)
-        prints, uses = np.unique(prints[recurring[once]], return_counts=True)
-        common = uses >= max(FEWEST_DOCUMENTS, PASTED_SHARE * len(tokens))
-        if common.any():
-            found.update(prints[common][~_is_answer(prints[common], uses[common], tokens, copies)].tolist())
+        _, once = np.unique(prints + rows.astype(np.uint64), return_index=True)
+        prints, kinds, uses = np.unique(prints[once], return_inverse=True, return_counts=True)
+        repeats = (copies[rows] - 1) * (2 * sizes >= np.diff(tokens.offsets)[rows])
+        is_answer = np.bincount(kinds, repeats[once]) > ANSWER_SHARE * uses
+        found.update(prints[(uses >= max(FEWEST_DOCUMENTS, PASTED_SHARE * len(tokens))) & ~is_answer].tolist())
     return sorted(found)
 
-# %% ../../nbs/text/boilerplate.ipynb #21b3284a
+# %% ../../nbs/text/boilerplate.ipynb #7ccaa130
 SHORTEST_STOCK, LONGEST_STOCK, STOCK_SHARE = 4, 40, 0.1
 TELLING, BEYOND_CHANCE = 0.04, 16  # Bounds on r squared, and on n times that: four standard deviations.
 Edge = tuple[int, int]  # A number of tokens, which is negative at a document's end, and their fingerprint.
 
 
 def _edges(tokens: Tokens, length: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The documents that go on past an edge of this length, its first token in each, and its fingerprints."""
-    rows = np.flatnonzero(np.diff(tokens.offsets) > abs(length))
+    """The documents that are long enough for an edge of this length, its first token in each, and its fingerprints."""
+    rows = np.flatnonzero(np.diff(tokens.offsets) >= abs(length))
     starts = tokens.offsets[rows] if length > 0 else tokens.offsets[rows + 1] + length
     return rows, starts, tokens.fingerprints(starts, starts + abs(length))
 
@@ -74,7 +69,7 @@ def _common_edges(tokens: Tokens) -> dict[Edge, np.ndarray]:
             edges |= {(length, one): rows[prints == one] for one in common}
     return edges
 
-# %% ../../nbs/text/boilerplate.ipynb #b40b10d3
+# %% ../../nbs/text/boilerplate.ipynb #8f55c1bb
 def _common_presence(tokens: Tokens, counted: np.ndarray) -> np.ndarray:
     """A (documents, words) table of which documents have the 100 commonest words among the `counted` tokens."""
     ids, rows = tokens.ids[counted], tokens.rows_of(np.flatnonzero(counted))
@@ -94,12 +89,11 @@ def stock_edges(tokens: Tokens, copies: np.ndarray, is_content: np.ndarray) -> l
     counted = elsewhere[tokens.ids]
     presence, stock, n = _common_presence(tokens, counted), dict[bytes, Edge](), len(tokens)
     has_more, shares = np.bincount(tokens.rows_of(np.flatnonzero(counted)), minlength=n) > 0, presence.mean(axis=0)
-    sizes = np.array([len(rows) for rows in edges.values()])
-    answers = _is_answer(np.array([one for _, one in edges], np.uint64), sizes, tokens, copies)
-    for (edge, rows), is_answer in zip(edges.items(), answers, strict=True):
+    for edge, rows in edges.items():
+        is_answer = np.average(~has_more[rows], weights=copies[rows]) > ANSWER_SHARE
         spread = shares * (1 - shares) * (n - len(rows)) / len(rows)
         r_squared = (presence[rows].mean(axis=0) - shares) ** 2 / np.maximum(spread, 1e-12)
-        if r_squared.max() < max(TELLING, BEYOND_CHANCE / n) and has_more[rows].mean() > 0.5 and not is_answer:
+        if r_squared.max() < max(TELLING, BEYOND_CHANCE / n) and not is_answer:
             stock[(rows * np.sign(edge[0])).tobytes()] = edge  # A longer edge of the same documents replaces it.
     return list(stock.values())
 

@@ -26,35 +26,54 @@ def page_of(texts: Texts) -> Texts:
     page = gathered(texts.data, np.append(0, texts.offsets[:-1]), texts.offsets, MARGIN, ord("\n"))
     return Texts(page.data, page.offsets[1:])
 
-# %% ../../nbs/text/cleaning.ipynb #d05eb030
+# %% ../../nbs/text/cleaning.ipynb #126efa19
 @kernel
-def _find_signs(page: np.ndarray, offsets: np.ndarray, heads: np.ndarray, tails: np.ndarray, out: np.ndarray) -> None:
+def _find_signs(
+    page: np.ndarray, starts: np.ndarray, ends: np.ndarray, tables: np.ndarray, signs: np.ndarray, out: np.ndarray
+) -> None:
+    heads, tails, first_signs = tables[0], tables[1], tables[2]
     for text in range(len(out)):
-        found, started, pair = np.uint32(0), np.uint32(0), np.uint16(10)
-        for i in range(np.uint64(offsets[text]), np.uint64(offsets[text + 1])):
-            pair = np.uint16(pair << 8 | page[i])
-            found, started = np.uint32(found | started & tails[pair]), heads[pair]
+        found, before, pair = np.uint32(0), np.uint16(0), np.uint16(10)
+        for i in range(np.uint64(starts[text]), np.uint64(ends[text])):
+            before, pair = pair, np.uint16(pair << 8 | page[i])
+            if heads[before] & tails[pair] & ~found:
+                for sign in range(first_signs[before], first_signs[before + 1]):
+                    same = 2
+                    while signs[sign, same] and signs[sign, same] == page[np.int64(i) - 2 + same]:
+                        same += 1
+                    if not signs[sign, same]:
+                        found = np.uint32(found | 1 << signs[sign, -1])
         out[text] = found
 
-
+# %% ../../nbs/text/cleaning.ipynb #95befc8d
 # Formulas and addresses are left to kernels, so they have no pattern.
 _ENDINGS = "com org edu gov info io co ly gl me be uk de fr nl es ru au ca eu"
 _FORMULAS = Rule("LaTeX", [f"${chr(byte)}" for byte in range(32, 127)], "")
 _LINKS = Rule("links", ["://", "ww.", *(f"@{chr(byte)}" for byte in range(48, 256))], "")
-_LINKS.signs.extend(f".{ending[:2]}" for ending in _ENDINGS.split())
-RULES = [*ESCAPES, _FORMULAS, *BACKSLASHES, *MARKUP, _LINKS, *BROKEN_WORDS, *MAIL]
+_LINKS.signs.extend(f".{ending}" for ending in _ENDINGS.split())
+RULES = [_FORMULAS, *ESCAPES, *BACKSLASHES, *MARKUP, _LINKS, *BROKEN_WORDS, *MAIL]
 
 
 @cache
 def _sign_tables() -> tuple[np.ndarray, np.ndarray]:
-    heads, tails = np.zeros((2, 256, 256), np.uint32)
-    for bit, rule in enumerate(RULES):
-        for first, second, *third in (sign.encode("latin-1") for sign in rule.signs):
-            heads[first, second] |= 1 << bit
-            tails[second, third[0] if third else slice(None)] |= 1 << bit
-    return heads.ravel(), tails.ravel()
+    """The two tables and where each pair's signs begin; and a row for each sign, with its rule's bit at the end."""
+    signs = sorted(
+        sign.encode("latin-1").ljust(15, b"\0") + bytes([i]) for i, r in enumerate(RULES) for sign in r.signs
+    )
+    rows = np.frombuffer(b"".join(signs), np.uint8).reshape(-1, 16)
+    tables = np.zeros((3, 256, 256), np.uint32)
+    for first, second, third, bit in rows[:, [0, 1, 2, -1]].tolist():
+        tables[0, first, second] |= 1 << bit
+        tables[1, second, third or slice(None)] |= 1 << bit
+    tables[2].flat = np.searchsorted(rows[:, 0].astype(int) << 8 | rows[:, 1], np.arange(1 << 16))
+    return tables.reshape(3, -1), rows
 
-# %% ../../nbs/text/cleaning.ipynb #157aa603
+
+def _signs_in(page: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    _find_signs(page, starts, ends, *_sign_tables(), found := np.empty(len(starts), np.uint32))
+    return found
+
+# %% ../../nbs/text/cleaning.ipynb #8f4e2fce
 _SPACE, _DOLLAR, _BACKSLASH, _CARET, _DOT, _SLASH, _AT, _COLON, _COMMA, _W = b" $\\^./@:,w"
 LONGEST_FORMULA = 1000
 
@@ -76,7 +95,7 @@ def _blank_formulas(page: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> i
                     opening = -1 if page[i + 1] == _COMMA or page[i + 1] == _DOT else i
                 words, letters, is_math = 0, -1, False
             elif opening >= 0:
-                is_math |= byte == _BACKSLASH or byte == _CARET
+                is_math |= (byte == _BACKSLASH) | (byte == _CARET)
                 letters = 0 if byte <= _SPACE else letters + 1 if letters >= 0 and 97 <= byte | 32 <= 122 else -1
                 words += letters == 3 or byte >= 0xC3
     return found
@@ -126,14 +145,14 @@ def _address_at(page: np.ndarray, i: int, handles: bool) -> tuple[int, int]:
                 return i, end
     return i, i - 1
 
-# %% ../../nbs/text/cleaning.ipynb #f96aecf0
+# %% ../../nbs/text/cleaning.ipynb #a902db6d
 @kernel
 def _blank_addresses(page: np.ndarray, starts: np.ndarray, ends: np.ndarray, handles: bool) -> int:
     found = 0
     for text in range(len(starts)):
         for i in range(starts[text], ends[text]):
             byte = page[np.uint64(i)]
-            if (byte == _DOT or byte == _AT or byte == _COLON) and page[i + 1] > _SPACE:
+            if (byte == _DOT) | (byte == _AT) | (byte == _COLON) and page[i + 1] > _SPACE:
                 first, last = _address_at(page, i, handles)
                 found += first <= last
                 for inside in range(first, last + 1):
@@ -167,13 +186,17 @@ def _blank_encoded(page: np.ndarray) -> int:
         end = start + SHORTEST_ENCODED
     return found
 
-# %% ../../nbs/text/cleaning.ipynb #ceb2a287
+# %% ../../nbs/text/cleaning.ipynb #22df60aa
 @cache
 def _compiled(pattern: str) -> re.Pattern[bytes]:
     return re.compile(pattern.encode())
 
 
-def _apply(rule: Rule, page: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> int:
+def _apply(rule: Rule, page: np.ndarray, starts: np.ndarray, ends: np.ndarray, handles: bool) -> int:
+    if not rule.pattern:
+        return (
+            _blank_formulas(page, starts, ends) if rule is _FORMULAS else _blank_addresses(page, starts, ends, handles)
+        )
     search, view, found = _compiled(rule.pattern).finditer, page.data, 0
     starts = np.maximum(starts - 1, ends - rule.last if rule.last else 0)
     for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
@@ -186,19 +209,14 @@ def _apply(rule: Rule, page: np.ndarray, starts: np.ndarray, ends: np.ndarray) -
 
 def clean_page(page: Texts, removed: Counter[str], for_tokenizer: bool = False) -> None:
     """Blank all but the prose of a page. Each blanking is counted in `removed`."""
-    signs, found = np.empty(len(page), np.uint32), Counter[str]()
-    _find_signs(page.data, page.offsets, *_sign_tables(), signs)
-    present = int(np.bitwise_or.reduce(signs))
+    starts, ends, found = page.offsets[:-1], page.offsets[1:] - (MARGIN - 1), Counter[str]()
+    signs = _signs_in(page.data, starts, ends)
     for bit, rule in enumerate(RULES):
-        if present >> bit & 1 and not (for_tokenizer and rule in (*ESCAPES, *BROKEN_WORDS, *MAIL)):
-            rows = np.flatnonzero(signs & (1 << bit))
-            spans = page.data, page.offsets[rows], page.offsets[rows + 1] - (MARGIN - 1)
-            if rule is _FORMULAS:
-                found[rule.kind] += _blank_formulas(*spans)
-            elif rule is _LINKS:
-                found[rule.kind] += _blank_addresses(*spans, not for_tokenizer)
-            else:
-                found[rule.kind] += _apply(rule, *spans)
+        rows = np.flatnonzero(signs & (1 << bit))
+        if len(rows) and not (for_tokenizer and rule in (*ESCAPES, *BROKEN_WORDS, *MAIL)):
+            found[rule.kind] += _apply(rule, page.data, starts[rows], ends[rows], not for_tokenizer)
+            if rule is _FORMULAS or rule in ESCAPES:  # The one takes most backslashes, and the other makes lines.
+                signs[rows] = _signs_in(page.data, starts[rows], ends[rows])
     found["encoded data"] = 0 if for_tokenizer else _blank_encoded(page.data)
     removed += found
 

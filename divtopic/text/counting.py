@@ -154,7 +154,7 @@ def count_chunks(shards: Shards[Chunk], encoder: Encoder | None, settings: Setti
         encoder, repeated, copies, {"removed": removed, "languages": encoder.languages, "dropped": choice.dropped}
     )
 
-# %% ../../nbs/text/counting.ipynb #5234e025
+# %% ../../nbs/text/counting.ipynb #b443b416
 class CountedTexts(NamedTuple):
     """What a corpus is made from."""
 
@@ -164,10 +164,20 @@ class CountedTexts(NamedTuple):
     findings: dict[str, Any]
 
 
-def joined_chunks(chunks: list[Chunk], start: int = 0) -> Block:
+def _stacked_counts(parts: list[sparse.csr_matrix], threads: Threads) -> sparse.csr_matrix:
+    """`sparse.vstack` on two threads. Most of its time goes in the first touch of new memory."""
+    offsets = np.append(0, np.cumsum(np.concatenate([np.diff(part.indptr) for part in parts])))
+    data, indices = threads.map(np.concatenate, [[part.data for part in parts], [part.indices for part in parts]])
+    return sparse.csr_matrix((data, indices, offsets), (len(offsets) - 1, parts[0].shape[1]))
+
+
+def joined_chunks(chunks: list[Chunk], start: int = 0, threads: Threads | None = None) -> Block:
     """The blocks of counted chunks as one, with rows numbered from `start`."""
     starts = start + np.cumsum([0, *map(len, chunks)])
-    return Block.join([selected(chunk.block, slice(None), int(at)) for chunk, at in zip(chunks, starts, strict=False)])
+    blocks = [selected(chunk.block, slice(None), int(at)) for chunk, at in zip(chunks, starts, strict=False)]
+    counts = _stacked_counts([block.counts for block in blocks], threads or Threads(1))
+    hollow = [replace(block, counts=sparse.csr_matrix(block.counts.shape)) for block in blocks]
+    return replace(Block.join(hollow), counts=counts)
 
 
 def count_texts(
@@ -177,7 +187,7 @@ def count_texts(
     chunks = read_chunks(texts, encoder or settings, n_jobs)
     with Threads(n_jobs) as threads:
         counted = count_chunks(LocalShards(chunks, threads, side_by_side=True), encoder, settings)
-    return CountedTexts(joined_chunks(chunks), counted.encoder, counted.repeated, counted.findings)
+        return CountedTexts(joined_chunks(chunks, 0, threads), counted.encoder, counted.repeated, counted.findings)
 
 
 def frequent_unknown(texts: Iterable[str], encoder: Encoder) -> list[str]:

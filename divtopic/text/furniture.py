@@ -85,7 +85,7 @@ ESCAPES = [
     Rule("escapes", ["\\n", "\\t"], r"\\[nrt]", lambda match: b" \n" if b"n" in match[0] else b"  ", _ONLY_ESCAPES)
 ]
 
-# %% ../../nbs/text/furniture.ipynb #30123ea0
+# %% ../../nbs/text/furniture.ipynb #b450bcde
 _COMPOUND_STARTS = "well self long short high low full half large small real time non first second third two three"
 _WHOLE_WORD = "".join(rf"(?<!\b{word}-)" for word in [*_COMPOUND_STARTS.split(), "-the", "-of", "-to", "-and"])
 _NEXT_LINE = r"[ \r]{0,2}+\n[ \t]{0,20}+(?=[a-z\xc3-\xd6])(?!(?:and|or|to|und|oder)\s)"
@@ -95,60 +95,76 @@ BROKEN_WORDS = [
     for signs, pattern in [
         (
             ["-\n", "-\r", "- \n", "- \r"],
-            rf"-(?<=[A-Za-z\x80-\xbf][a-z\x80-\xbf]-)(?={_NEXT_LINE}){_WHOLE_WORD}{_NEXT_LINE}",
+            rf"-(?<=[A-Za-z\x80-\xdf][a-z\x80-\xbf]-)(?={_NEXT_LINE}){_WHOLE_WORD}{_NEXT_LINE}",
         ),
         (["\xad\n", "\xad\r", "\x90\n", "\x90\r"], rf"(?:\xc2\xad|\xe2\x80\x90){_NEXT_LINE}"),  # Unicode's own hyphens.
     ]
 ]
 
-# %% ../../nbs/text/furniture.ipynb #b0f0f0f7
-_GREETINGS = """Hi|Hello|Hey|Dear|Good morning|Good afternoon|Good evening|Hallo|Liebe|Lieber|Sehr geehrte|Sehr geehrter
-|Guten Tag|Bonjour|Cher|Hola|Estimado|Estimada|Ciao|Gentile|Beste|Prezado|Prezada""".replace("\n", "").split("|")
-_SIGN_OFFS = """Best regards|Kind regards|Warm regards|With kind regards|Regards|Best wishes|All the best|Best,|Thanks
-|Many thanks|Thank you|Thanks and regards|Thanks in advance|Thanks again|Cheers|Sincerely|Yours sincerely|Yours faithfully
-|Yours truly|Mit freundlichen Grüßen|Viele Grüße|Beste Grüße|Cordialement|Bien cordialement|Saludos|Atentamente
-|Cordiali saluti|Met vriendelijke groet|Atenciosamente""".replace("\n", "").split("|")
-
+# %% ../../nbs/text/furniture.ipynb #46d14af8
+_GREETINGS = (
+    "Hi|Hello|Hey|Dear|Good morning|Good afternoon|Good evening|Hallo|Lieber|Liebe|Sehr geehrter|Sehr geehrte"
+    "|Guten Tag|Bonjour|Cher|Hola|Estimado|Estimada|Ciao|Gentile|Prezado|Prezada"
+)
+_SIGN_OFFS = (
+    "Best regards|Kind regards|Warm regards|Warmest regards|With kind regards|With thanks|Regards|Best wishes|Best,"
+    "|All the best|Thanks|Many thanks|Thank you|Thanks and regards|Thanks in advance|Thanks again|Cheers|Sincerely"
+    "|Yours sincerely|Yours faithfully|Yours truly|Mit freundlichen Grüßen|Viele Grüße|Beste Grüße|Cordialement"
+    "|Bien cordialement|Saludos|Atentamente|Cordiali saluti|Met vriendelijke groet|Atenciosamente"
+)
 _LINE, _LINE_END = r"\n[>* ]{0,9}+", r"[ \r]*+(?=\n)"
-_CAPITAL, _REST = r"(?:[A-Z]|\xc3[\x80-\x9e]|[\xc4\xc5][\x80-\xbf])", r"[\w\x80-\xff'.-]{0,30}+"
-_NAME = rf"{_CAPITAL}{_REST}"
-_SIGNATURE_LINE = rf"\s{{0,4}}{_LINE}(?![A-Z]{{5}})(?:(?:{_NAME}|(?:of|and|de|van|von)\b|[\d+(\0]++)[ ,:|/&()\0-]*+){{1,8}}+{_LINE_END}"
+_NAME = r"(?:[A-Z]|\xc3[\x80-\x9e]|[\xc4\xc5][\x80-\xbf])[\w\x80-\xff'.-]{0,30}+"
 _GREETED = rf"(?:,? (?:{_NAME}|team|all|there|and|support|everyone|customer)){{0,4}}(?: ?[,!:]|{_LINE_END})"
-_FIELDS = "From|Sent|To|Cc|Bcc|Date|Reply-To|Importance|Attachments|Von|Gesendet|An|Datum|De|Envoyé|À|Enviado|Para"
-_FIELD = rf"{_LINE}(?:{_FIELDS}|(?:X|Content|Message|MIME)-[\w-]++)(?: |\xc2\xa0)?:[^\n]{{0,400}}+"
-_SUBJECT = rf"{_LINE}(?:Subject|Betreff|Objet|Asunto)(?: |\xc2\xa0)?:(?i: ?(?:re|fwd?|aw):)*+"
-_HEADER = rf"\n(?=[>* ]{{0,9}}+(?:From|Von|De)\b[ \xc2\xa0]*+:)[^\n]{{0,400}}+(?:(?:{_FIELD}){{0,12}}+{_SUBJECT}|(?:{_FIELD}){{2,12}}+)"
+_CONTACT = rf"(?:(?:{_NAME}|(?:of|and|de|van|von)\b|[\d+(\0]++)[ ,:|/&()\0-]*+){{1,8}}+{_LINE_END}"
+_SIGNATURE = rf"(?:\s{{0,4}}{_LINE}(?![A-Z]{{5}}){_CONTACT}){{0,6}}+"  # A line in capitals is a shout.
 
-# %% ../../nbs/text/furniture.ipynb #f224c178
-def _at_line_starts(kind: str, starts: list[str], pattern: str) -> Rule:
-    return Rule(kind, [f"\n{start[:2]}" for start in starts], pattern)
+_FIELDS = "From|Sent|To|Cc|Bcc|Date|Reply-To|Importance|Attachments|Von|Gesendet|An|Datum|De|Envoyé|À|Enviado|Para"
+_COLON = r"(?: |\xc2\xa0)?:"
+_FIELD = rf"{_LINE}(?:{_FIELDS}|(?:X|Content|Message|MIME)-[\w-]++){_COLON}[^\n]{{0,400}}+"
+_SUBJECT = rf"{_LINE}(?:Subject|Betreff|Objet|Asunto){_COLON}(?i: ?(?:re|fwd?|aw):)*+"
+_HEADER = (
+    rf"(?:{_FIELD}){{0,12}}+{_SUBJECT}(?P<kept>[^\n]*+)(?:{_FIELD}){{0,12}}+"
+    rf"|(?={_LINE}(?:From|Von|De)\b)(?:{_FIELD}){{3,12}}+"
+)
+_FORWARDED = r"--(?<!---)-{0,20}+ ?(?i:(?:original|forwarded) message|ursprüngliche nachricht) ?--"
+_WROTE = (
+    rf"{_LINE}(?:On [^\n\d]{{0,30}}+\d(?:[^\n]{{0,150}}+\n)??[^\r\n]{{0,150}}+(?<=wrote:)"
+    r"|[^\r\n]{0,150}+(?<=writes:| wrote:)(?=\s{1,9}+>))"
+)
+
+# %% ../../nbs/text/furniture.ipynb #120d8dcb
+def _all_but_the_subject(match: re.Match[bytes]) -> bytes:
+    blanks, subject = _blank(match), match["kept"] or b""
+    start = match.start("kept") - match.start() if subject else 0
+    return blanks[:start] + subject + blanks[start + len(subject) :]
+
+
+def _line_starts(phrases: str) -> list[str]:
+    starts = {form[:8] for phrase in phrases.split("|") for form in (phrase, phrase.title())}
+    starts |= {word.lower() + end for word in ("Hi", "Hello", "Thanks", "Regards", "Cheers") for end in " ,"}
+    return [before + start for start in sorted(starts) if start.isascii() for before in ("\n", "> ", ">")]
 
 
 MAIL = [
-    Rule("mail headers", ["om:", "on:", "De:", "De ", "De\xc2"], _HEADER),
-    Rule("mail headers", ["ct:"], rf"{_SUBJECT}|\n(?:To|Cc|Date):(?=[^\n]*+{_FIELD})[^\n]*+(?:{_FIELD}){{1,12}}+"),
-    Rule(
-        "mail headers", ["---"], r"--(?<!---)-{0,20}+ ?(?i:(?:original|forwarded) message|ursprüngliche nachricht) ?--"
-    ),
     Rule(
         "mail headers",
-        ["te:", "es:"],
-        rf"{_LINE}(?:On [^\n\d]{{0,30}}+\d(?:[^\n]{{0,150}}+\n)??[^\r\n]{{0,150}}+(?<=wrote:)"
-        r"|[^\r\n]{0,150}+(?<=writes:| wrote:)(?=\s{1,9}+>))",
+        ["From:", "Subject:", "Von:", "Betreff:", "De:", "De :", "De\xc2", "Objet"],
+        _HEADER,
+        _all_but_the_subject,
     ),
-    _at_line_starts("greetings", _GREETINGS, rf"\n(?:{'|'.join(_GREETINGS)})(?:{_GREETED}| \w++,{_LINE_END})"),
-    _at_line_starts(
+    Rule("mail headers", ["--O", "--U", "--F", "-- O", "-- F"], _FORWARDED),
+    Rule("mail headers", ["wrote:", "writes:"], _WROTE),
+    Rule("greetings", _line_starts(_GREETINGS), rf"{_LINE}(?i:{_GREETINGS})(?:{_GREETED}| \w++,{_LINE_END})"),
+    Rule(
         "signatures",
-        [*_SIGN_OFFS, "--"],
-        rf"\n(?:(?=[A-Z])(?i:{'|'.join(_SIGN_OFFS)})[,.!]?{_LINE_END}|-- \r?(?=\n))(?:{_SIGNATURE_LINE}){{0,6}}+",
+        [*_line_starts(_SIGN_OFFS), "\n-- "],
+        rf"{_LINE}(?:(?i:{_SIGN_OFFS})[,.!]?{_LINE_END}|-- \r?(?=\n)){_SIGNATURE}",
     ),
     Rule(
         "signatures",
-        ["gar", "Tha", "Che", "cer"],
+        ["egards,", "Thanks,", "Thank you,", "Cheers,", "Sincerely,"],
         rf"(?:(?:Best|Kind) [Rr]egards|Regards|Thanks|Thank you|Cheers|Sincerely),(?: {_NAME}){{1,3}}\s*+\Z",
-        last=60,
+        last=60,  # For mail that has lost its line breaks.
     ),
-    Rule(
-        "signatures", ["\nSe"], r"\nSent from my (?:iPhone|iPad|Android|Samsung|Galaxy|phone|mobile)[^\n]{0,30}+(?=\n)"
-    ),
+    Rule("signatures", ["\nSent from my"], r"\nSent from my (?:iP|Android|Samsung|phone|mobile)[^\n]{0,30}+(?=\n)"),
 ]

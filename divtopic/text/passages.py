@@ -14,8 +14,8 @@ from .scanning import CLAUSE, LINE, PARAGRAPH, SENTENCE
 from .store import character_places
 from .tokens import Scanned
 
-# %% ../../nbs/text/passages.ipynb #bbeb0227
-LONG_DOCUMENT = 600  # Words. Abstracts, posts and most news stories are shorter, and have one subject.
+# %% ../../nbs/text/passages.ipynb #ad213ef0
+LONG_DOCUMENT = 1000  # Words. Abstracts, posts and news stories are shorter, and usually have one subject.
 SHORTEST, USUAL, LONGEST = 50, 150, 300  # Enough words to show a subject, and few enough to quote.
 
 

@@ -71,10 +71,11 @@ class Rows(ABC):
     def over(self, old: Encoder, new: Encoder) -> "Rows":
         """The same rows, counted over other words."""
 
-# %% ../../nbs/text/rows.ipynb #c12943dd
+# %% ../../nbs/text/rows.ipynb #c8208a5d
 def tallies_of(block: Block, _: Threads | None = None) -> Tallies:
     """The length, the copies and the unknown tokens of each row."""
-    return Tallies(block.counts @ np.ones(block.counts.shape[1]), block.copies, block.unknown)
+    ones = np.ones(block.counts.shape[1], np.int32 if block.counts.dtype == np.int32 else float)  # Or SciPy copies.
+    return Tallies((block.counts @ ones).astype(float), block.copies, block.unknown)
 
 
 def finest_vectors(block: Block, threads: Threads, source: Callable[..., np.ndarray], *shared: object) -> np.ndarray:
