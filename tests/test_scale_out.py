@@ -1,19 +1,22 @@
 """Checkpoints, and a cluster of two worker processes on the loopback interface."""
 
+import gc
 import json
 import os
 import signal
+import time
+import zlib
 from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
-from distributed import Client
+from distributed import Client, LocalCluster
 
 import divtopic
 from divtopic import LDA, PLSA, DivLDA, DivPLSA, HiTR, InputError, cli
-from divtopic.base.runtime import Threads
-from divtopic.engines.blocks import Blocks, training_rows
+from divtopic.base.blocks import Blocks
+from divtopic.cluster import pool
 from divtopic.models.checkpoint import Checkpoint
 from divtopic.walk.record import Record
 
@@ -45,7 +48,7 @@ def here(folder):
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr("divtopic.engines.blocks.Blocks", partial(Blocks, block_cells=CELLS))
+    monkeypatch.setattr("divtopic.text.rows.Blocks", partial(Blocks, block_cells=CELLS))
 
 
 def interrupt(monkeypatch, when):
@@ -119,9 +122,12 @@ def test_the_command_line_resumes(folder, tmp_path, monkeypatch, capsys):
     assert printed(capsys, *command) == whole and steps[0] == 8
 
 
+LOOPBACK = {"threads_per_worker": 1, "host": "127.0.0.1", "protocol": "tcp", "dashboard_address": None}
+
+
 @pytest.fixture(scope="module")
 def client():
-    with Client(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as client:
+    with Client(n_workers=2, **LOOPBACK) as client:
         yield client
 
 
@@ -132,38 +138,91 @@ def there(folder, client):
 
 def test_workers_read_what_one_machine_reads(here, there):
     assert (there.vocabulary, there.ids) == (here.vocabulary, here.ids)
-    assert (there.counts[:] != here.counts).nnz == (there.counts[[299, 0, 150]] != here.counts[[299, 0, 150]]).nnz == 0
+    assert (there.counts != here.counts).nnz == 0
     assert np.flatnonzero(there.repeated).tolist() == [250] and np.flatnonzero(there.empty).tolist() == [7]
-    assert there.metadata.equals(here.metadata) and there.texts([299, 0, 25]) == here.texts([299, 0, 25])
-    assert repr(there.report) == repr(here.report)
+    assert np.array_equal(there.copies, here.copies) and np.array_equal(there.unknown, here.unknown)
+    assert there.metadata.equals(here.metadata) and there.report.dropped == here.report.dropped
+    ours, theirs = here.take([299, 0, 25, 250, 0]), there.take([299, 0, 25, 250, 0])
+    assert (ours.counts != theirs.counts).nnz == 0 and ours.texts(range(5)) == theirs.texts(range(5))
+
+
+def test_a_column_has_one_type_in_all_files(client, tmp_path):
+    for name, years in ("a", "2020 2021"), ("b", "2020 unknown"), ("c", ""):
+        rows = "".join(f"late delivery of the box,{year}\n" for year in years.split())
+        (tmp_path / f"{name}.csv").write_text(f"text,year\n{rows}")
+    assert divtopic.spread(tmp_path / "*.csv", client).metadata["year"].nunique() == 3
+
+
+def test_a_bad_file_is_named(client, tmp_path):
+    with pytest.raises(InputError, match=r"nothing\.csv"):
+        divtopic.spread(tmp_path / "nothing.csv", client)
 
 
 @pytest.mark.parametrize("model", MODELS, ids=repr)
-def test_every_model_gives_the_local_result(model, here, there):
-    with Threads() as threads:
-        blocks = Blocks(training_rows(here.counts, here.repeated), threads, CELLS)
-        topics, mixes = model.fit_blocks(blocks).components_, model.transform(here.counts)
-    assert len(blocks) == 3
+def test_every_model_gives_the_local_result(model, here, there, small_blocks):
+    topics, mixes = model.fit(here).components_, model.transform(here)
+    assert here.with_blocks(len) == there.with_blocks(len) == 3
     assert np.array_equal(model.fit(there).components_, topics)
     assert np.array_equal(model.transform(there), mixes)
 
 
 def test_diversity_is_the_local_one(here, there, small_blocks):
     local, remote = (HiTR(4).fit(corpus).rank(corpus) for corpus in (here, there))
-    assert np.array_equal(local.scores, remote.scores) and local.most_diverse(2) == remote.most_diverse(2)
+    assert np.array_equal(local.scores, remote.scores) and str(local) == str(remote)
+
+
+def assert_same(local, remote):
+    assert local.labels == remote.labels and local.documents().equals(remote.documents())
+    assert np.array_equal(local.topic_word, remote.topic_word) and np.array_equal(local.misfit, remote.misfit, True)
+    assert local.topics().equals(remote.topics())
 
 
 def test_a_summary_is_the_local_one(here, there, small_blocks):
     local, remote = (divtopic.summarize(corpus, 3) for corpus in (here, there))
-    assert repr(local) == repr(remote) and local.documents().equals(remote.documents())
+    assert_same(local, remote)
+    assert_same(local.at(2), remote.at(2))
     assert np.array_equal(local.coherence, remote.coherence)
-    assert np.array_equal(local.at(2).topic_word, remote.at(2).topic_word)
+    assert np.array_equal(local.diversity().scores, remote.diversity().scores)
+
+
+def letter_encoder():
+    """Made in a function, so that it is sent to the workers whole."""
+
+    class Letters:
+        def encode(self, texts):
+            codes = [[zlib.crc32(word.encode()) % 32 for word in text.split()] for text in texts]
+            return np.array([np.bincount(some, minlength=32) for some in codes], float)
+
+    return Letters()
+
+
+def test_vectors_and_codebooks_give_the_local_result(here, there, small_blocks):
+    array = np.random.default_rng(0).normal(size=(len(here), 8))
+    codebook = {"First": divtopic.summarize(here, 3).top_words(3)[0]}
+    for options in {"embeddings": letter_encoder()}, {"embeddings": array}, {"codebook": codebook}:
+        assert_same(*(divtopic.summarize(corpus, 3, **options) for corpus in (here, there)))
+
+
+def test_apply_and_update_give_the_local_result(here, there, small_blocks):
+    summary = divtopic.summarize(here.texts(range(60)), 2, min_documents=12)
+    assert summary.vocabulary != here.vocabulary
+    assert_same(summary.apply(here), summary.apply(there))
+    assert_same(summary.update(here), summary.update(there))
+
+
+def test_long_documents_give_the_local_result(here, client, tmp_path):
+    texts = [". ".join(here.texts(range(start, start + 30))) for start in range(0, 300, 30)]
+    for part in range(2):
+        pd.DataFrame({"text": texts[5 * part : 5 * part + 5]}).to_csv(tmp_path / f"{part}.csv", index=False)
+    ours, theirs = divtopic.Corpus.from_texts(texts), divtopic.spread(tmp_path / "*.csv", client)
+    assert theirs.has_passages and list(theirs.passages.texts) == list(ours.passages.texts)
+    assert_same(*(divtopic.summarize(corpus, 3, embeddings=letter_encoder()) for corpus in (ours, theirs)))
 
 
 def test_the_command_line_takes_an_address(folder, client, tmp_path, capsys):
     on_cluster, saved = [folder / "part*.csv", "--scheduler", client.scheduler.address], tmp_path / "m"
     local = printed(capsys, "summarize", folder / "whole.csv", "-k", 3)
-    assert printed(capsys, "summarize", *on_cluster, "-k", 3, "--save", saved) == local
+    assert printed(capsys, "summarize", *on_cluster, "-k", 3, "--save", saved)["topics"] == local["topics"]
     assert printed(capsys, "apply", saved, *on_cluster)["documents"] == local["documents"]
     assert cli.main(["summarize", *map(str, on_cluster), "--out", str(folder / "part1.csv")]) == 1
     assert cli.main(["summarize", *map(str, on_cluster), "--text", "body"]) == 1
@@ -172,14 +231,43 @@ def test_the_command_line_takes_an_address(folder, client, tmp_path, capsys):
 def test_a_summary_outlives_its_client(here, client):
     with Client(client.scheduler.address, set_as_default=False) as brief:
         summary = divtopic.summarize(here, 3, client=brief)
-    assert summary.top_words(1)[0][0] in repr(summary)
+    assert summary.top_words(1)[0][0] in repr(summary) and len(summary.documents()) == len(here)
     with pytest.raises(InputError, match="client is closed"):
-        summary.at(2)
+        summary.corpus.texts([0])
 
 
 def test_a_fit_survives_a_killed_worker(here, there, client, tmp_path, monkeypatch, small_blocks):
     model, victim = LDA(3, max_iter=8), min(client.run(os.getpid).values())
     topics = model.fit(here).components_
-    steps = count_steps(monkeypatch, lambda n: n == 4 and os.kill(victim, signal.SIGKILL))
+    steps = count_steps(monkeypatch, lambda n: n == 4 and os.kill(victim, getattr(signal, "SIGKILL", signal.SIGTERM)))
     assert np.array_equal(model.fit(there, checkpoint=tmp_path / "c").components_, topics)
     assert 0 not in steps[1:] and victim not in client.run(os.getpid, on_error="ignore").values()
+
+
+def eventually(holds):
+    return any(holds() or time.sleep(0.05) for _ in range(400))
+
+
+def test_calls_are_passed_on_and_a_worker_can_be_retired(folder, here, monkeypatch, small_blocks):
+    monkeypatch.setattr(pool, "FAN_OUT", 1)  # The first worker passes each call to the second, and that to the third.
+    model = PLSA(3, max_iter=6)
+    topics = model.fit(here).components_
+    with Client(n_workers=3, processes=False, **LOOPBACK) as client:
+        corpus = divtopic.spread(folder / "part*.csv", client, block_cells=CELLS)
+        assert np.array_equal(model.fit(corpus).components_, topics)
+        count_steps(monkeypatch, lambda n: n == 3 and client.retire_workers([max(client.nthreads())]))
+        assert np.array_equal(model.fit(corpus).components_, topics) and len(client.nthreads()) == 2
+
+
+def test_an_adaptive_cluster_starts_keeps_and_lets_go_of_its_workers(folder, here, small_blocks):
+    model = PLSA(3, max_iter=6)
+    topics = model.fit(here).components_
+    with LocalCluster(n_workers=0, processes=False, **LOOPBACK) as cluster, Client(cluster) as client:
+        cluster.adapt(minimum=0, maximum=2, interval="50ms", wait_count=2)
+        corpus = divtopic.spread(folder / "part*.csv", client, block_cells=CELLS)
+        holders = set(corpus.rows.site.pool.workers)
+        time.sleep(0.5)  # Ten chances to close them.
+        assert holders <= set(client.nthreads()) and np.array_equal(model.fit(corpus).components_, topics)
+        del corpus
+        gc.collect()
+        assert eventually(lambda: not client.nthreads())

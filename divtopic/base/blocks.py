@@ -6,10 +6,12 @@
 __all__ = ['BLOCK_CELLS', 'TextsByRow', 'TextView', 'Block', 'selected', 'joined', 'block_spans', 'cut_into_blocks', 'Blocks',
            'training_rows']
 
-# %% ../../nbs/base/blocks.ipynb #f9ababab
+# %% ../../nbs/base/blocks.ipynb #909dd6b6
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import accumulate
 from typing import Any, Protocol
 
 import numpy as np
@@ -44,7 +46,7 @@ class TextView(Sequence[str]):
     def __reduce__(self) -> tuple[type, tuple[list[str]]]:
         return list, (list(self),)  # Only these rows travel to another process.
 
-# %% ../../nbs/base/blocks.ipynb #f39d9de1
+# %% ../../nbs/base/blocks.ipynb #0e81d764
 _unset = partial(np.empty, 0)
 
 
@@ -56,9 +58,7 @@ class Block:
     counts: sp.csr_matrix
     state: Any = None  # Whatever an engine remembers about these rows.
     rows: np.ndarray = field(default_factory=_unset)  # Row numbers in the corpus. A passage has its document's.
-    copies: np.ndarray = field(
-        default_factory=_unset
-    )  # How many rows of the corpus are the same as this one, itself included.
+    copies: np.ndarray = field(default_factory=_unset)  # How many rows of the corpus are this same document.
     unknown: np.ndarray = field(default_factory=_unset)  # Content tokens that were outside the vocabulary.
     vectors: np.ndarray | None = None
     spans: np.ndarray | None = None  # For passages: the first character and the end, in the document's text.
@@ -88,12 +88,20 @@ class Block:
     def __getitem__(self, which: slice | np.ndarray) -> "Block":
         return selected(self, which)
 
+    def __getstate__(self) -> dict[str, object]:
+        """Passages travel without their texts, which are views of the documents' own."""
+        return vars(self) | {"passages": self.passages and replace(self.passages, texts=None)}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
+
     @staticmethod
     def join(blocks: Sequence["Block"]) -> "Block":
         """One block from consecutive ones."""
         return joined(blocks)
 
-# %% ../../nbs/base/blocks.ipynb #c02b1672
+# %% ../../nbs/base/blocks.ipynb #3a2388b8
 _BY_ROW = "rows", "copies", "unknown", "vectors", "spans"
 
 
@@ -126,13 +134,22 @@ def selected(block: Block, which: slice | np.ndarray, start: int | None = None) 
         passages = replace(passages, rows=np.repeat(new, sizes)) if (np.diff(new) == 1).all() else None
     return Block(block.index, _some_rows(block.counts, which), texts=texts, passages=passages, **arrays)
 
+# %% ../../nbs/base/blocks.ipynb #6ddb57d3
+class _Chained:
+    def __init__(self, parts: Sequence[Sequence[str]]) -> None:
+        self._parts, self._starts = parts, list(accumulate(map(len, parts), initial=0))
+
+    def __getitem__(self, row: int) -> str:
+        part = bisect_right(self._starts, row) - 1
+        return self._parts[part][row - self._starts[part]]
+
 
 def joined(blocks: Sequence[Block], index: int = 0) -> Block:
     """One block from consecutive ones."""
     arrays = {name: stacked([getattr(block, name) for block in blocks]) for name in ("counts", *_BY_ROW)}
     texts, passages = blocks[0].texts, blocks[0].passages
     if texts is not None and len(blocks) > 1:
-        texts = [text for block in blocks for text in block.texts or ()]
+        texts = TextView(_Chained([block.texts or () for block in blocks]), np.arange(len(arrays["rows"])))
     if passages is not None:
         passages = joined([replace(block.finest, texts=None) for block in blocks])
     return Block(index, texts=texts, passages=passages, **arrays)

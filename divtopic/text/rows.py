@@ -24,7 +24,7 @@ from .counting import count_texts, find_copies, is_numbered
 from .encoder import Encoder
 from .vocabulary import Settings
 
-# %% ../../nbs/text/rows.ipynb #60cfa8e4
+# %% ../../nbs/text/rows.ipynb #244dcc70
 class Tallies(NamedTuple):
     """Three numbers for each document, which are small enough to keep at hand."""
 
@@ -52,6 +52,10 @@ class Rows(ABC):
     @abstractmethod
     def take(self, rows: np.ndarray) -> Block:
         """Some rows, on this machine and numbered from 0."""
+
+    def texts(self, rows: np.ndarray) -> list[str]:
+        """The texts of some rows."""
+        return list(self.take(rows).texts or ())
 
     @abstractmethod
     def map(self, function: Callable[..., Result], shared: Sequence[object], threads: Threads) -> list[Result]:
@@ -96,14 +100,22 @@ def given_vectors(block: Block, vectors: np.ndarray, by_passage: bool) -> Block:
     means = sums / np.maximum(np.linalg.norm(sums, axis=1, keepdims=True), 1e-30)
     return replace(block, vectors=means, passages=replace(passages, vectors=vectors))
 
-# %% ../../nbs/text/rows.ipynb #11112589
+# %% ../../nbs/text/rows.ipynb #04bbd7e5
+def _with_vectors_of(old: Block, new: Block) -> Block:
+    if old.vectors is None:
+        return new
+    if old.passages and new.passages and np.array_equal(old.passages.rows, new.passages.rows):
+        return replace(new, vectors=old.vectors, passages=replace(new.passages, vectors=old.passages.vectors))
+    return given_vectors(new, old.vectors, by_passage=False)
+
+
 def recounted(block: Block, threads: Threads, old: Encoder, new: Encoder) -> Block:
     """The rows of `block`, counted over the vocabulary of `new`."""
     if block.texts is not None:
         new = replace(new, tokenizer=old.tokenizer or new.tokenizer) if new.tokenizer else new
         fresh = count_texts(batches(block.texts), new, Settings(), threads.count).block
         fresh = replace(selected(fresh, slice(None), block.start), copies=block.copies, texts=block.texts)
-        return fresh if block.vectors is None else given_vectors(fresh, block.vectors, by_passage=False)
+        return _with_vectors_of(block, fresh)
     if is_numbered(old) != is_numbered(new):
         raise InputError("Columns cannot be matched with words. Give both a vocabulary, or pass the matrix itself.")
     targets = np.array([new.index.get(word, -1) for word in old.vocabulary])
@@ -120,13 +132,13 @@ def recounted_copies(block: Block) -> tuple[Block, np.ndarray]:
     repeated, copies = find_copies(prints)
     return replace(block, copies=copies), repeated
 
-# %% ../../nbs/text/rows.ipynb #b963a166
+# %% ../../nbs/text/rows.ipynb #b1eb1454
 class LocalRows(Rows):
     """Rows in this machine's memory."""
 
     def __init__(self, rows: Block | sparse.csr_matrix, texts: TextsByRow | None = None) -> None:
         block = rows if isinstance(rows, Block) else Block(0, rows)
-        self._block = block if texts is None else replace(block, texts=TextView(texts, block.rows))
+        self._block = block if texts is None else replace(block, texts=TextView(texts, block.rows - block.start))
         self.tallies = tallies_of(block)
 
     def has(self, part: str) -> bool:
@@ -137,6 +149,9 @@ class LocalRows(Rows):
 
     def take(self, rows: np.ndarray) -> Block:
         return selected(self._block, rows, start=0)
+
+    def texts(self, rows: np.ndarray) -> list[str]:
+        return list(TextView(self._block.texts or (), rows))
 
     def map(self, function: Callable[..., Result], shared: Sequence[object], threads: Threads) -> list[Result]:
         return Blocks(self._block, threads).each(function, *shared)

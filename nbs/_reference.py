@@ -1,0 +1,138 @@
+"""Write the reference's entries from the code: its signatures, its docstrings, and the comment beside each parameter."""
+
+import ast
+import inspect
+import re
+import textwrap
+from collections.abc import Callable
+from functools import cached_property
+
+from fastcore.docments import docments
+from IPython.display import Markdown
+
+import divtopic
+
+WIDTH = 88  # A longer call gets a line for each few parameters.
+# These mean the same wherever they stand, so they need no comment of their own.
+COMMON = {
+    "X": "Word counts, with a row for each document: a matrix or a `Corpus`.",
+    "y": "Ignored. It is there for scikit-learn's pipelines.",
+    "ax": "The matplotlib axes to draw on. The default is a new figure.",
+    "summary": "A `Summary`.",
+    "data": "Texts, a table, the path of a file or folder, or a `Corpus`.",
+    "reading": "As for `read_corpus`.",
+    "n_jobs": "Threads. The default is every core that the process may use.",
+    "random_state": "The seed.",
+}
+covered: set[str] = set()
+unexplained: list[str] = []
+
+
+def parameters(function: Callable) -> list[inspect.Parameter]:
+    every = inspect.signature(function).parameters.values()
+    return [each.replace(annotation=each.empty) for each in every if each.name != "self"]
+
+
+def call(name: str, function: Callable) -> str:
+    """A call with its defaults."""
+    line = f"{name}{inspect.Signature(parameters(function))}"
+    return "```python\n" + "\n".join(textwrap.wrap(line, WIDTH, subsequent_indent="    ")) + "\n```"
+
+
+def explained(name: str, note: str | None) -> str:
+    if not note:
+        unexplained.append(name)
+    return " ".join((note or "").split())
+
+
+def table(kind: str, owner: str, notes: dict[str, str | None]) -> str:
+    """Names with their meanings. Each name is an anchor."""
+    rows = [
+        f"| [`{name}`]{{#{owner}.{name.lstrip('*')}}} | {explained(f'{owner}: {name}', note)} |"
+        for name, note in notes.items()
+    ]
+    return "\n".join([f"| {kind} | Meaning |", "|--|------|", *rows]) if rows else ""
+
+
+def parameter_notes(function: Callable) -> dict[str, str | None]:
+    comments = COMMON | {name: note for name, note in docments(function, args_kwargs=True).items() if note}
+    stars = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
+    notes = {stars.get(each.kind, "") + each.name: comments.get(each.name) for each in parameters(function)}
+    return {name: note and linked(note) for name, note in notes.items()}
+
+
+def linked(note: str) -> str:
+    """A note that sends the reader to other options, with a link to them."""
+    return re.sub(r"`(read_corpus|Corpus\.from_texts|Settings)`", r"[`\1`](#\1)", note)
+
+
+def field_notes(cls: type) -> dict[str, str | None]:
+    """The annotated names in the body of a class, with the comment beside each."""
+    source = textwrap.dedent(inspect.getsource(cls))
+    lines, notes = source.splitlines(), {}
+    for node in ast.parse(source).body[0].body:
+        if isinstance(node, ast.AnnAssign) and not (name := node.target.id).startswith("_"):
+            notes[name] = lines[node.end_lineno - 1].encode()[node.end_col_offset :].decode().strip(" #")
+    return notes
+
+
+def members(cls: type, only: list[str] | None) -> list[str]:
+    """The attributes and methods that we wrote, with inherited ones."""
+    owner, attributes, methods = cls.__name__, {}, {}
+    for base in (base for base in reversed(cls.__mro__) if base.__module__.startswith("divtopic")):
+        attributes |= field_notes(base)
+        for name, value in vars(base).items():
+            if isinstance(value, property | cached_property):
+                attributes[name] = value.__doc__
+            elif inspect.isroutine(value) and getattr(cls, name).__module__.startswith("divtopic"):
+                methods[name] = getattr(cls, name)
+    given = parameter_notes(cls.__init__) if is_made_by_users(cls) else {}
+    public = {name for name in [*attributes, *methods] if name[0] != "_" and name not in given}
+    public &= set(only or public)
+    listed = table("Attribute", owner, {name: note for name, note in attributes.items() if name in public})
+    return [listed, *(function_entry(f"{owner}.{name}", each) for name, each in methods.items() if name in public)]
+
+
+def is_made_by_users(cls: type) -> bool:
+    """Estimators are called. Other classes are returned to you."""
+    return hasattr(cls, "fit")
+
+
+def heading(name: str, thing: object, level: int) -> str:
+    notebook = thing.__module__.removeprefix("divtopic.").replace(".", "/")
+    text = inspect.getdoc(thing) if explained(name, inspect.getdoc(thing)) else ""
+    return f"{'#' * level} {name} {{#{name} .api}}\n\n{text}" + f" [Source]({notebook}.ipynb)" * (level == 3)
+
+
+def function_entry(name: str, function: Callable, level: int = 4) -> str:
+    shown = call(f"divtopic.{name}" if level == 3 else name, function)
+    return "\n\n".join([heading(name, function, level), shown, table("Parameter", name, parameter_notes(function))])
+
+
+def entry(thing: Callable, module: str = "", only: list[str] | None = None) -> str:
+    covered.add(thing.__name__)
+    name = f"{module}.{thing.__name__}".lstrip(".")
+    if not inspect.isclass(thing):
+        return function_entry(name, thing, 3)
+    parts = [heading(name, thing, 3)]
+    if is_made_by_users(thing):
+        parts += [call(f"divtopic.{name}", thing.__init__), table("Parameter", name, parameter_notes(thing.__init__))]
+    return "\n\n".join(parts + members(thing, only))
+
+
+def show(*things: Callable, only: str = "") -> Markdown:
+    """The entries of some functions and classes. `only` names the members that are public, if not all are."""
+    return Markdown("\n\n".join(entry(thing, only=only.split()) for thing in things))
+
+
+def show_module(name: str) -> Markdown:
+    module = getattr(divtopic, name)
+    covered.add(name)
+    things = [thing for each in module.__all__ if callable(thing := getattr(module, each))]
+    return Markdown("\n\n".join(entry(thing, name) for thing in things))
+
+
+def check() -> None:
+    """Fail if a public name is missing from the page, or anything on it has no explanation."""
+    assert covered >= set(divtopic.__all__), f"Add these to the reference: {set(divtopic.__all__) - covered}"
+    assert not unexplained, "Give each a docstring, or a comment beside it:\n" + "\n".join(unexplained)
