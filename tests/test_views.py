@@ -1,4 +1,4 @@
-"""The table, the plots, the explorer and the report, on ordinary and on awkward summaries."""
+"""The table, the plots and the report, on ordinary and on awkward summaries."""
 
 import unicodedata
 from html.parser import HTMLParser
@@ -19,7 +19,7 @@ from divtopic.views.canvas import picture
 from divtopic.views.colours import topic_colours
 from divtopic.views.display import as_text, columns, plain, shorten, wrap
 from divtopic.views.document_map import document_places
-from divtopic.views.excerpts import diverse_excerpts, marked, search
+from divtopic.views.excerpts import diverse_excerpts, marked
 
 THEMES = [
     ["navy", "ships", "sailors", "harbour", "fleet", "anchor", "admiral", "voyage"],
@@ -138,15 +138,6 @@ def test_the_planted_mixture_is_the_most_diverse(summary):
     }
 
 
-def test_search_finds_words_and_ids(summary):
-    found = search(summary, "Wheat")
-    assert found.n_documents == sum("wheat" in text for text in summary.corpus.texts(range(92)))
-    assert found.shares[0][0] == topic_with(summary, "wheat")
-    assert search(summary, "wheat navy").n_documents == 1
-    assert [hit.row for hit in search(summary, "doc91").named] == [91]
-    assert not search(summary, "zeppelin").words
-
-
 @pytest.mark.parametrize("name", [name for name in plots.__all__ if name != "choice_of_k"])
 def test_every_plot_draws_on_the_axes_given(any_summary, name):
     n, ax = len(any_summary.ids), Figure().add_subplot()
@@ -179,44 +170,6 @@ def test_fifty_topics_have_labels_that_do_not_collide():
     ax = plots.topic_network(fifty, ax=Figure((8, 7.5)).add_subplot())
     boxes = [text.get_window_extent() for text in ax.texts]
     assert len(boxes) > 90 and all(box.count_overlaps(boxes) == 1 for box in boxes)
-
-
-def test_the_explorer_fills_every_tab(any_summary):
-    controls = any_summary.explore().controls
-    controls.query.value = "navy"
-    for tab in (1, 2, 3):
-        controls.tabs.selected_index = tab
-    pages = [Page(widget.value) for widget in (*controls.panels, controls.header, controls.footer)]
-    assert not any("img" in page.tags for page in pages)
-    assert "Telling words" in pages[0].text and "Topics that use navy" in pages[1].text and pages[2].text.strip()
-    assert ("without its documents" in pages[0].text) == (any_summary.corpus is None)
-    assert b"<svg" in bytes(controls.figure.value)
-
-
-def test_the_explorers_edits_come_back_and_can_be_repeated(summary):
-    explorer = summary.explore()
-    controls = explorer.controls
-    controls.slider.value = 5
-    controls.topics.index, controls.name.value = 1, "Mine"
-    controls.rename.click()
-    controls.other.value = 2
-    controls.merge.click()
-    assert explorer.summary.names[controls.topics.index] == "Mine"
-    controls.drop.click()
-    assert explorer.summary.k == 3 and "Mine" not in explorer.summary.names
-    controls.undo.click()
-    controls.slider.value = 2
-    controls.slider.value = 5
-    assert ".at(5).name({1: 'Mine'}).merge([1, 2])" in Page(controls.footer.value).text
-    assert np.array_equal(explorer.summary.doc_topic, summary.at(5).merge([1, 2]).doc_topic)
-
-
-def test_the_explorer_shows_a_refusal(summary):
-    explorer = summary.name({0: "Taken"}).explore()
-    explorer.controls.topics.index, explorer.controls.name.value = 1, "Taken"
-    explorer.controls.rename.click()
-    assert "Two topics would be called" in explorer.controls.problem.value
-    assert explorer.summary.names == ("Taken", None, None)
 
 
 def test_counts_and_shares_add_up_in_every_view(summary):

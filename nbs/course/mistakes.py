@@ -136,3 +136,18 @@ def group_share__by_documents(doc_topic, lengths, chosen):
 
 def interval__from_the_normal_curve(values, random):
     return values.mean() + np.array([-1.96, 1.96]) * values.std() / np.sqrt(len(values))
+
+
+# Lesson 10
+
+
+def p_value__in_one_direction(seen, chance):
+    return (1 + np.sum(chance >= abs(seen))) / (1 + len(chance))
+
+
+def gap_of_clusters__by_documents(values, cluster, chosen):
+    return values[chosen].mean() - values[~chosen].mean()
+
+
+def q_values__without_the_minimum(p):
+    return p * len(p) / (1 + np.argsort(np.argsort(p)))

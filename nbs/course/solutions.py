@@ -141,3 +141,21 @@ def group_share(doc_topic, lengths, chosen):
 def interval(values, random):
     means = random.choice(values, (2000, len(values))).mean(axis=1)
     return np.percentile(means, [2.5, 97.5])
+
+
+# Lesson 10
+
+
+def p_value(seen, chance):
+    return (1 + np.sum(abs(chance) >= abs(seen))) / (1 + len(chance))
+
+
+def gap_of_clusters(values, cluster, chosen):
+    means = [np.mean([values[cluster == one].mean() for one in np.unique(cluster[side])]) for side in (chosen, ~chosen)]
+    return means[0] - means[1]
+
+
+def q_values(p):
+    order = np.argsort(p)
+    raised = p[order] * len(p) / np.arange(1, len(p) + 1)
+    return np.minimum.accumulate(raised[::-1])[::-1][np.argsort(order)]
