@@ -13,9 +13,9 @@ from ..base.blocks import BLOCK_CELLS, Block, Blocks, cut_into_blocks  # noqa: F
 from ..base.runtime import Threads
 from ..text.corpus import Corpus
 
-# %% ../../nbs/engines/blocks.ipynb #3a3422a7
+# %% ../../nbs/engines/blocks.ipynb #ef7b6fda
 def _occurrences(block: Block, _: Threads) -> np.ndarray:
-    return np.bincount(block.counts.indices, block.counts.data, block.counts.shape[1])
+    return np.ones(block.counts.shape[0]) @ block.counts
 
 
 def _usage(block: Block, threads: Threads) -> np.ndarray:

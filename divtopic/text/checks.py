@@ -95,12 +95,13 @@ def _numeric_matrix(matrix: Any) -> sparse.csr_matrix:
         raise InputError("The matrix has no columns, so there are no words to count.")
     return sparse.csr_matrix(matrix)
 
-# %% ../../nbs/text/checks.ipynb #759979ca
+# %% ../../nbs/text/checks.ipynb #1e2fd709
 def checked_counts(matrix: object) -> sparse.csr_matrix:
     """`matrix` as the kernels want it. It is never changed, and is copied only if it has to be."""
     counts = _numeric_matrix(matrix)
     if not (counts.has_canonical_format and counts.data.all()):
         counts = counts.astype(np.result_type(counts.dtype, np.int32))  # A copy, wide enough to add duplicates in.
+        counts = counts.tocsc().tocsr()  # Sorts each row, in half the time of sorting them one by one.
         counts.sum_duplicates()
         counts.eliminate_zeros()
     if counts.nnz and not (counts.data.min() > 0 and (largest := counts.data.max()) < np.inf):
