@@ -6,7 +6,7 @@
 __all__ = ['SummaryNumbers', 'SummaryDocuments', 'SummaryOrigin', 'SummaryComponents', 'SummaryWords', 'SummaryEdits',
            'SummaryBatches', 'SummaryTables', 'SummaryFiles', 'Summary']
 
-# %% ../nbs/summary.ipynb #bde047d1
+# %% ../nbs/summary.ipynb #12d5fce0
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,12 +17,14 @@ import numpy as np
 from .analysis import editing
 from .analysis.assignment import Assignment, largest_first
 from .analysis.change import Change, Earlier, applied, change_of, earlier
+from .analysis.diversity import diversity_of
 from .analysis.editing import Topic
 from .analysis.examples import passage_of, typical_documents
 from .analysis.levels import at_level
 from .analysis.trust import topic_coherence, topic_stability
 from .analysis.words import best_words, word_scores
 from .base.writing import Destination
+from .diversity.explanation import Ranking
 from .models.choosing import Choice
 from .models.topics import Options, Topics
 from .storage import write_summary
@@ -396,7 +398,7 @@ class SummaryFiles(SummaryTables):
         """Save the topics, your edits, and each document's id and mix."""
         write_summary(self.assignment, path, counts, metadata)
 
-# %% ../nbs/summary.ipynb #c279978f
+# %% ../nbs/summary.ipynb #bebd20d3
 class Summary(SummaryFiles):
     """The main themes of a corpus. Make one with `summarize`."""
 
@@ -416,6 +418,10 @@ class Summary(SummaryFiles):
         from divtopic.views.differences import effects_table
 
         return effects_table(self, column, controls, cluster)
+
+    def diversity(self) -> Ranking:
+        """The documents that span several themes: HiTR's ranking, with its quotes put under this summary's topics."""
+        return diversity_of(self.assignment)
 
     def report(
         self,

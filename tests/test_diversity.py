@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from divtopic import LDA, PLSA, Corpus, DivLDA, DivPLSA, HiTR, InputError, datasets
+from divtopic.base.blocks import Blocks
 from divtopic.base.runtime import Threads
-from divtopic.diversity.explanation import Explanation, Theme, rank_documents, topic_names
+from divtopic.diversity.explanation import Explanation
 from divtopic.diversity.gauge import Recipe
 from divtopic.diversity.parsimony import parsimonise
 from divtopic.diversity.reestimation import reestimate_documents
-from divtopic.engines.blocks import Blocks
 from divtopic.engines.inference import fold_in
 from divtopic.metrics import matched_overlap
 from divtopic.models.ptm import PTM
@@ -77,6 +77,12 @@ def test_dr_wipes_out_no_short_document():
     assert cleaned.getnnz(axis=1).all() and not (cleaned.data % 1).any() and cleaned.nnz < short.nnz
 
 
+def test_the_poster_recipe_leaves_the_corpus_as_it_was():
+    before = COUNTS.copy()
+    HiTR(model=PLSA(3, max_iter=2), recipe="poster").fit(KNOWN.corpus)
+    assert (KNOWN.corpus.counts != before).nnz == 0
+
+
 def test_the_poster_recipe_is_the_three_steps_and_the_angle():
     background, model = COUNTS.sum(axis=0).A1, LDA(6, max_iter=30)
     topics = model.fit(reestimate_documents(COUNTS, background, 0.5)).components_
@@ -98,6 +104,8 @@ def test_any_topic_model_will_do(model):
 def test_each_option_changes_the_scores():
     recipes = [Recipe(dr=dr, tr=tr, tar=tar) for dr, tr, tar in product([None, 0.5], repeat=3)]
     recipes += [Recipe(distance=d, profiles=p) for d, p in product(["angular", "inverse"], ["words", "documents"])]
+    recipes += [Recipe(damping=None), Recipe(folds=None), Recipe(folds=2), Recipe(weigh_words=False)]
+    recipes += [Recipe(stray_words=0), Recipe(mix_prior=1), Recipe(mix_steps=2)]
     fits = [HiTR(5, recipe=recipe).fit(COUNTS) for recipe in recipes]
     assert len({fit.diversity(COUNTS).sum() for fit in fits}) == len(recipes)
     assert min(map(separation, fits)) > 0.95
@@ -113,7 +121,7 @@ def test_threads_and_blocks_do_not_matter(hitr):
     assert np.array_equal(HiTR(n_jobs=1).fit(COUNTS).diversity(COUNTS), hitr.diversity(COUNTS))
     with Threads() as threads:
         in_pieces = HiTR().fit_blocks(Blocks(COUNTS, threads, block_cells=4000))
-    assert np.allclose(in_pieces.diversity(COUNTS), hitr.diversity(COUNTS), atol=1e-3)
+    assert np.array_equal(in_pieces.diversity(COUNTS), hitr.diversity(COUNTS))
 
 
 def test_length_alone_does_not_raise_the_score(hitr):
@@ -144,24 +152,6 @@ def test_explanations_name_the_planted_themes(hitr):
         assert all(0.25 < theme.share < 0.75 and len(theme.words) == 5 for theme in found.themes)
         assert abs(found.percentile - 100 * (hitr.diversity(COUNTS) < found.score).mean()) < 0.2
         assert json.loads(json.dumps(found.to_dict()))["themes"][0]["words"] == found.themes[0].words
-
-
-def test_competing_copies_of_a_topic_are_one_theme():
-    mixes = np.column_stack([KNOWN.doc_topic, np.zeros(400)])
-    mixes[::2, [0, 5]] = mixes[::2, [5, 0]]
-    row = KNOWN.doc_topic[:, 0].argmax()
-    mixes[row] = [0.5, 0, 0, 0, 0, 0.5]
-    (found,) = rank_documents(KNOWN.corpus, KNOWN.topic_word[[0, 1, 2, 3, 4, 0]], mixes, list("abcdef")).explain(row)
-    assert found.score == 0 and [sorted(theme.topics) for theme in found.themes] == [[0, 5]]
-
-
-def test_names_skip_second_forms_and_printing_skips_control_characters():
-    words = ["planet", "planets", "orbit", "star", "moon", "tax"]
-    assert (
-        topic_names(np.array([[0.4, 0.3, 0.15, 0.1, 0.05, 0], [0, 0, 0, 0, 0, 1]]), words)[0]
-        == "planet, orbit, star, moon"
-    )
-    assert "\x1b" not in str(Explanation(0, "\x1b[2J", 0.1, 50, [Theme("\x1b", 1, ["\x1b"], [0])]))
 
 
 def test_state_round_trips_and_holds_no_row_for_a_document(hitr):
@@ -206,7 +196,11 @@ def test_tiny_and_odd_corpora_give_finite_scores(counts, recipe):
         lambda _: Recipe(profiles="words"),
         lambda hitr: hitr.diversity(COUNTS[:, :10]),
         lambda hitr: hitr.explain(COUNTS, 400),
-        lambda _: rank_documents(KNOWN.corpus, KNOWN.topic_word, KNOWN.doc_topic[:5]),
+        lambda _: Recipe(folds=0),
+        lambda _: Recipe(stray_words=None),
+        lambda _: Recipe(topics="nmf"),
+        lambda _: HiTR(recipe="poster", embeddings=np.ones((400, 3))).fit(COUNTS),
+        lambda _: HiTR(embeddings=np.ones((399, 3))).fit(COUNTS),
     ],
 )
 def test_bad_input_is_refused(job, hitr):

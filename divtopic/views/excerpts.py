@@ -6,7 +6,7 @@
 __all__ = ['Passage', 'members', 'document_names', 'document_name', 'marked', 'Excerpt', 'main_shares', 'excerpt',
            'typical_excerpts', 'whole', 'diversity_of', 'explained', 'diverse_excerpts']
 
-# %% ../../nbs/views/excerpts.ipynb #28453acc
+# %% ../../nbs/views/excerpts.ipynb #ac718ba1
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
@@ -14,7 +14,7 @@ import numpy as np
 
 from ..analysis.examples import best_passage, typical_of
 from ..analysis.words import best_columns
-from ..diversity.explanation import Explanation, Ranking, rank_documents
+from ..diversity.explanation import Explanation, Ranking
 from ..summary import Summary
 from .display import plain, shorten
 
@@ -149,11 +149,10 @@ def whole(summary: Summary, row: int, limit: int, topics: Sequence[int] | None =
     filled = [any(piece.strip() for piece, _ in line) for line in lines]
     return [line for at, line in enumerate(lines) if filled[at] or filled[at - 1]], max(0, len(text) - limit)
 
-# %% ../../nbs/views/excerpts.ipynb #4937937a
+# %% ../../nbs/views/excerpts.ipynb #e5c9df5c
 def diversity_of(summary: Summary) -> Ranking:
     """Every document's diversity under the summary's topics."""
-    corpus = summary.need_corpus("Scoring diversity")
-    return rank_documents(corpus, summary.topic_word, summary.doc_topic, summary.labels)
+    return summary.diversity()
 
 
 def explained(summary: Summary, reason: Explanation) -> Excerpt:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['arrange', 'topic_network', 'diversity_spread']
 
-# %% ../../nbs/views/maps.ipynb #18251e87
+# %% ../../nbs/views/maps.ipynb #a80ce5fe
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -16,7 +16,6 @@ from ..summary import Summary
 from .canvas import axes, chips, label_chips, room, write
 from .colours import MUTED, PALETTE, topic_colours
 from .display import percent
-from .excerpts import diversity_of
 from ..walk.network import cosine_network
 
 # %% ../../nbs/views/maps.ipynb #04
@@ -69,14 +68,14 @@ def topic_network(
     label_chips(ax, places, summary.labels, across, summary.sizes)
     return ax
 
-# %% ../../nbs/views/maps.ipynb #6a1339ea
+# %% ../../nbs/views/maps.ipynb #19db4746
 def diversity_spread(
     scores: Summary | np.ndarray,  # A summary, or a score for each document.
     *,
     ax: Axes | None = None,  # Axes to draw on. The default is a new figure.
 ) -> Axes:
     """A histogram of diversity: a summary's documents under its topics, or scores from `HiTR.diversity`."""
-    values = diversity_of(scores).scores[scores.lengths > 0] if isinstance(scores, Summary) else np.asarray(scores)
+    values = scores.diversity().scores[scores.lengths > 0] if isinstance(scores, Summary) else np.asarray(scores)
     if values.ndim != 1 or not values.size or values.dtype.kind not in "iuf" or not np.isfinite(values).all():
         raise InputError("Give a summary, or one finite score for each document.")
     mixed = values[values > 0]
