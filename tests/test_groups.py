@@ -12,7 +12,7 @@ from divtopic.analysis.breakdowns import by_group, over_time
 from divtopic.analysis.effects import compare
 from divtopic.analysis.groups import fitting_period, kind_of, plain_columns
 
-WORDS = ["navy ship sailor fleet harbour".split(), "tax revenue tariff budget bond".split()]
+WORDS = [["navy", "ship", "sailor", "fleet", "harbour"], ["tax", "revenue", "tariff", "budget", "bond"]]
 
 
 @pytest.fixture(scope="module")

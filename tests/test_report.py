@@ -144,3 +144,14 @@ def test_a_refused_report_leaves_the_old_file(summary, tmp_path, options):
     with pytest.raises(InputError):
         summary.report(path, **options)
     assert path.read_text() == "old"
+
+
+def test_a_file_without_ids_is_quoted_by_row_and_unclear_dates_are_queried(table, tmp_path):
+    table[["text"]].head(30).assign(sent=["03/04/2026", "05/06/2026"] * 15).to_csv(tmp_path / "in.csv", index=False)
+    summary = divtopic.summarize(tmp_path / "in.csv", 3)
+    page = BeautifulSoup(report_html(summary), "html.parser")
+    assert {item.b.text: item.p.text for item in page.select(".documents > li")}["Row 3"] == table["text"][1]
+    assert "dayfirst=True" in page.header.text and "in.csv" in page.header.text
+    assert "in.csv" not in report_html(summary, quotes=False)
+    with pytest.raises(InputError, match="dayfirst"):
+        summary.shares_by("sent")

@@ -122,7 +122,7 @@ theme it is. {{ "▲ and ▼ mark a group that differs from the rest by more tha
 {% endmacro %}
 """
 
-# %% ../../nbs/views/breakdowns.ipynb #3db1b766
+# %% ../../nbs/views/breakdowns.ipynb #e3bd45b2
 TABLES += """
 {% macro drawn(section, topic) %}{% set line, found = section.lines[topic], section.found %}
 {% set shares = found.shares.T[topic][:found.steps|length] %}
@@ -149,8 +149,8 @@ from 0 to the figure at its top. A gap is a time with no documents.</p>
 
 {% macro breakdown(section, linked=false) %}
 {% if section.findings %}{{ finding_list(section.findings[:6], linked) }}
-{% else %}<p>No {{ "steady rise or fall" if section.lines else "difference" }} here is both more than chance and at least
-a point wide.</p>{% endif %}
+{% else %}<p>No {{ "steady rise or fall" if section.lines else "difference" }} here is both more than chance and
+at least a point wide.</p>{% endif %}
 {% if section.lines %}{{ charts(section) }}{% endif %}
 {% if section.lines or section.found.names[12:] %}
 <details class="dt-fold{{ ' printed' if not section.lines }}"><summary>The numbers, as tables</summary>

@@ -6,11 +6,13 @@
 __all__ = ['without_controls', 'plain', 'columns', 'shorten', 'wrap', 'counted', 'percent', 'heading', 'what_was_read',
            'why_unplaced', 'remarks', 'how_k_was_found', 'why_no_texts', 'as_text']
 
-# %% ../../nbs/views/display.ipynb #20ed3541
+# %% ../../nbs/views/display.ipynb #195edd2a
 import re
 import shutil
 import unicodedata
 from bisect import bisect_right
+from collections import Counter
+from dataclasses import replace
 from itertools import accumulate
 
 from ..base.errors import InputError
@@ -62,7 +64,7 @@ def wrap(text: object, width: int) -> list[str]:
         rest = rest[end:].lstrip()
     return lines
 
-# %% ../../nbs/views/display.ipynb #504aeb8b
+# %% ../../nbs/views/display.ipynb #614dba6a
 def counted(n: int, thing: str) -> str:
     """A number and its noun: "1 topic", "1,200 topics"."""
     return f"{n:,} {thing}{'' if n == 1 else 's'}"
@@ -84,13 +86,11 @@ def what_was_read(summary: Summary, files: bool = True) -> str:
     if summary.corpus is None:
         return ""
     report = summary.corpus.report
-    read = f"Read {counted(report.documents, 'document')}" + f" from {', '.join(report.text_columns)}" * bool(
-        report.text_columns
-    )
-    read += f", and skipped {counted(len(report.skipped), 'file')}" * bool(report.skipped)
-    if files:
-        return plain(report.line)
-    return plain(f"{read}." + f" Language: {', '.join(report.languages)}." * bool(report.languages))
+    if not files:
+        report = replace(
+            report, source="", skipped={}, passed_over=Counter({"file": len(report.skipped)}) + report.passed_over
+        )
+    return plain(report.line)
 
 
 def why_unplaced(summary: Summary) -> str:

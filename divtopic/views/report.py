@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_BYTES', 'N_DOCUMENTS', 'evenly', 'listed_rows', 'Listed', 'Theme', 'Map', 'report_html', 'write_report']
 
-# %% ../../nbs/views/report.ipynb #0ce9de06
+# %% ../../nbs/views/report.ipynb #e97db091
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ import pandas as pd
 
 import divtopic
 from ..analysis.breakdowns import mean_of, name_of
-from ..analysis.groups import Column, kind_of, named_values, plain_columns, several
+from ..analysis.groups import Column, kind_of, named_values, plain_columns, questions_about_dates, several
 from ..analysis.precision import precision_sentence
 from ..base.errors import InputError, whole_number
 from ..base.writing import Destination, check_writable, replacing
@@ -286,7 +286,7 @@ def _allowances(summary: Summary, rows: list[np.ndarray], limit: float) -> Itera
         n //= 2
     yield length, 1
 
-# %% ../../nbs/views/report.ipynb #d561e34e
+# %% ../../nbs/views/report.ipynb #87922ba0
 def report_html(
     summary: Summary,
     quotes: bool = True,
@@ -300,6 +300,7 @@ def report_html(
     n_documents, columns = whole_number("n_documents", n_documents, maximum=1000), _columns(summary, by)
     contents = _contents(summary, quotes, columns) | {"title": title or "The main themes"}
     contents |= {"page_style": TABLE_STYLE + PAGE_STYLE, "script": SCRIPT, "policy": POLICY}
+    contents["unused"] = questions_about_dates(summary.metadata) if by is None else []
     stability = _stability(summary)
     themes, ratings = _with_ratings(summary, list(_themes(summary, stability)), columns)
     contents |= {"ratings": ratings, "steady": stability is not None}

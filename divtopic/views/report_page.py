@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from .breakdowns import TABLES
 
-# %% ../../nbs/views/report_page.ipynb #7bbe5f85
+# %% ../../nbs/views/report_page.ipynb #40304b00
 _OPENING = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{{ policy }}">
@@ -22,7 +22,7 @@ _OPENING = """<!doctype html>
 <p class="lead"><span><b>{{ "{:,}".format(summary.ids|length) }}</b> documents</span>
 <span><b>{{ summary.k }}</b> {{ "theme" if summary.k == 1 else "themes" }}</span>
 <span><b>{{ "{:,}".format(summary.n_unplaced) }}</b> with no theme</span></p>
-<p class="dt-note">{{ what_was_read }}</p>
+<p class="dt-note">{{ what_was_read }}{% for question in unused %} Dates were not used. {{ question }}{% endfor %}</p>
 <p class="notice">{% if quoting %}<b>This report quotes documents.</b> Share it only with people who may read them.
 {{ "Beside each it shows these columns: " ~ shown_columns|join(", ") ~ "." if shown_columns }}
 {% elif listing %}{{ missing }} It does list words and ids of single documents.
