@@ -25,7 +25,9 @@ format:
     html-table-processing: none
     highlight-style: github
     toc: true
-    grid: { body-width: 1000px, sidebar-width: 270px, margin-width: 180px }
+    toc-depth: 3
+    code-overflow: wrap
+    grid: { body-width: 1000px, sidebar-width: 250px, margin-width: 200px }
     include-in-header:
       text: <link rel="icon" href="data:,">
 

@@ -1,10 +1,10 @@
-"""Write the reference's entries from the code: its signatures, its docstrings, and the comment beside each parameter."""
+"""Write the reference from the code: its signatures, its docstrings, and the comment beside each parameter."""
 
 import ast
 import inspect
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 from fastcore.docments import docments
@@ -76,7 +76,7 @@ def field_notes(cls: type) -> dict[str, str | None]:
     return notes
 
 
-def members(cls: type, only: list[str] | None) -> list[str]:
+def members(cls: type, internal: Sequence[str]) -> list[str]:
     """The attributes and methods that we wrote, with inherited ones."""
     owner, attributes, methods = cls.__name__, {}, {}
     for base in (base for base in reversed(cls.__mro__) if base.__module__.startswith("divtopic")):
@@ -87,8 +87,7 @@ def members(cls: type, only: list[str] | None) -> list[str]:
             elif inspect.isroutine(value) and getattr(cls, name).__module__.startswith("divtopic"):
                 methods[name] = getattr(cls, name)
     given = parameter_notes(cls.__init__) if is_made_by_users(cls) else {}
-    public = {name for name in [*attributes, *methods] if name[0] != "_" and name not in given}
-    public &= set(only or public)
+    public = {name for name in [*attributes, *methods] if name[0] != "_" and name not in [*given, *internal]}
     listed = table("Attribute", owner, {name: note for name, note in attributes.items() if name in public})
     return [listed, *(function_entry(f"{owner}.{name}", each) for name, each in methods.items() if name in public)]
 
@@ -109,7 +108,7 @@ def function_entry(name: str, function: Callable, level: int = 4) -> str:
     return "\n\n".join([heading(name, function, level), shown, table("Parameter", name, parameter_notes(function))])
 
 
-def entry(thing: Callable, module: str = "", only: list[str] | None = None) -> str:
+def entry(thing: Callable, module: str = "", internal: Sequence[str] = ()) -> str:
     covered.add(thing.__name__)
     name = f"{module}.{thing.__name__}".lstrip(".")
     if not inspect.isclass(thing):
@@ -117,12 +116,20 @@ def entry(thing: Callable, module: str = "", only: list[str] | None = None) -> s
     parts = [heading(name, thing, 3)]
     if is_made_by_users(thing):
         parts += [call(f"divtopic.{name}", thing.__init__), table("Parameter", name, parameter_notes(thing.__init__))]
-    return "\n\n".join(parts + members(thing, only))
+    return "\n\n".join(parts + members(thing, internal))
 
 
-def show(*things: Callable, only: str = "") -> Markdown:
-    """The entries of some functions and classes. `only` names the members that are public, if not all are."""
-    return Markdown("\n\n".join(entry(thing, only=only.split()) for thing in things))
+def show(*things: Callable, internal: str = "") -> Markdown:
+    """The entries of some functions and classes, without the `internal` members, which only divtopic itself calls."""
+    return Markdown("\n\n".join(entry(thing, internal=internal.split()) for thing in things))
+
+
+def show_options(cls: type, made_by_users: bool = False) -> Markdown:
+    """A dataclass whose fields are options, with their defaults."""
+    name, defaults = cls.__name__, {each.name: each.default for each in parameters(cls)}
+    notes = {key: note and f"{note} Default: `{defaults[key]!r}`." for key, note in field_notes(cls).items()}
+    where = f"```python\nfrom {cls.__module__} import {name}\n```" * made_by_users
+    return Markdown("\n\n".join([heading(name, cls, 3), where, table("Option", name, notes)]))
 
 
 def show_module(name: str) -> Markdown:

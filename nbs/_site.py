@@ -5,6 +5,7 @@ module again, and Quarto would have each page with an HTML output load scripts f
 """
 
 import base64
+import json
 import re
 import shutil
 import subprocess
@@ -13,6 +14,7 @@ from pathlib import Path
 
 import nbformat
 import yaml
+from bs4 import BeautifulSoup
 from execnb.shell import CaptureShell
 
 NBS = Path(__file__).resolve().parent
@@ -51,6 +53,8 @@ def prose(text: str) -> str:
 def output_as_markdown(output: dict, picture: Path) -> str:
     """One output of a cell. If it is a picture, it is written to that file."""
     data = output.get("data") or {"text/plain": output.get("text", "")}
+    if data == {"text/plain": ""}:  # What a progress bar leaves.
+        return ""
     if "application/vnd.jupyter.widget-view+json" in data or data.get("text/plain") == WIDGET:
         return f"::: {{.widget}}\n{WIDGET[1:-1]}\n:::"
     if "image/png" in data:
@@ -104,13 +108,25 @@ def expanded(entries: list, listed: set[str]) -> list:
     return result
 
 
+def index_the_reference() -> None:
+    """Give each name in the reference a search entry of its own. Quarto makes one for each main section."""
+    index, page = SITE / "search.json", BeautifulSoup((SITE / "reference.html").read_bytes(), "html.parser")
+    entries = [entry for entry in json.loads(index.read_bytes()) if not entry["href"].startswith("reference.html")]
+    places = [(section["id"], section.p) for section in page.select("section.api")]
+    places += [(span["id"], span.find_next("td")) for span in page.select("td > span[id]")]
+    for name, meaning in places:
+        link, text = f"reference.html#{name}", f"{name}: {' '.join(meaning.text.split()).removesuffix(' Source')}"
+        entries.append({"objectID": link, "href": link, "title": name, "section": name, "text": text})
+    index.write_text(json.dumps(entries), encoding="utf-8")
+
+
 def main(only: list[str]) -> None:
     command = quarto()
     for folder in (PAGES,) if only else (PAGES, SITE):
         shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(NBS, PAGES, ignore=shutil.ignore_patterns(".*", "__pycache__", "_*.py"))
-    # The reference is the one notebook that is run, so that it cannot fall behind the code.
-    CaptureShell().execute(NBS / "reference.ipynb", PAGES / "reference.ipynb", exc_stop=True)
+    if not only:  # The reference is the one notebook that is run, so that it cannot fall behind the code.
+        CaptureShell().execute(NBS / "reference.ipynb", PAGES / "reference.ipynb", exc_stop=True)
     for notebook in list(PAGES.rglob("*.ipynb")):
         write_page(notebook)
     settings = yaml.safe_load((NBS / "sidebar.yml").read_bytes())
@@ -119,6 +135,8 @@ def main(only: list[str]) -> None:
     for target in [PAGES / Path(name).resolve().relative_to(NBS).with_suffix(".md") for name in only] or [PAGES]:
         subprocess.run([*command, "render", target, "--fail-if-warnings"], check=True)
     shutil.copytree(PAGES / "_docs", SITE, dirs_exist_ok=True)
+    if (SITE / "reference.html").exists():
+        index_the_reference()
     print("To read it, with search: python -m http.server -b localhost -d _docs")
 
 

@@ -8,7 +8,7 @@ website:
       - section: How to
         contents: [howto/own_data, howto/explore, howto/explore_and_report, howto/diverse_documents, howto/results, howto/*]
       - section: Course
-        contents: [course/index, course/?_*, course/*]
+        contents: [course/index, "course/?_*", course/*]
       - section: Methods
         contents:
           - methods

@@ -91,8 +91,36 @@ def test_a_solution_is_hidden_until_asked_for(page, address):
     expect(exercise.locator("pre")).to_be_visible()
 
 
-def test_search_finds_a_method(page, address):
+def search(page, address, query):
+    """The links that the site's search gives, best first."""
     page.goto(address)
     page.locator("#quarto-search button").click()
-    page.locator(".aa-Input").fill("parsimonisation")
-    expect(page.locator('.aa-Panel a[href*="diversity/parsimony.html"]').first).to_be_visible(timeout=60_000)
+    page.locator(".aa-Input").fill(query)
+    page.locator(".aa-Panel a").first.wait_for()
+    return [urlsplit(link.get_attribute("href")) for link in page.locator(".aa-Panel a[href]").all()]
+
+
+def test_search_finds_a_method(page, address):
+    assert any(link.path.endswith("diversity/parsimony.html") for link in search(page, address, "parsimonisation"))
+
+
+@pytest.mark.parametrize("name", ["summarize", "Summary.at", "HiTR"])
+def test_search_gives_a_name_its_own_entry_first(page, address, name):
+    first = search(page, address, name)[0]
+    assert (first.path, first.fragment) == ("./reference.html", name)
+
+
+CLIPPED = """() => [...document.querySelectorAll('main div.sourceCode, main pre.sourceCode, main math[display="block"]')]
+    .filter(block => block.scrollWidth > block.clientWidth + 1).map(block => block.textContent.slice(0, 60))"""
+
+
+def test_no_code_or_equation_is_clipped_on_a_laptop_and_no_page_is_wider_than_a_phone(browser, address, pages):
+    tab, faults = browser.new_context(java_script_enabled=False).new_page(), []
+    for path in sorted(path for path, page in pages.items() if page.select_one('math[display="block"]')):
+        tab.set_viewport_size({"width": 1280, "height": 1000})
+        tab.goto(address + path.relative_to(SITE).as_posix())
+        faults += [f"{path.name}: {start}" for start in tab.evaluate(CLIPPED)]
+        tab.set_viewport_size({"width": 390, "height": 800})
+        faults += [f"{path.name} is too wide"] * (tab.evaluate("document.documentElement.scrollWidth") > 390)
+    tab.context.close()
+    assert not faults
