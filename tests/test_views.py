@@ -131,7 +131,7 @@ def test_words_are_marked_with_their_topics(summary):
 def test_the_planted_mixture_is_the_most_diverse(summary):
     (found,) = diverse_excerpts(summary, 1)
     assert found.row == 90
-    assert {topic for _, topic in found.passages[0]} == {
+    assert {topic for passage in found.passages for _, topic in passage} == {
         None,
         topic_with(summary, "navy"),
         topic_with(summary, "wheat"),

@@ -9,7 +9,7 @@ __all__ = ['SCRIPT', 'SHEET']
 from .colours import FAINT, INK, MUTED
 from .markup import STYLE
 
-# %% ../../nbs/views/client.ipynb #de58b361
+# %% ../../nbs/views/client.ipynb #cda5d03f
 _PATCH = """
 function patch(old, fresh) {
   if (old.isEqualNode(fresh)) return;
@@ -29,33 +29,37 @@ function paint(root, html) {
   const page = document.createElement("template"), focused = root.contains(document.activeElement);
   page.innerHTML = html;
   patch(root.firstChild, page.content.firstChild);
-  const active = document.activeElement, slider = root.querySelector("[type=range]");
-  slider.value = slider.getAttribute("value");  // A move may have been refused.
+  const active = document.activeElement;
   if (focused && (!root.contains(active) || active.disabled)) root.focus({ preventScroll: true });
   const chosen = root.querySelector(".dx-topics [aria-selected=true]"), topics = chosen.parentNode;
-  topics.scrollTop = Math.min(chosen.offsetTop, Math.max(topics.scrollTop, chosen.offsetTop + 30 - topics.clientHeight));
+  const least = chosen.offsetTop + chosen.offsetHeight - topics.clientHeight;  // Scroll the list, and not the notebook.
+  topics.scrollTop = Math.min(chosen.offsetTop, Math.max(topics.scrollTop, least));
 }
 """
 
-# %% ../../nbs/views/client.ipynb #1d795675
-_LISTEN = """
+# %% ../../nbs/views/client.ipynb #08447482
+_KEYS = """
 function onKey(root, event) {
   const command = event.ctrlKey || event.metaKey, typing = event.target.matches("input[type=text], select");
   const key = (command ? (event.shiftKey ? "Ctrl+Shift+" : "Ctrl+") : "") + event.key.toLowerCase();
-  const own = typing || (event.target.type === "range" && /left|right/.test(key));
+  const slides = event.target.type === "range" && /left|right/.test(key);
+  const own = typing || slides || (event.target.matches(".dx-whole") && /up|down/.test(key));
   const control = !own && !event.altKey && root.querySelector(`[data-keys~="${CSS.escape(key)}"]`);
-  if (event.repeat && !typing && !key.startsWith("arrow") && key !== "tab") event.preventDefault();
-  else if (control) control.click();
-  if (control) event.preventDefault();
+  const held = event.repeat && !key.startsWith("arrow");  // Like a double click, a held key acts once.
+  if (control && !held) control.click();
+  if (control || (held && key === "enter")) event.preventDefault();
   if (control || /\\\\+[yz]$/.test(key) || !(command || (event.shiftKey && key === "enter"))) event.stopPropagation();
 }
+"""
 
+# %% ../../nbs/views/client.ipynb #c2af80c9
+_RENDER = """
 function render({ model, el }) {
   const root = el.appendChild(document.createElement("div"));
-  let awaited = null;
+  let awaited = null, pressed = null;
   function send(control) {
     const { act, topic = "", read } = control.dataset, source = read ? root.querySelector(read) : control;
-    awaited = Math.random();
+    [awaited, pressed] = [Math.random(), control];
     root.setAttribute("aria-busy", "true");
     model.send({ act, topic, value: source.dataset.value ?? source.value ?? "", ticket: awaited });
   }
@@ -63,7 +67,8 @@ function render({ model, el }) {
     const { html, ticket, draft } = model.get("page");
     if (awaited !== null && ticket !== awaited) return;
     paint(root, html);
-    if (!draft) awaited = null;
+    if (pressed?.type === "range") pressed.value = pressed.getAttribute("value");  // The move may have been refused.
+    if (!draft) awaited = pressed = null;
     root.setAttribute("aria-busy", String(draft));
   }
   Object.assign(root, { className: "dt-explorer", tabIndex: 0, innerHTML: "<div></div>" });
@@ -80,7 +85,7 @@ function render({ model, el }) {
 
 export default { render };
 """
-SCRIPT = _PATCH + _LISTEN
+SCRIPT = _PATCH + _KEYS + _RENDER
 
 # %% ../../nbs/views/client.ipynb #e4479061
 _CONTROLS = """

@@ -4,17 +4,17 @@
 
 # %% auto #0
 __all__ = ['Passage', 'members', 'document_names', 'document_name', 'marked', 'Excerpt', 'main_shares', 'excerpt',
-           'typical_excerpts', 'whole', 'diversity_of', 'explained', 'diverse_excerpts']
+           'typical_excerpts', 'whole', 'explained', 'diverse_excerpts']
 
-# %% ../../nbs/views/excerpts.ipynb #ac718ba1
+# %% ../../nbs/views/excerpts.ipynb #3b1520c3
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..analysis.examples import best_passage, typical_of
 from ..analysis.words import best_columns
-from ..diversity.explanation import Explanation, Ranking
+from ..diversity.explanation import Explanation, Theme
 from ..summary import Summary
 from .display import plain, shorten
 
@@ -78,7 +78,7 @@ def marked(summary: Summary, text: str, topics: Sequence[int]) -> Passage:
     topic_of = _telling(summary, [word for _, _, word in spans], topics, 4 + len(spans) // 6)
     return _pieces(text, [(start, end, topic_of[word]) for start, end, word in spans if word in topic_of])
 
-# %% ../../nbs/views/excerpts.ipynb #63f96342
+# %% ../../nbs/views/excerpts.ipynb #89c6dbc0
 _LEAST_SHARE = 0.15  # Smaller shares are mostly general words.
 
 
@@ -91,7 +91,7 @@ class Excerpt:
     shares: list[tuple[int, float]]  # Its main topics, each with its part of the document. Empty if it has no theme.
     passages: list[Passage]
     score: float | None = None  # Its diversity, if that is why it was chosen.
-    subjects: Sequence[tuple[int, str]] = ()  # Then also, for each passage, its topic and its finer subject.
+    subjects: Sequence[tuple[int, str]] = ()  # Then also, for each passage, its topic or -1, and its subject.
 
 
 def main_shares(summary: Summary, row: int) -> list[tuple[int, float]]:
@@ -149,18 +149,23 @@ def whole(summary: Summary, row: int, limit: int, topics: Sequence[int] | None =
     filled = [any(piece.strip() for piece, _ in line) for line in lines]
     return [line for at, line in enumerate(lines) if filled[at] or filled[at - 1]], max(0, len(text) - limit)
 
-# %% ../../nbs/views/excerpts.ipynb #e5c9df5c
-def diversity_of(summary: Summary) -> Ranking:
-    """Every document's diversity under the summary's topics."""
-    return summary.diversity()
+# %% ../../nbs/views/excerpts.ipynb #ea2be136
+def _quote(theme: Theme) -> Passage:
+    if theme.topic < 0:  # The subject belongs to no topic on show, so it has no colour.
+        return [(theme.quote or ", ".join(theme.words), None)]
+    if not theme.quote:
+        return [(", ".join(theme.words), theme.topic)]
+    return _pieces(theme.quote, [(start, end, theme.topic) for start, end in theme.marks])
 
 
 def explained(summary: Summary, reason: Explanation) -> Excerpt:
     """A diverse document, with the passages that make it so."""
-    return replace(excerpt(summary, reason.row, width=240), score=reason.score)
+    row, themes = reason.row, reason.in_text_order
+    passages, subjects = list(map(_quote, themes)), [(theme.topic, theme.title) for theme in themes]
+    return Excerpt(row, document_name(summary, row), main_shares(summary, row), passages, reason.score, subjects)
 
 
 def diverse_excerpts(summary: Summary, n: int) -> list[Excerpt]:
     """Up to `n` documents that span several topics, the most diverse first."""
-    reasons = diversity_of(summary).most_diverse(n) if summary.corpus and summary.k > 1 else []
+    reasons = summary.diversity().most_diverse(n) if summary.corpus and summary.k > 1 else []
     return [explained(summary, reason) for reason in reasons]

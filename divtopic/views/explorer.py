@@ -21,7 +21,7 @@ from .panels import PANELS, is_slow
 from .session import Session
 from .walk_plots import level_bands
 
-# %% ../../nbs/views/explorer.ipynb #472d0fb4
+# %% ../../nbs/views/explorer.ipynb #2a112b69
 _LEVELS = """
 <div class="dx-levels" style="--half:{{ 50 / ks|length }}%">
 <svg viewBox="0 0 {{ ks|length }} 1" preserveAspectRatio="none" shape-rendering="crispEdges" aria-hidden="true">
@@ -31,8 +31,10 @@ _LEVELS = """
 {% for k in ks %}<rect x="{{ loop.index0 }}" width="1" height="1" fill="transparent" cursor="pointer" data-act="level"
  data-value="{{ k }}"><title>{{ counted(k, "topic") }}</title></rect>{% endfor %}
 <rect x="{{ at }}" width="1" height="1" fill="none" stroke="currentColor" stroke-width="2"/></svg>
-<input type="range" aria-label="Number of topics" data-act="level" min="{{ ks[0] }}" max="{{ ks[-1] }}" value="{{ summary.k }}">
-<div class="dx-line dt-note"><span>{{ counted(ks[0], "topic") }}</span><span>{{ counted(ks[-1], "topic") }}</span></div></div>
+<input type="range" aria-label="Number of topics" data-act="level"
+ min="{{ ks[0] }}" max="{{ ks[-1] }}" value="{{ summary.k }}">
+<div class="dx-line dt-note">
+<span>{{ counted(ks[0], "topic") }}</span><span>{{ counted(ks[-1], "topic") }}</span></div></div>
 """
 
 
@@ -45,28 +47,33 @@ def _levels(summary: Summary) -> Markup:
             runs.append((columns[0], len(columns), top, bottom, colour))
     return Markup(render(_LEVELS, summary, ks=ks, runs=runs, at=summary.k - ks[0]))
 
-# %% ../../nbs/views/explorer.ipynb #2ead79ee
+# %% ../../nbs/views/explorer.ipynb #d0026da0
 _PAGE = """
 <div class="dx-row"><b class="dx-grow dx-title">{{ heading }}</b><span>
 <button data-act="undo" data-keys="Ctrl+z" {{ "disabled" if not history.position }}>Undo</button>
-<button data-act="redo" data-keys="Ctrl+y Ctrl+Shift+z" {{ "disabled" if not history.steps[history.position + 1:] }}>Redo</button>
+<button data-act="redo" data-keys="Ctrl+y Ctrl+Shift+z"
+ {{ "disabled" if not history.steps[history.position + 1:] }}>Redo</button>
 <button hidden data-act="step" data-value="-1" data-keys="arrowup"></button>
 <button hidden data-act="step" data-value="1" data-keys="arrowdown"></button></span></div>
 <div><p class="dt-note">{{ what_was_read(summary) }} {{ how_k_was_found(summary) }}</p>
 {% for note in remarks(summary) + [missing] if note %}<p class="dt-note">{{ note }}</p>{% endfor %}</div>
 {{ levels }}
-<p role="status" class="dx-said {{ 'dx-refused' if session.refused }}">{{ session.said or "Drag the slider for fewer or more topics." }}</p>
+<p role="status" class="dx-said {{ 'dx-refused' if session.refused }}">
+{{ session.said or "Drag the slider for fewer or more topics." }}</p>
 <div class="dx-body"><div><div class="dx-topics" role="listbox" aria-label="Topics" tabindex="0">
 {% for label in labels %}{% set topic, colour = loop.index0, colours[loop.index0] %}
 {% set length = (100 * summary.shares[topic] / (summary.shares.max() or 1))|round(1) %}
-<div role="option" aria-selected="{{ (topic == view.topic)|lower }}" data-act="topic" data-value="{{ topic }}" title="{{ label }}"
+<div role="option" aria-selected="{{ (topic == view.topic)|lower }}" data-act="topic"
+ data-value="{{ topic }}" title="{{ label }}"
  style="--colour:{{ colour }};background:linear-gradient(90deg,{{ colour }}48 {{ length }}%,#8881 0)">
-<span>{{ topic }}</span><bdi>{{ label }}</bdi>{% if topic in summary.new_topics %}<span class="dx-new">new</span>{% endif %}
+<span>{{ topic }}</span><bdi>{{ label }}</bdi>
+{% if topic in summary.new_topics %}<span class="dx-new">new</span>{% endif %}
 <span>{{ percent(summary.shares[topic]) }}</span></div>{% endfor %}</div>
 {% if summary.n_unplaced %}<button class="dx-link dt-note" data-act="tab" data-value="Misfits">
 No theme: {{ percent(summary.unplaced_share) }}</button>{% endif %}</div>
 <div><div class="dx-tabs" role="tablist">{% for tab in tabs %}
-<button role="tab" aria-selected="{{ (tab == view.tab)|lower }}" data-act="tab" data-value="{{ tab }}">{{ tab }}</button>
+<button role="tab" aria-selected="{{ (tab == view.tab)|lower }}" data-act="tab"
+ data-value="{{ tab }}">{{ tab }}</button>
 {% endfor %}</div><div role="tabpanel" data-key="{{ view.tab }}">{{ panel }}</div></div></div>
 """
 _HISTORY = """
@@ -78,7 +85,7 @@ _HISTORY = """
  aria-pressed="{{ (loop.index0 == history.position)|lower }}">{{ step.said }}</button>{% endfor %}</div>
 """
 
-# %% ../../nbs/views/explorer.ipynb #caf15f40
+# %% ../../nbs/views/explorer.ipynb #7ee1598b
 def _panel(session: Session) -> str:
     view = session.view
     if view.tab == "History":
@@ -89,8 +96,8 @@ def _panel(session: Session) -> str:
         return render('<p class="dx-refused">{{ why }}</p>', view.summary, why=str(error))
 
 
-def page_of(session: Session, draft: bool = False) -> str:
-    """The whole explorer as HTML. A `draft` leaves out the open tab's panel."""
+def page_of(session: Session, instead: str = "") -> str:
+    """The whole explorer as HTML. Any sentence given as `instead` takes the place of the open tab's panel."""
     view, summary = session.view, session.view.summary
     return block(
         _PAGE,
@@ -100,10 +107,10 @@ def page_of(session: Session, draft: bool = False) -> str:
         view=view,
         levels=view.once("levels", lambda: _levels(summary)),
         tabs=[*PANELS, "History"],
-        panel=Markup('<p class="dt-note">Working through the documents…</p>' if draft else _panel(session)),
+        panel=instead or Markup(_panel(session)),
     )
 
-# %% ../../nbs/views/explorer.ipynb #07ad4de3
+# %% ../../nbs/views/explorer.ipynb #093ee6fa
 class Explorer(anywidget.AnyWidget):
     """A widget for browsing and editing a summary. Make one with `summary.explore()`."""
 
@@ -112,7 +119,8 @@ class Explorer(anywidget.AnyWidget):
 
     def __init__(self, summary: Summary) -> None:
         self.session = Session(summary)
-        super().__init__(page={"html": page_of(self.session), "ticket": None, "draft": False})
+        super().__init__()
+        self._reply(None)
         self.on_msg(lambda _, message, buffers: self.act(**message))
 
     @property
@@ -125,12 +133,14 @@ class Explorer(anywidget.AnyWidget):
         try:
             self.session.do(act, value, topic)
             if is_slow(self.session.view):
-                self.page = {"html": page_of(self.session, draft=True), "ticket": ticket, "draft": True}
-            self.page = {"html": page_of(self.session), "ticket": ticket, "draft": False}
+                self._reply(ticket, "Working through the documents…", draft=True)
+            self._reply(ticket)
         except BaseException as error:
-            self.session.said, self.session.refused = f"That did not finish ({error!r}). Your edits are safe.", True
-            self.page = {"html": page_of(self.session, draft=True), "ticket": ticket, "draft": False}
+            self._reply(ticket, f"That did not finish ({error!r}). Your edits are safe.")
             raise
+
+    def _reply(self, ticket: float | None, instead: str = "", draft: bool = False) -> None:
+        self.page = {"html": page_of(self.session, instead), "ticket": ticket, "draft": draft}
 
     def __repr__(self) -> str:
         return f"Explorer({heading(self.summary)}). Run the notebook in Jupyter to use it."

@@ -53,7 +53,7 @@ def key_of(themes: Iterable[int]) -> str:
     """A name for the topic that is made of these fine themes. It holds whatever the topic's number is."""
     return "-".join(map(str, sorted(themes)))
 
-# %% ../../nbs/views/listing.ipynb #cdefc50c
+# %% ../../nbs/views/listing.ipynb #02327392
 _DOCUMENT = """
 {% macro text(passage) %}
 {% if terms %}{% for piece, hit in hits(passage|map("first")|join, terms) %}
@@ -72,7 +72,7 @@ _DOCUMENT = """
 {% endif %}</div>
 {% else %}{% for passage in shown.passages %}
 <p dir="auto">{% if shown.subjects %}{% set topic, subject = shown.subjects[loop.index0] %}
-{{ chip(topic) }} <b>{{ subject or labels[topic] }}:</b> {% endif %}{{ text(passage) }}</p>
+{{ chip(topic) if topic >= 0 }} <b>{{ subject }}:</b> {% endif %}{{ text(passage) }}</p>
 {% endfor %}{% endif %}
 </div>
 """

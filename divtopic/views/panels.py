@@ -6,7 +6,7 @@
 __all__ = ['PANELS', 'next_to_check', 'topic_panel', 'search_panel', 'misfit_panel', 'diverse_panel', 'differences_panel',
            'figures_panel', 'map_panel', 'is_slow']
 
-# %% ../../nbs/views/panels.ipynb #f57af30c
+# %% ../../nbs/views/panels.ipynb #26e6a53a
 import re
 from collections.abc import Callable, Hashable
 
@@ -22,13 +22,13 @@ from .breakdowns import breakdown_html
 from .canvas import picture
 from .display import shorten
 from .document_map import cloud_centres, document_places
-from .excerpts import Excerpt, diversity_of, document_name, explained, members, whole
+from .excerpts import Excerpt, document_name, explained, members, whole
 from .listing import STRETCH, View, document, key_of, listing, quoted
 from .markup import render
 from .search import topics_using
 from .topic_plots import word_uses
 
-# %% ../../nbs/views/panels.ipynb #f9bf4323
+# %% ../../nbs/views/panels.ipynb #e9a7ab9b
 def next_to_check(summary: Summary, topic: int) -> int | None:
     """The row of the next document in a topic's spot check, or None when all have been checked."""
     shuffled = np.random.default_rng(0).permutation(len(summary.ids))
@@ -41,7 +41,8 @@ _CHECK = """
 <div class="dx-row"><b class="dx-grow">Does this document belong to the topic?</b><span>
 <button data-act="right" data-topic="{{ key }}" data-value="{{ row }}" data-keys="y">Right (Y)</button>
 <button data-act="wrong" data-topic="{{ key }}" data-value="{{ row }}" data-keys="n">Wrong (N)</button></span></div>
-<p class="dt-note"><b dir="auto">{{ name }}</b>, drawn at random. Decide beforehand how many to check: twenty give a rough figure.</p>
+<p class="dt-note"><b dir="auto">{{ name }}</b>, drawn at random.
+Decide beforehand how many to check: twenty give a rough figure.</p>
 <div class="dx-whole" tabindex="0" data-key="{{ row }}">
 {% for line in lines %}<div dir="auto">{{ quote(line) }}</div>{% endfor %}
 {% if left %}<button data-act="open" data-value="{{ row }}">Read on ({{ counted(left, "more character") }})</button>
@@ -56,10 +57,10 @@ def _check(view: View, key: str) -> Markup:
     name = "" if row is None else document_name(summary, row)
     return Markup(render(_CHECK, summary, key=key, row=row, name=name, lines=lines, left=left))
 
-# %% ../../nbs/views/panels.ipynb #1306f467
+# %% ../../nbs/views/panels.ipynb #1dd93612
 _TOPIC = """
 <div class="dx-row" style="flex-wrap:nowrap">{{ chip(topic) }}
-<input type="text" class="dx-grow dx-title" dir="auto" aria-label="Name" placeholder="✎ {{ labels[topic] }}" title="Type a name"
+<input type="text" class="dx-grow dx-title" dir="auto" aria-label="Name" placeholder="✎ {{ labels[topic] }}"
  data-act="name" data-topic="{{ key }}" data-key="{{ key }}" value="{{ summary.names[topic] or '' }}"></div>
 <p class="dt-note">{{ percent(summary.shares[topic]) }} of the corpus ·
 the main topic of {{ counted(summary.sizes[topic], "document") }}{{ " · new in this batch" if new }}
@@ -81,7 +82,8 @@ the main topic of {{ counted(summary.sizes[topic], "document") }}{{ " · new in 
   <span class="dt-note">{{ "{:,.0f}".format(inside) }}</span></div>{% endfor %}</div>
 <div><div class="dx-head">Finer themes inside it</div>
   {% for words, part in themes[:8] if themes[1:] %}
-  <div class="dx-line"><span dir="auto">{{ words|join(", ") }}</span><span class="dt-note">{{ percent(part) }}</span></div>
+  <div class="dx-line"><span dir="auto">{{ words|join(", ") }}</span>
+  <span class="dt-note">{{ percent(part) }}</span></div>
   {% else %}<span class="dt-note">None: this is one of the finest themes.</span>{% endfor %}
   {% if themes[8:] %}<span class="dt-note">and {{ themes[8:]|length }} more</span>{% endif %}</div>
 </div>{% endif %}
@@ -120,7 +122,7 @@ def topic_panel(view: View) -> str:
         documents=documents,
     )
 
-# %% ../../nbs/views/panels.ipynb #1fcc9bfb
+# %% ../../nbs/views/panels.ipynb #2a94cddb
 _SEARCH = """
 <div class="dx-row"><input type="text" class="dx-grow" dir="auto" aria-label="Search" data-act="search" data-key="query"
  placeholder="Words, &quot;a phrase&quot;, tariff* or an id, then Enter" value="{{ found.query if found }}"></div>
@@ -129,7 +131,8 @@ _SEARCH = """
 {% if n is not none %}is in {{ counted(n, "document") }}.
 {% elif not found.columns[term] %}is not among the words that were counted, and there are no texts to search.
 {% else %}is used by these topics:{% endif %}</p>{% if using.get(term) %}{{ mix(using[term]) }}{% endif %}{% endfor %}
-{% if summary.corpus and found.counts|length > 1 %}<p>All of them are in {{ counted(found.rows|length, "document") }}.</p>{% endif %}
+{% if summary.corpus and found.counts|length > 1 %}
+<p>All of them are in {{ counted(found.rows|length, "document") }}.</p>{% endif %}
 <div class="dx-row">{% for topic, n in by_topic %}
 <button data-act="within" data-value="{{ topic if topic != within }}" aria-pressed="{{ (topic == within)|lower }}">
 {% if topic < 0 %}No theme{% else %}{{ chip(topic) }} <bdi>{{ shorten(labels[topic], 22) }}</bdi>{% endif %}
@@ -156,7 +159,7 @@ def search_panel(view: View) -> str:
         _SEARCH, summary, found=found, using=using, by_topic=by_topic, within=view.within, documents=documents
     )
 
-# %% ../../nbs/views/panels.ipynb #b8dbbf22
+# %% ../../nbs/views/panels.ipynb #99f8c73f
 _MISFITS = """
 <p>{{ "No theme: " ~ why_unplaced(summary) if summary.n_unplaced else "Every document has a theme" }}.
 If many of those below are about one thing, a theme is missing.</p>{{ documents }}
@@ -174,7 +177,7 @@ def misfit_panel(view: View) -> str:
 
 def diverse_panel(view: View) -> str:
     """The documents that join the most distant subjects, with a passage for each subject."""
-    ranking = view.once("Diverse", lambda: diversity_of(view.summary))
+    ranking = view.once("Diverse", view.summary.diversity)
     rows = np.argsort(-ranking.scores, kind="stable")[: min(_MOST_DIVERSE, np.count_nonzero(ranking.scores > 0))]
 
     def quote(view: View, row: int) -> Excerpt:
@@ -234,12 +237,13 @@ def figures_panel(view: View) -> str:
 
     return _menu(view, "figure", names, view.figure, draw)
 
-# %% ../../nbs/views/panels.ipynb #4f4643eb
+# %% ../../nbs/views/panels.ipynb #855126b0
 _MAP = """
 <p class="dt-note">{{ "A sample of " if places.sampled }}{{ counted(places.rows|length, "document") }},
 close together if they are alike in {{ places.basis }}. Click one to read it.
 {% if query %}A ring marks those that hold <b dir="auto">{{ query }}</b>.{% endif %}</p>
-<svg class="dx-map" viewBox="-80 -30 1160 {{ height + 60 }}" role="img" aria-label="A map of the documents, coloured by topic">
+<svg class="dx-map" viewBox="-80 -30 1160 {{ height + 60 }}" role="img"
+ aria-label="A map of the documents, coloured by topic">
 {% for topic, dots in layers %}<g fill="{{ colours[topic] }}"
  fill-opacity="{{ 1 if topic == chosen else 0.6 }}">{{ dots }}</g>{% endfor %}
 <g fill="none" stroke="currentColor" pointer-events="none">{{ rings }}</g>

@@ -68,7 +68,7 @@ def _edit(history: History, act: str, value: str, topic: int, keys: list[str]) -
         said = f"Marked document {checked + 1} of the spot check of {called} as {act}"
         history.edit(said, "spot_check", topic, right + (act == "right"), checked + 1)
 
-# %% ../../nbs/views/session.ipynb #23aff809
+# %% ../../nbs/views/session.ipynb #48c0749a
 class Session:
     """One person's work on a summary."""
 
@@ -113,3 +113,5 @@ class Session:
         self.view = replace(view, summary=summary, topic=holder[self._theme], memory={})
         if summary.parts != before.parts:
             self.view = replace(self.view, page=0, opened={}, within=None)
+        if summary.learned.fine is not before.learned.fine:  # A level past the finest grows the tree.
+            self.view.fine_words = []

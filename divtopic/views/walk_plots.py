@@ -22,9 +22,9 @@ from .canvas import SIZE, axes, chips, fitted, room, rows, rows_height, write
 from .colours import FAINT, INK, MUTED, PALETTE, group_colours, topic_colours
 from ..walk.record import Record
 
-# %% ../../nbs/views/walk_plots.ipynb #5df969ad
+# %% ../../nbs/views/walk_plots.ipynb #67883ff1
 def runs_in_order(n: int, merges: Iterable[tuple[int, int]]) -> list[list[int]]:
-    """The groups that these `(theme, parent)` merges leave of `n` themes, each with every parent before what it took."""
+    """The groups that these `(theme, parent)` merges leave of `n` themes, with each parent before what it took."""
     runs = {theme: [theme] for theme in range(n)}
     for theme, parent in merges:
         runs[parent] += runs.pop(theme)

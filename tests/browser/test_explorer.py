@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 NAME = "<i>From $5 to $10</i>"
 CELLS = [
-    "import divtopic\nsummary = divtopic.summarize(divtopic.datasets.state_of_the_union().take(range(0, 18_000, 6)), k=6)",
-    "explorer = summary.explore()\nexplorer",
+    "import divtopic\nspeeches = divtopic.datasets.state_of_the_union().take(range(0, 18_000, 6))",
+    "explorer = divtopic.summarize(speeches, k=6).explore()\nexplorer",
     "explorer.summary",
 ]
 expect.set_options(timeout=30_000)
@@ -100,8 +100,8 @@ def test_no_edit_is_lost_or_doubled(explorer, page):
 
 
 WHITE_BOXES = """root => [...root.querySelectorAll('*')].filter(node => {
-  const style = getComputedStyle(node), shape = node.matches('path, rect');
-  return (shape ? style.fill : style.backgroundColor) == 'rgb(255, 255, 255)' && node.getBoundingClientRect().width > 20;
+  const style = getComputedStyle(node), colour = node.matches('path, rect') ? style.fill : style.backgroundColor;
+  return colour == 'rgb(255, 255, 255)' && node.getBoundingClientRect().width > 20;
 }).map(node => node.outerHTML.slice(0, 80))"""
 
 
