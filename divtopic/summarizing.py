@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['MAX_THEMES', 'summarize', 'load']
 
-# %% ../nbs/summarizing.ipynb #758d2e75
-from dataclasses import fields, replace
+# %% ../nbs/summarizing.ipynb #a9c9d25b
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -24,13 +24,12 @@ from .summary import Summary
 from .text.corpus import Corpus
 from .text.embedding import Embeddings, embed
 from .text.reading import as_corpus
-from .text.vocabulary import Settings
 from .walk.network import cosine_network
 
 if TYPE_CHECKING:
     from distributed import Client
 
-# %% ../nbs/summarizing.ipynb #8bfc7c46
+# %% ../nbs/summarizing.ipynb #a9ea1f68
 MAX_THEMES = 1000
 
 
@@ -60,14 +59,14 @@ def summarize(
     corpus, embedder, notes = embed(corpus, embeddings, n_jobs) if wants_vectors else (corpus, None, [])
     fit = fit_themes(corpus, k, model, n_start_topics, options["random_state"], n_jobs, checkpoint)
     assignment = assignment_of(fit, corpus, model, options, n_jobs)
-    topics = replace(assignment.topics.noting(*notes), layout=_layout(corpus, reading), embedder=embedder)
+    topics = replace(assignment.topics.noting(*notes), layout=_layout(corpus), embedder=embedder)
     summary = Summary(replace(assignment, topics=topics))
     distinct = summary.k - int(np.triu(cosine_network(summary.topic_word) > 0.9999, 1).any(axis=0).sum())
     if distinct < summary.k and k is not None:
         raise InputError(f"k is {k}, but the documents differ too little: topics repeat. Choose a k of {distinct}.")
     return summary.at(distinct)
 
-# %% ../nbs/summarizing.ipynb #c5d5c0d2
+# %% ../nbs/summarizing.ipynb #3d90a070
 def _read(data: object, client: "Client | None", n_jobs: int | None, reading: dict[str, Any]) -> Corpus:
     if client is None:
         return as_corpus(data, n_jobs=n_jobs, **reading)
@@ -76,11 +75,9 @@ def _read(data: object, client: "Client | None", n_jobs: int | None, reading: di
     return spread(data, client, n_jobs=n_jobs, **reading)
 
 
-def _layout(corpus: Corpus, reading: dict[str, Any]) -> dict[str, object]:
+def _layout(corpus: Corpus) -> dict[str, object]:
     """The options that said where the text is, and not how to count its words."""
-    given = {name: value for name, value in reading.items() if isinstance(value, str | int | list | tuple)}
-    found = {"text": list(corpus.report.text_columns)} if corpus.report.text_columns else {}
-    return found | {name: given[name] for name in given if name not in {option.name for option in fields(Settings)}}
+    return corpus.report.options | ({"text": list(corpus.report.text_columns)} if corpus.report.text_columns else {})
 
 
 def _check_enough_text(corpus: Corpus, k: int) -> None:

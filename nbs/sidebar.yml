@@ -31,7 +31,7 @@ website:
           - section: Clusters
             contents: [cluster/*]
           - section: Foundations
-            contents: [cli, commands, base/*]
+            contents: [cli/*, base/*]
       - section: Experiments
         contents: [experiments/index, experiments/benchmarks, experiments/verdicts, experiments/*]
       - reference

@@ -3,16 +3,21 @@
 import inspect
 import json
 import os
+import signal
 import subprocess
 import sys
+import time
 from dataclasses import fields
 
+import numpy as np
 import pandas as pd
 import pytest
 
 import divtopic
-from divtopic import cli, commands
-from divtopic.text.vocabulary import Settings
+from divtopic import cli
+from divtopic.cli import commands
+from divtopic.cli.options import OPTIONS
+from divtopic.text.settings import Settings
 
 PROGRAM = [sys.executable, "-c", "import sys, divtopic.cli; sys.exit(divtopic.cli.main())"]
 SEA = ["navy", "ships", "sailors", "harbour", "fleet", "anchor"]
@@ -44,28 +49,34 @@ def test_summarize_writes_everything_and_apply_agrees(run):
     assert code == 0
     assert sorted(os.listdir()) == ["d.csv", "m", "r.html", "survey.csv", "t.xlsx"]
     fitted = json.loads(out)
-    assert [topic["share"] for topic in fitted["topics"]] == divtopic.summarize("survey.csv", 2).shares.tolist()
+    assert [topic["share"] for topic in fitted["topics"][:2]] == divtopic.summarize("survey.csv", 2).shares.tolist()
     assert fitted["documents"][7]["id"] == "007"
     assert json.loads(run("apply m survey.csv --json")[1])["documents"] == fitted["documents"]
-    assert "13 documents in 2 saved topics" in run("apply m survey.csv")[1]
+    assert "2 topics in 13 documents" in run("apply m survey.csv")[1]
 
 
-def test_diversity_ranks_the_mixed_answer_first_and_prints_safely(run):
-    code, out, _ = run("diversity survey.csv -k 2 -n 1 --out scores.csv --save m")
+def test_diversity_ranks_the_mixed_answer_first_and_prints_safely(run, survey):
+    rng = np.random.default_rng(0)
+    subjects = [[f"{stem}{a}{b}k" for a in "bcdfg" for b in "aiou"] for stem in ("nav", "tax", "law", "far")]
+    pure = [" ".join(rng.choice(words, 30)) + "." for words in subjects * 20]
+    table = pd.DataFrame({"id": [*range(80), survey.id[12]], "answer": [*pure, f"{pure[0]}\n\n{pure[1]}"]})
+    table.to_csv("survey.csv", index=False)
+    code, out, _ = run("diversity survey.csv -k 4 -n 1 --out scores.csv --with-text --save m")
     assert code == 0 and "red [31m id" in out and "\x1b" not in out
-    assert pd.read_csv("scores.csv")["diversity"].idxmax() == 12
+    written = pd.read_csv("scores.csv")
+    assert written["diversity"].idxmax() == 80 and written["text"].tolist() == table.answer.tolist()
     assert run("apply m survey.csv -n 1")[1] == out
 
 
 def test_every_reading_option_has_a_flag():
     keywords = {*inspect.signature(divtopic.read_corpus).parameters, *(field.name for field in fields(Settings))}
-    assert keywords - set(cli.OPTIONS) == {"path", "options", "tokenizer"}
+    assert keywords - set(OPTIONS) == {"path", "options", "tokenizer"}
 
 
 def test_the_flag_that_an_error_names_puts_it_right(run, survey):
     survey.to_csv("windows.csv", index=False, sep=";", encoding="cp1252")
     assert "--encoding 'cp1252'" in run("summarize windows.csv -k 2")[2]
-    assert run("summarize windows.csv -k 2 --encoding cp1252") == run("summarize survey.csv -k 2")
+    assert run("summarize windows.csv -k 2 --json --encoding cp1252") == run("summarize survey.csv -k 2 --json")
 
 
 def test_word_lists_come_typed_or_from_a_file(run, tmp_path):
@@ -84,6 +95,13 @@ def test_word_lists_come_typed_or_from_a_file(run, tmp_path):
         ("summarize survey.csv --sheet one", "--sheet does not apply"),
         ("summarize survey.csv --stop-words @missing.txt", "missing.txt"),
         ("summarize survey.csv --save-counts", "without --save"),
+        ("summarize survey.csv --name Pay", "--name 0=Parking"),
+        ("summarize survey.csv --by team", "needs a column"),
+        ("summarize survey.csv --controls team", "without --by"),
+        ("summarize survey.csv --where id", "--where must be"),
+        ("summarize survey.csv --where id=none", "No row meets the conditions in --where"),
+        ("summarize survey.csv --where answer>3", "both must be numbers"),
+        ("summarize survey.csv --codebook missing.csv", "no codebook file"),
         ("diversity survey.csv -n 0", "-n must be"),
         ("diversity survey.csv -k 0", "-k must be"),
         ("apply survey.csv survey.csv", "not a divtopic file"),
@@ -147,3 +165,69 @@ def test_files_that_were_not_read_are_mentioned(tmp_path, capsys):
     assert cli.main(["summarize", str(tmp_path), "--json"]) == 0
     assert "b.pdf, c.pdf" in capsys.readouterr().err
     assert "b.pdf, c.pdf" in repr(divtopic.summarize(tmp_path))
+
+
+@pytest.fixture
+def tickets():
+    """Team a writes of the sea and team b of money, but for every fifth row."""
+    rng = np.random.default_rng(0)
+    subjects = [(SEA, MONEY)[(row % 2) ^ (row % 5 == 0)] for row in range(120)]
+    table = pd.DataFrame({"Q1": [", ".join(rng.choice(words, 4, replace=False)) for words in subjects]})
+    table = table.assign(Notes="We rang them back at once", team=["a", "b"] * 60, stars=np.arange(120) % 5 + 1)
+    table = table.assign(sent=[f"01/{row % 12 + 1:02}/2024" for row in range(120)], nr=np.arange(120) + 500)
+    table.to_csv("tickets.csv", index=False)
+    return table
+
+
+def test_effects_are_those_of_python(run, tickets):
+    code, out, _ = run("summarize tickets.csv -k 2 --by TEAM --by stars --controls stars --effects e.csv")
+    expected = divtopic.summarize("tickets.csv", 2).effects("team", controls="stars")
+    written = pd.read_csv("e.csv")
+    assert code == 0 and " ".join(expected.sentences[0].split()) in " ".join(out.split())
+    assert written.by.unique().tolist() == ["team", "stars"]
+    assert np.allclose(written.query("by == 'team'").estimate, expected.estimate)
+
+
+def test_columns_and_dates_are_asked_about_before_the_fit(run, tickets, monkeypatch):
+    assert run("summarize tickets.csv -k 2 --by sent --day-first")[0] == 0
+    monkeypatch.setattr(commands, "summarize", None)
+    assert "Set --by to one of" in run("summarize tickets.csv --by taem")[2]
+    assert "--day-first if the day comes first, or with --month-first" in run("summarize tickets.csv --by sent")[2]
+
+
+def test_filtered_rows_keep_their_place_and_their_text(run, tickets):
+    code, out, _ = run("summarize tickets.csv -k 2 --where team=b --where stars<=2 --out d.csv --with-text")
+    expected, written = tickets.query("team == 'b' and stars <= 2"), pd.read_csv("d.csv")
+    assert code == 0 and "Skipped 96 filtered rows" in " ".join(out.split())
+    assert written.id.tolist() == [f"Row {row + 2}" for row in expected.index]
+    assert written.text.tolist() == expected.Q1.tolist()
+
+
+def test_apply_remembers_columns_and_names_but_not_the_filter(run, tickets):
+    tickets.assign(Notes=tickets.Q1[::-1].to_numpy()).to_csv("two.csv", index=False, encoding="utf-16")
+    run("summarize two.csv --encoding utf-16 --text Q1 --ids nr --where stars>1 -k 2 --name 0=First --save m")
+    assert run("apply m two.csv --name 1=Second --save m --html r.html")[0] == 0
+    found = json.loads(run("apply m two.csv --json --with-text")[1])
+    assert [topic["label"] for topic in found["topics"][:2]] == ["First", "Second"]
+    assert [(row["id"], row["text"]) for row in found["documents"]] == list(
+        zip(tickets.nr.astype(str), tickets.Q1, strict=True)
+    )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGTERM to catch")
+def test_sigterm_removes_the_copy_of_standard_input(tmp_path):
+    (scratch := tmp_path / "scratch").mkdir()
+    pipes = {"stdin": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*PROGRAM, "summarize", "-"], env=os.environ | {"TMPDIR": str(scratch)}, **pipes) as process:
+        while process.poll() is None and not list(scratch.glob("*/standard input")):
+            time.sleep(0.02)
+        process.send_signal(signal.SIGTERM)
+        assert (process.wait(), process.stderr.read()) == (143, b"divtopic: Stopped.\n")
+    assert not list(scratch.iterdir())
+
+
+def test_printing_a_summary_loads_no_heavy_library():
+    script = "import sys, divtopic.cli; divtopic.cli.main(); print(*sys.modules)"
+    done = subprocess.run([PROGRAM[0], "-c", script, "summarize", "survey.csv"], capture_output=True, text=True)
+    assert "Read 13 rows of survey.csv, column 'answer'" in done.stdout
+    assert not {"pandas", "sklearn", "matplotlib"} & set(done.stdout.split())

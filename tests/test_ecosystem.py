@@ -74,7 +74,7 @@ def test_with_nowhere_to_keep_compiled_code(tmp_path):
         module.with_name("__pycache__").touch()
     (home := tmp_path / "home").touch()
     before = sorted(tmp_path.rglob("*"))
-    script = "import divtopic.commands; print(divtopic.PLSA(2).fit([[3, 0], [0, 3]]).components_.max(1).round())"
+    script = "import divtopic.cli.commands; print(divtopic.PLSA(2).fit([[3, 0], [0, 3]]).components_.max(1).round())"
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, env={"HOME": str(home)}, capture_output=True)
     assert (done.stdout.strip(), done.stderr) == (b"[1. 1.]", b"")
     assert sorted(tmp_path.rglob("*")) == before

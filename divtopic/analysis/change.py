@@ -5,9 +5,7 @@
 # %% auto #0
 __all__ = ['applied', 'real_moves', 'Earlier', 'earlier', 'Change', 'change_of']
 
-# %% ../../nbs/analysis/change.ipynb #becb4afc
-import os
-from contextlib import suppress
+# %% ../../nbs/analysis/change.ipynb #f578b2b1
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,20 +16,13 @@ from .assignment import Assignment, assign
 from ..base.errors import InputError
 from ..models.edits import Group, add_columns
 from ..models.topics import Topics
-from ..text.checks import is_pandas
 from ..text.corpus import Corpus
 from ..text.embedding import embed
-from ..text.reading import as_corpus
+from ..text.reading import as_corpus, read_as_before
 
-# %% ../../nbs/analysis/change.ipynb #ced6f6bb
+# %% ../../nbs/analysis/change.ipynb #81f021b3
 def _counted(topics: Topics, data: object, options: dict[str, Any]) -> Corpus:
-    is_file = isinstance(data, str | os.PathLike) and os.path.isfile(os.path.expanduser(data))
-    if is_file or is_pandas(data, "DataFrame"):  # These can be read twice, which a pipe cannot.
-        column = {name: value for name, value in topics.layout.items() if name == "text"}
-        for layout in [column, topics.layout] if column != topics.layout else [column]:
-            with suppress(InputError):
-                return as_corpus(data, topics.encoder, **layout | options)
-    return as_corpus(data, topics.encoder, **options)
+    return read_as_before(lambda **before: as_corpus(data, topics.encoder, **before | options), data, topics.layout)
 
 
 def applied(assignment: Assignment, data: object, options: dict[str, Any]) -> Assignment:

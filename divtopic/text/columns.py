@@ -16,10 +16,10 @@ from typing import Self
 from ..base.errors import InputError
 from .source import one_or_more
 
-# %% ../../nbs/text/columns.ipynb #3f8bda00
+# %% ../../nbs/text/columns.ipynb #18739106
 TEXT_NAMES = frozenset(
     "text body content abstract comment review message document answer response feedback description verbatim tweet "
-    "post sentence paragraph article transcript complaint narrative utterance remark note suggestion "
+    "post sentence paragraph article transcript complaint narrative utterance suggestion "
     "kommentar antwort commentaire réponse texte avis texto comentario comentário respuesta resposta testo commento "
     "risposta tekst opmerking antwoord текст отзыв комментарий 文本 内容 评论 正文 本文 コメント 回答 내용".split()
 )
@@ -48,7 +48,7 @@ def find_column(name: object, columns: Collection[Hashable], option: str) -> Has
     """The column that the user means by `name`, which was given as `option`."""
     found = [column for column in columns if column == name] or [c for c in columns if folded(c) == folded(name)]
     if len(found) != 1:
-        raise InputError(f"There is no column {name!r}. Set {option}= to one of: {listed(columns)}.")
+        raise InputError(f"There is no column {name!r}. Set {option} to one of: {listed(columns)}.")
     return found[0]
 
 # %% ../../nbs/text/columns.ipynb #f4b157b8
@@ -73,7 +73,7 @@ class Contents:
         capitals = sum(word[0].isupper() for word in words) / max(len(words), 1)
         return cls(len(words) / max(len(different), 1), len(different) / max(len(filled), 1), capitals)
 
-# %% ../../nbs/text/columns.ipynb #917519b5
+# %% ../../nbs/text/columns.ipynb #995105a9
 STOCK_VARIETY = 0.25  # Below this, the average phrase stands four times or more.
 
 
@@ -95,7 +95,7 @@ def candidates(samples: Mapping[Hashable, Sequence[object]]) -> dict[Hashable, C
 def named_columns(columns: Collection[Hashable], text: object) -> list[Hashable]:
     """The text columns, where names alone settle it."""
     if names := one_or_more(text):
-        return list(dict.fromkeys(find_column(name, columns, "text") for name in names))
+        return list(dict.fromkeys(find_column(name, columns, "text=") for name in names))
     called_text = [column for column in columns if folded(column) == "text"]
     return called_text if len(called_text) == 1 else []
 

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SAMPLE_CELLS', 'MAX_WAITING_ROWS', 'sample_of', 'Documents', 'corpus_of', 'frame_corpus']
 
-# %% ../../nbs/text/documents.ipynb #0be0e824
+# %% ../../nbs/text/documents.ipynb #df69620b
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -20,6 +20,7 @@ from .checks import MAX_CHARACTERS, as_text
 from .columns import candidates, find_column, folded, is_known_name, listed, text_columns
 from .corpus import Corpus
 from .dates import as_dates
+from .filters import filtered
 from .metadata import typed_table
 from .report import Reading, skipped_in_words
 from .source import Batch, Column, Findings, Layout, cells_of, is_strings, one_or_more
@@ -47,7 +48,7 @@ def sample_of(column: Column) -> list[object]:
         return column.filter(pc.binary_length(column).cast(pa.bool_()))[:SAMPLE_CELLS].to_pylist()
     return column.drop_null()[:SAMPLE_CELLS].to_pylist() if "string" in str(column.type) else []
 
-# %% ../../nbs/text/documents.ipynb #5cb86467
+# %% ../../nbs/text/documents.ipynb #f2c05c0d
 def _texts_of(batch: Batch, chosen: Sequence[Hashable], first: int) -> Iterable["str | pa.Array"]:
     column = batch.columns.get(chosen[0], [])
     if len(chosen) == 1 and not isinstance(column, list) and is_strings(column) and column.nbytes <= MAX_CHARACTERS:
@@ -62,7 +63,7 @@ def _joined(rows: Iterable[Sequence[object]], first: int = 0) -> list[str]:
 
 def _id_column(columns: Iterable[Hashable], ids: object) -> Hashable:
     if ids is not None:
-        return find_column(ids, list(columns), "ids")
+        return find_column(ids, list(columns), "ids=")
     return next((column for column in columns if folded(column) == "id"), None)
 
 # %% ../../nbs/text/documents.ipynb #a7787783
@@ -93,7 +94,7 @@ class _Choice:
         filled = {name: cells for name, cells in samples.items() if cells or not str(name).isdigit()}
         return text_columns(filled if filled and self.text is None else samples, self.text)
 
-# %% ../../nbs/text/documents.ipynb #e2297fd5
+# %% ../../nbs/text/documents.ipynb #ad921e54
 @dataclass
 class Documents:
     """The texts of a source; and once they have all been taken, the ids, the other columns and what was read."""
@@ -109,7 +110,8 @@ class Documents:
 
     def texts(self) -> Iterator["str | pa.Array"]:
         """Every text, in order: one at a time, or many in an array. There may be none."""
-        choice, batches, waiting, done = _Choice(self.layout.text), filter(len, self.batches), [], 0
+        choice, waiting, done = _Choice(self.layout.text), [], 0
+        batches = filtered(self.batches, self.layout, self.findings)
         for batch in batches:
             choice.see(batch)
             waiting.append(batch)
@@ -157,12 +159,13 @@ class Documents:
             self.name, len(rows), columns, self.findings, rows.tolist() if from_one_file else None, self.unit
         )
 
-# %% ../../nbs/text/documents.ipynb #246001bc
+# %% ../../nbs/text/documents.ipynb #3f87a844
 def _at_least_one(documents: Documents) -> Iterator["str | pa.Array"]:
     yield from documents.texts()
     if not documents.others:
         skipped = "; ".join(skipped_in_words(documents.findings.skipped))
         fix = f"Skipped {skipped}." if skipped else "Check that it is not empty, and has rows below any header."
+        fix = "No row meets the conditions in where=." if documents.findings.passed_over["filtered row"] else fix
         raise InputError(f"There are no documents in {documents.name or 'the table'}. {fix}")
 
 
@@ -172,12 +175,16 @@ def corpus_of(documents: Documents, **options: Any) -> Corpus:
     corpus = Corpus.from_texts(_at_least_one(documents), None, metadata, **options)
     if documents.ids is not None:
         corpus.ids = documents.ids
-    corpus.report = replace(corpus.report, **documents.reading.report_fields())
+    corpus.report = replace(corpus.report, **documents.reading.report_fields(), options=documents.layout.reusable())
     return corpus
 
-# %% ../../nbs/text/documents.ipynb #0ec325b5
+# %% ../../nbs/text/documents.ipynb #e555ed88
 def frame_corpus(table: "pd.DataFrame", text: object = None, ids: object = None, **options: Any) -> Corpus:
     """A corpus from a DataFrame."""
+    if options.pop("where", None) is not None:
+        raise InputError(
+            "The option where does not apply to a DataFrame. Pass its rows, as table.query(...) gives them."
+        )
     if not len(table):
         raise InputError("There are no documents: the table has no rows.")
     if len(twice := table.columns[table.columns.duplicated()]):
@@ -190,6 +197,7 @@ def frame_corpus(table: "pd.DataFrame", text: object = None, ids: object = None,
     }
     chosen = text_columns(samples, text)
     id_column = _id_column(table.columns, ids) if ids is None or isinstance(ids, str) else None
+    told = Layout(ids=ids if isinstance(ids, str) else None).reusable()
     if ids is None or id_column is not None:
         ids = table.index if id_column is None else table[id_column]
     others = table[[column for column in table.columns if column not in chosen and column != id_column]].copy()
@@ -199,5 +207,5 @@ def frame_corpus(table: "pd.DataFrame", text: object = None, ids: object = None,
     texts = _joined(table[chosen].to_numpy(object).tolist())
     corpus = Corpus.from_texts(texts, ids, options.pop("metadata", others), **options)
     corpus.index = table.index
-    corpus.report = replace(corpus.report, **Reading("", len(table), tuple(chosen)).report_fields())
+    corpus.report = replace(corpus.report, **Reading("", len(table), tuple(chosen)).report_fields(), options=told)
     return corpus

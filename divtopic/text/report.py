@@ -70,7 +70,7 @@ class Reading:
             "passed_over": +self.findings.passed_over,
         }
 
-# %% ../../nbs/text/report.ipynb #44913acc
+# %% ../../nbs/text/report.ipynb #dcb6fb5e
 @dataclass(frozen=True, repr=False)
 class Report:
     """What a corpus holds, what was dropped on the way, and why."""
@@ -90,6 +90,7 @@ class Report:
     rows: Sequence[int] | None = field(default=None, compare=False)  # The spreadsheet row of each document.
     skipped: dict[str, str] = field(default_factory=dict)  # Files that were not read, and why.
     passed_over: Counter[str] = field(default_factory=Counter)  # How many empty rows, title lines and so on.
+    options: dict[str, object] = field(default_factory=dict)  # What the reader was told, such as the sheet.
 
     @property
     def line(self) -> str:

@@ -51,7 +51,7 @@ def is_strings(column: Column) -> bool:
     """Whether this is an Arrow array of strings."""
     return isinstance(column, pa.Array) and column.type in (pa.string(), pa.large_string())
 
-# %% ../../nbs/text/source.ipynb #88276733
+# %% ../../nbs/text/source.ipynb #b9d6f91b
 @dataclass(frozen=True)
 class Layout:
     """What the user has said about a file. `None` leaves it to the reader."""
@@ -66,6 +66,7 @@ class Layout:
     sheet: str | Sequence[str] | None = None
     vocabulary: object = None
     dayfirst: bool | None = None
+    where: str | Sequence[str] | None = None
 
     @classmethod
     def split(cls, options: Mapping[str, Any]) -> tuple[Self, dict[str, Any]]:
@@ -86,6 +87,11 @@ class Layout:
         except (LookupError, TypeError) as error:
             raise InputError(f"There is no encoding {own['encoding']!r}. Try 'utf-8', 'cp1252' or 'utf-16'.") from error
         return cls(**own), others
+
+    def reusable(self) -> dict[str, object]:
+        """What may hold for another file of the same kind. The choice of rows does not."""
+        given = {name: value for name, value in vars(self).items() if isinstance(value, str | int | list | tuple)}
+        return {name: value for name, value in given.items() if name not in ("where", "vocabulary")}
 
 
 def one_or_more(names: object) -> list[Hashable]:

@@ -53,8 +53,8 @@ def _header_place(sample: Sequence[Row], text: object) -> int:
             return place
     return first
 
-# %% ../../nbs/text/tables.ipynb #655f230f
-_OTHER_NAMES = frozenset("id name date time year title subject question label category group type user author".split())
+# %% ../../nbs/text/tables.ipynb #8439be15
+_OTHER_NAMES = frozenset("id name date time year title subject question label category group user note notes".split())
 _CODE = re.compile(r"[A-Z]{1,3}\d+\b.*|[^\W\d_]+(?:[_.]\w+|\d+|(?<=[a-z])[A-Z]\w+)+|[a-z]|.*:")
 
 
