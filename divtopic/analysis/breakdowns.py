@@ -78,7 +78,7 @@ def mean_of(assignment: Assignment, column: Column) -> pd.DataFrame:
     notes = [f"Left out for want of a value: {values.isna().sum():,} of {len(values):,} documents."]
     return NotedTable.of(pd.DataFrame(table).reset_index(drop=True), notes if values.hasnans else [])
 
-# %% ../../nbs/analysis/breakdowns.ipynb #fd7da1ca
+# %% ../../nbs/analysis/breakdowns.ipynb #4f226edd
 MAX_GROUPS = 48
 MISSING, OTHERS = "(missing)", "(others)"
 
@@ -101,11 +101,11 @@ def in_steps(values: pd.Series, period: str | float | None = None) -> tuple[pd.S
     width = fitting_width(values) if period is None else period
     return in_periods(values, width), "", float(width)
 
-
+# %% ../../nbs/analysis/breakdowns.ipynb #5fe0edaa
 def in_groups(values: pd.Series) -> pd.Series:
     """Any column as at most `MAX_GROUPS` named groups, in their order. Missing values stay missing."""
     if values.dtype.kind in "iuf" and values.nunique() > FEW_GROUPS and kind_of(values) != "time":
-        values = pd.qcut(values.astype(float), 5, duplicates="drop").pipe(_named_bands, values)
+        values = _fifths(values.astype(float))
     groups = values.astype("category").cat.remove_unused_categories()
     names = np.array([name_of(value) for value in groups.cat.categories], object)
     names[np.argsort(-groups.value_counts(sort=False).to_numpy(), kind="stable")[MAX_GROUPS:]] = OTHERS
@@ -113,9 +113,11 @@ def in_groups(values: pd.Series) -> pd.Series:
     return pd.Series(pd.Categorical(np.append(names, None)[groups.cat.codes], order), name=values.name)
 
 
-def _named_bands(bands: pd.Series, values: pd.Series) -> pd.Series:
-    ends = values.groupby(bands, observed=False).agg(["min", "max"]).dropna()
-    return bands.cat.rename_categories({band: f"{low:g} to {high:g}" for band, (low, high) in ends.iterrows()})
+def _fifths(numbers: pd.Series) -> pd.Series:
+    bands = pd.cut(numbers, [-np.inf, *numbers.quantile([0.2, 0.4, 0.6, 0.8]).unique(), np.inf])
+    ends = numbers.groupby(bands, observed=True).agg(["min", "max"])
+    names = {band: " to ".join(dict.fromkeys(f"{end:.6g}" for end in pair)) for band, pair in ends.iterrows()}
+    return bands.map(names).astype(pd.CategoricalDtype(list(dict.fromkeys(names.values()))))
 
 # %% ../../nbs/analysis/breakdowns.ipynb #da2fdc14
 @dataclass(frozen=True)

@@ -23,12 +23,12 @@ from ..text.dates import AmbiguousDates, as_dates
 
 Column = Hashable | Iterable[object]  # A column's name, or one value for each document.
 
-# %% ../../nbs/analysis/groups.ipynb #f097ed87
+# %% ../../nbs/analysis/groups.ipynb #650e493c
 def _in_row_order(assignment: Assignment, values: pd.Series) -> pd.Series:
     index, rows = values.index, pd.RangeIndex(len(values))
     known = [pd.Index(assignment.ids, dtype=object, tupleize_cols=False)]
-    if (source := getattr(assignment.corpus, "index", None)) is not None:
-        known.append(source)
+    if assignment.corpus is not None and assignment.corpus.index is not None:
+        known.append(assignment.corpus.index)
     if index.is_(assignment.metadata.index) or any(map(index.equals, known)):
         return values
     orders = [index.astype(object).get_indexer(labels) for labels in (*known, rows) if index.is_unique]

@@ -27,7 +27,7 @@ from divtopic.views.display import (
 )
 from .excerpts import typical_excerpts
 
-# %% ../../nbs/views/markup.ipynb #af8f2ce3
+# %% ../../nbs/views/markup.ipynb #35bf452c
 _PIECES = """
 {% macro chip(topic) %}
 <span class="dt-chip" style="background:{{ colours[topic] }};color:{{ ink_on(colours[topic]) }}">{{ topic }}</span>
@@ -50,32 +50,15 @@ _PIECES = """
 {% endfor %}</div>
 {% endmacro %}
 
-{% macro finer(themes, words, sizes) %}
-{% for theme in themes %}
-<div class="dt-line"><span dir="auto">{{ words[theme]|join(", ") }}</span>
-<b>{{ percent(sizes[theme]) }}</b></div>
-{% endfor %}
-{% endmacro %}
-
 {% macro share_cells(topic) %}
 {% set share = summary.shares[topic] if topic >= 0 else summary.unplaced_share %}
 <div>{{ chip(topic) if topic >= 0 }}</div>
 <div><b>{{ percent(share) }}</b>{{ bar(share / [summary.shares.max(), summary.unplaced_share]|max, colours[topic]) }}
 <span class="dt-note">{{ counted(summary.sizes[topic] if topic >= 0 else summary.n_unplaced, "document") }}</span></div>
 {% endmacro %}
-
-{% macro document(excerpt, about="", quotes=true, themes=true) %}
-<div class="dt-document">
-  <div class="dt-note"><b><bdi>{{ excerpt.id }}</bdi></b>{% if about %} · {{ about }}{% endif %}
-  {%- if excerpt.score is not none %} · diversity {{ "%.3g"|format(excerpt.score) }}{% endif %}
-  {%- if not excerpt.shares %} · no usable words{% endif %}</div>
-  {% if themes %}{{ mix(excerpt.shares) }}{% endif %}
-  {% for passage in excerpt.passages if quotes %}<p>{{ quote(passage) }}</p>{% endfor %}
-</div>
-{% endmacro %}
 """
 
-# %% ../../nbs/views/markup.ipynb #bd1a6d06
+# %% ../../nbs/views/markup.ipynb #5fede22f
 STYLE = Markup("""
 .divtopic { line-height: 1.45; overflow-wrap: anywhere; }
 .divtopic p { margin: .3em 0; }
@@ -85,15 +68,7 @@ STYLE = Markup("""
 .divtopic .dt-bar { display: block; height: 7px; border-radius: 4px; background: #8882; }
 .divtopic .dt-bar span { display: block; height: 100%; min-width: 2px; border-radius: 4px; }
 .divtopic .dt-note { opacity: .72; font-size: .88em; }
-.divtopic .dt-title { font-size: 1.25em; }
-.divtopic .dt-head { margin: .9em 0 .3em; font-size: .8em; font-weight: 600; letter-spacing: .04em; opacity: .72; }
-.divtopic .dt-pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(17em, 1fr)); gap: 0 2.2em; }
-.divtopic .dt-word { display: grid; grid-template-columns: 9em 1fr 3.6em; gap: .6em; align-items: center; }
-.divtopic .dt-word .dt-note { text-align: right; }
 .divtopic .dt-mix { display: flex; flex-wrap: wrap; gap: .2em 1.1em; margin: .3em 0; font-size: .92em; }
-.divtopic .dt-line { display: flex; justify-content: space-between; gap: 1em; padding: .12em 0; }
-.divtopic .dt-line b { font-weight: 400; opacity: .72; white-space: nowrap; }
-.divtopic .dt-document { padding: .55em 0; border-top: 1px solid #8883; }
 .divtopic .dt-row { display: grid; grid-template-columns: 1.7em 8.5em minmax(0, 1fr); gap: .8em; max-width: 62em;
   padding: .55em 0; border-top: 1px solid #8883; }
 .divtopic .dt-row .dt-quote { font-size: .92em; }

@@ -39,7 +39,7 @@ _OPENING = """<!doctype html>
 least a point wide.</p>{% endif %}
 """
 
-# %% ../../nbs/views/report_page.ipynb #289c2366
+# %% ../../nbs/views/report_page.ipynb #521f23a7
 _DOCUMENTS = """
 {% macro pieces(line) %}
 {% for text, topic in line %}{% if topic is none %}{{ text }}{% else %}<mark>{{ text }}</mark>{% endif %}{% endfor %}
@@ -63,7 +63,7 @@ _DOCUMENTS = """
 {% for one in findings if one.topic == topic %}<p>It {{ one.claim }}: {{ one.figures }}.</p>{% endfor %}
 {% for remark in theme.remarks %}<p>{{ remark }}</p>{% endfor %}
 {% if theme.parts[1:] %}<h4>Finer themes inside it</h4>{% for words, share in theme.parts %}
-<div class="dt-line"><span dir="auto">{{ words }}</span> <b>{{ percent(share) }}</b></div>{% endfor %}{% endif %}
+<div class="part"><span dir="auto">{{ words }}</span> <b>{{ percent(share) }}</b></div>{% endfor %}{% endif %}
 {% endmacro %}
 """
 
@@ -99,7 +99,7 @@ again to a sample. A shaky one does not: read its documents before you rely on i
 {% if quoting %}<p class="dt-note">Documents are given in full up to {{ counted(length, "character") }}.</p>{% endif %}
 """
 
-# %% ../../nbs/views/report_page.ipynb #e0c8485b
+# %% ../../nbs/views/report_page.ipynb #1b709657
 _REST = """
 {% for section in sections %}
 <h2 id="by-{{ loop.index }}">By <bdi>{{ section.name }}</bdi></h2>{{ breakdown(section, true) }}
@@ -121,8 +121,14 @@ Neighbours are alike in {{ map.basis }}; the themes give only the colours. {{ ma
 
 {% if diverse %}<h2 id="diverse">Documents that span several themes</h2>
 <p class="dt-note">These give the most room to subjects that seldom meet.</p>
-{% for excerpt in diverse %}{{ document(excerpt) }}{% endfor %}{% endif %}
+{% for one in diverse %}<div class="diverse"><div class="about"><b><bdi>{{ one.id }}</bdi></b></div>{{ mix(one.shares) }}
+{% for passage in one.passages %}{% set subject = one.subjects[loop.index0][1] if one.subjects else "" %}
+<p>{% if subject %}<b><bdi>{{ subject }}</bdi>:</b> {% endif %}{{ quote(passage) }}</p>{% endfor %}</div>
+{% endfor %}{% endif %}
+"""
 
+# %% ../../nbs/views/report_page.ipynb #089e500e
+_REST += """
 <h2 id="method">How it was made</h2>
 <p>A statistical model found many fine themes in the documents, and let like themes absorb each other. It can be wrong
 about any one document, so check a theme against its documents before you rely on it.</p>
@@ -288,7 +294,7 @@ dt { color: #565d6b; }
 dd { margin: 0; }
 """
 
-# %% ../../nbs/views/report_page.ipynb #a806b910
+# %% ../../nbs/views/report_page.ipynb #952cf952
 _ROWS = """
 #search input { font: inherit; box-sizing: border-box; width: min(100%, 26em); margin: .4em .6em .4em 0;
   padding: .45em .7em; border: 1px solid #aab0bb; border-radius: 6px; }
@@ -312,13 +318,15 @@ output { font-size: .86em; color: #8a4b00; }
 .extra { width: 6.4em; line-height: 1.2; text-align: center; }
 .shaky { color: #b03a00; font-weight: 600; }
 .inside { margin: 0 0 1.2em .75em; padding-left: 1.6em; border-left: 3px solid var(--colour); }
-.inside > :is(p, .dt-line) { font-size: .93em; }
+.inside > :is(p, .part) { font-size: .93em; }
 .divtopic .words { display: flex; flex-wrap: wrap; gap: .3em; margin: .3em 0 .7em; }
 .words bdi, .documents mark { background: color-mix(in srgb, var(--colour) 16%, transparent); }
 .words bdi { padding: .05em .55em; border-radius: 4px; }
 .divtopic .documents mark { border-color: var(--colour); }
+.part { display: flex; justify-content: space-between; gap: 1em; }
+.part b { font-weight: 400; color: #565d6b; white-space: nowrap; }
 .documents { list-style: none; margin: 0; padding: 0; }
-.documents li { padding: .5em 0; border-top: 1px solid #eceef1; }
+.documents li, .diverse { padding: .5em 0; border-top: 1px solid #eceef1; }
 .about { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 0 1em; font-size: .82em; color: #565d6b; }
 .documents li > small { display: block; color: #565d6b; }
 .text { font-size: .95em; padding-bottom: 3px; }
@@ -337,7 +345,7 @@ _FOLDED += """
 .searching .inside > :not(.documents), .searching .inside button { display: none; }
 """
 
-# %% ../../nbs/views/report_page.ipynb #5bf5dc9e
+# %% ../../nbs/views/report_page.ipynb #6e631db7
 _NARROW = """
 @media screen and (max-width: 720px) {
   body { padding-top: 1.2rem; font-size: 15px; }
@@ -363,7 +371,7 @@ _NARROW = """
   .documents li:nth-child(n + 3) { display: none; }
   .text { max-height: 4.35em; overflow: hidden; }
   h2, h4, h2 + p, summary { break-after: avoid; }
-  .row, .words, figure, dl, .dt-document, .documents li { break-inside: avoid; }
+  .row, .words, figure, dl, .diverse, .documents li { break-inside: avoid; }
   .frame { max-width: 130mm; }
   .divtopic .dt-scroll { overflow: visible; }
   .divtopic table.dt-groups tbody th { position: static; }
