@@ -128,7 +128,7 @@ def _count_all_words(block: Block, threads: Threads, topics: np.ndarray) -> np.n
     counts = state.e_step(padded(state.topic_weights()), topics, threads).word_counts
     return np.asfortranarray(counts[:, : state.n_topics].T)  # A layout that survives a trip between machines.
 
-# %% ../../nbs/engines/em.ipynb #0d99d1aa
+# %% ../../nbs/engines/em.ipynb #fbc0e0e7
 class EM:
     """Expectation-maximisation for PLSA. Mixes start even, or in proportion to the pseudo-counts."""
 
@@ -147,7 +147,7 @@ class EM:
         self.sizes = np.full(len(topic_word), self._n_tokens / len(topic_word))
         self._topics = word_major(topic_word, totals / self._n_tokens if background else None)
         # Where words are many and tokens few, a prior on every word would drown the data.
-        self._word_prior = min(self.smoothing.word_prior, 0.25 * self.sizes[0] / len(totals))
+        self.word_prior = min(self.smoothing.word_prior, 0.25 * self.sizes[0] / len(totals))
         self._counts = self._topics * np.float32(self.sizes[0])
         if pseudo_counts is not None:
             blocks.total(_guide, pseudo_counts, True)
@@ -171,7 +171,7 @@ class EM:
         relative_size = np.minimum(1, self.sizes / self.sizes.mean())
         terms = m_step_terms(self.smoothing.doc_prior * relative_size, 1, width, self.smoothing.shrinkage)
         self._counts, sizes, likelihood = self.blocks.total(_step_block, self._topics, walk, terms, self._row_sum)
-        self.sizes, prior = sizes[:n_topics], self._word_prior * relative_size
+        self.sizes, prior = sizes[:n_topics], self.word_prior * relative_size
         self.sizes = self.sizes if transitions is None else self.sizes @ transitions
         terms = m_step_terms(prior, 1 / np.maximum(self.sizes + n_words * prior, 1e-20), width)
         self._topics = _new_topics(self._counts, self._topics, walk, terms, self.blocks.threads)
@@ -193,5 +193,5 @@ class EM:
         topics = np.ones((len(self.sizes), len(self._topics)))
         for _ in range(2):  # The first round shares a token by its document alone; the second, by its word too.
             counts = self.blocks.total(_count_all_words, word_major(topics))
-            topics = counts.astype(float) + self._word_prior + 1e-15
+            topics = counts.astype(float) + self.word_prior + 1e-15
         return topics / topics.sum(axis=1, keepdims=True)

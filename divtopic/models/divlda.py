@@ -5,22 +5,16 @@
 # %% auto #0
 __all__ = ['DivLDA']
 
-# %% ../../nbs/models/divlda.ipynb #02
-from dataclasses import replace
-from typing import Any
-
+# %% ../../nbs/models/divlda.ipynb #3f8e36c1
 import numpy as np
 
-from ..engines.blocks import Blocks
-from .checkpoint import Checkpoint
-from .diverse import DiverseModel
-from .lda import SampledModel
-from ..walk.record import Record
-from ..walk.schedule import Printed
+from .base import TopicModel
 
-# %% ../../nbs/models/divlda.ipynb #05
-class DivLDA(SampledModel, DiverseModel):
+# %% ../../nbs/models/divlda.ipynb #cabb200c
+class DivLDA(TopicModel):
     """LDA in which prominent topics absorb small, similar ones. Counts must be whole numbers."""
+
+    _model, _walks = "lda", True
 
     def __init__(
         self,
@@ -29,25 +23,15 @@ class DivLDA(SampledModel, DiverseModel):
         n_start_topics: int | None = None,  # How many to begin with.
         gamma: float | str = "auto",  # "auto" steers the walk; a number runs the paper's Algorithm 2.
         alpha: float = 0.1,  # The chance that a token considers moving. Not the document prior.
-        warm_up: int | None = None,  # Plain sweeps before the walk. The default is 50.
+        warm_up: int | None = None,  # Plain steps before the walk: 6 if steered, or else up to 50.
         doc_topic_prior: float | None = None,  # None learns one for each topic.
         topic_word_prior: float = 0.01,  # Beta.
         max_iter: int = 1000,  # With a numeric gamma, how many sweeps to take. A steered fit stops by itself.
         count_self: bool = True,  # With a numeric gamma: whether eq. 4's sum includes w(i, i).
         n_jobs: int | None = None,  # Threads. The default is every core; the result is the same.
-        random_state: Any = 0,  # The seed of every draw.
+        random_state: int | np.random.Generator | None = 0,  # The seed of every draw.
     ) -> None:
         self.n_topics, self.n_start_topics, self.gamma, self.alpha = n_topics, n_start_topics, gamma, alpha
         self.doc_topic_prior, self.topic_word_prior = doc_topic_prior, topic_word_prior
         self.warm_up, self.max_iter, self.count_self = warm_up, max_iter, count_self
         self.n_jobs, self.random_state = n_jobs, random_state
-
-    def _train(self, blocks: Blocks, seed: int, checkpoint: Checkpoint | None) -> tuple[np.ndarray, Record]:
-        topics, schedule = self._plan(blocks, seed, warm_up=50, polish=60)
-        if isinstance(schedule, Printed):
-            # Algorithm 2 starts from tokens with random topics, and does not stop when the number of topics settles.
-            return self._sample(blocks, len(topics), replace(schedule, patience=self.max_iter), seed, checkpoint)
-        return self._sample(blocks, topics, schedule, seed, checkpoint)
-
-    def _usual_start(self, k: int) -> int:
-        return max(2 * k, min(4 * k, 100))

@@ -5,24 +5,25 @@
 # %% auto #0
 __all__ = ['sparse_mixes', 'switch_words', 'PTM']
 
-# %% ../../nbs/models/ptm.ipynb #e604aafc
+# %% ../../nbs/models/ptm.ipynb #aa4860e7
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
 from scipy.special import entr
-from sklearn.utils.validation import check_is_fitted
 
-from ..base.errors import InputError, whole_number
+from ..base.errors import InputError
 from ..base.runtime import Threads, kernel
+from ..base.writing import Destination
 from ..engines.blocks import Block, Blocks, word_totals
 from ..engines.e_step import EStep, word_major
 from ..engines.em import EM
 from ..engines.inference import fold_in
 from ..engines.vectors import padded
-from .base import TopicModel, checked_topics
-from .checkpoint import Checkpoint
+from .base import TopicModel
+from .fitting import Fit
+from .mixture import Mixture
+from .plan import Plan, checked_topics
 from .start import sketched_topics
 from .training import train
 from ..walk.record import Record
@@ -107,7 +108,7 @@ def switch_words(expected: np.ndarray, shared: np.ndarray, lengths: np.ndarray) 
     cost = (specific * price).sum() + specific.size * entropy - np.log(specific.size) / 2
     return np.where(specific, counts / scale, shared), float(cost)
 
-# %% ../../nbs/models/ptm.ipynb #b1f79dd3
+# %% ../../nbs/models/ptm.ipynb #d240de0f
 def _round(block: Block, threads: Threads, topic_word: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
     mixes, cost = sparse_mixes(block.counts, topic_word, threads)
     topics = word_major(topic_word)
@@ -124,26 +125,26 @@ class PTM(TopicModel):
         *,
         max_iter: int = 10,  # Rounds of setting the switches.
         n_jobs: int | None = None,  # Threads. The default is every core; the result is the same.
-        random_state: Any = 0,  # The seed of the first topics.
+        random_state: int | np.random.Generator | None = 0,  # The seed of the first topics.
     ) -> None:
         self.n_topics, self.max_iter, self.n_jobs, self.random_state = n_topics, max_iter, n_jobs, random_state
 
-    def transform(self, X: Any) -> np.ndarray:
+    def transform(self, X: object) -> np.ndarray:
         """Each document's sparse mix of topics. Rows sum to 1."""
-        check_is_fitted(self, "components_")
         with Threads(self.n_jobs) as threads:
-            return sparse_mixes(self._corpus(X).counts, self.components_, threads)[0]
+            return sparse_mixes(self._new_documents(X).counts, self.components_, threads)[0]
 
-    def _train(self, blocks: Blocks, seed: int, checkpoint: Checkpoint | None) -> tuple[np.ndarray, Record]:
+    def _learn(self, blocks: Blocks, plan: Plan, checkpoint: Destination | None) -> Fit:
         if checkpoint:
             raise InputError("PTM keeps no checkpoints. Leave the option out.")
-        k, n_rounds = checked_topics("n_topics", self.n_topics, blocks), whole_number("max_iter", self.max_iter)
-        start, totals, record = EM(blocks, sketched_topics(blocks, k, seed)), word_totals(blocks), Record.blank(k)
+        k = checked_topics("n_topics", plan.n_topics, blocks)
+        start, totals = EM(blocks, sketched_topics(blocks, k, plan.seed)), word_totals(blocks)
+        record = Record(np.arange(k))
         train(start, Plain(max_iter=20))
         topics, self.shared_ = start.topic_word_counts(), totals / totals.sum()
         topics, topics_cost = switch_words(topics, self.shared_, start.sizes)
-        for _ in range(n_rounds):
+        for _ in range(plan.max_iter):
             expected, lengths, documents_cost = blocks.total(_round, topics)
-            record.add_step(expected.sum(axis=1), -(documents_cost + topics_cost) / totals.sum(), None, None)
+            record.add_step(expected.sum(axis=1), -(documents_cost + topics_cost) / totals.sum(), None)
             topics, topics_cost = switch_words(expected, self.shared_, lengths)
-        return topics, record
+        return Fit(Mixture(topics / topics.sum(axis=1, keepdims=True, dtype=float)), record.alive, record)

@@ -5,18 +5,16 @@
 # %% auto #0
 __all__ = ['top_k', 'mmr_top_k', 'divrank', 'divrank_top_k']
 
-# %% ../../nbs/models/selection.ipynb #02
-from typing import Any
-
+# %% ../../nbs/models/selection.ipynb #0c286b38
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..base.errors import InputError, whole_number
-from .base import number_between
+from ..base.errors import InputError, number_between, whole_number
 from ..walk.network import cosine_network
 from ..walk.transitions import reinforced_transitions
 
-# %% ../../nbs/models/selection.ipynb #06
-def _shares(sizes: Any, k: int) -> np.ndarray:
+# %% ../../nbs/models/selection.ipynb #cd6ed8df
+def _shares(sizes: ArrayLike, k: int) -> np.ndarray:
     sizes = np.asarray(sizes, float)
     if sizes.ndim != 1 or not (sizes >= 0).all() or not 0 < sizes.sum() < np.inf:
         raise InputError("sizes must hold one finite number for each topic, none negative and not all zero.")
@@ -24,19 +22,19 @@ def _shares(sizes: Any, k: int) -> np.ndarray:
     return sizes / sizes.sum()
 
 
-def _network(topic_word: Any, n_topics: int) -> np.ndarray:
+def _network(topic_word: ArrayLike, n_topics: int) -> np.ndarray:
     topics = np.asarray(topic_word, float)
     if topics.ndim != 2 or len(topics) != n_topics or not np.isfinite(topics).all():
         raise InputError(f"topic_word must be finite, with a row for each of the {n_topics} sizes; got {topics.shape}.")
     return cosine_network(topics)
 
-# %% ../../nbs/models/selection.ipynb #07
-def top_k(sizes: Any, k: int) -> np.ndarray:
+# %% ../../nbs/models/selection.ipynb #780002bd
+def top_k(sizes: ArrayLike, k: int) -> np.ndarray:
     """The `k` largest topics."""
     return np.argsort(-_shares(sizes, k), kind="stable")[:k]
 
-# %% ../../nbs/models/selection.ipynb #10
-def mmr_top_k(topic_word: Any, sizes: Any, k: int, size_weight: float = 0.8) -> np.ndarray:
+# %% ../../nbs/models/selection.ipynb #77aa5e5e
+def mmr_top_k(topic_word: ArrayLike, sizes: ArrayLike, k: int, size_weight: float = 0.8) -> np.ndarray:
     """`k` topics by maximal marginal relevance. `size_weight` is lambda."""
     shares, weight = _shares(sizes, k), number_between("size_weight", size_weight, 0, 1)
     network, chosen = _network(topic_word, len(shares)), [int(shares.argmax())]
@@ -46,8 +44,8 @@ def mmr_top_k(topic_word: Any, sizes: Any, k: int, size_weight: float = 0.8) -> 
         chosen.append(int(merit.argmax()))
     return np.array(chosen)
 
-# %% ../../nbs/models/selection.ipynb #13
-def divrank(topic_word: Any, sizes: Any, alpha: float = 0.25, size_weight: float = 0.1) -> np.ndarray:
+# %% ../../nbs/models/selection.ipynb #9493ae8f
+def divrank(topic_word: ArrayLike, sizes: ArrayLike, alpha: float = 0.25, size_weight: float = 0.1) -> np.ndarray:
     """Each topic's share of the visits. `alpha` is the chance of considering a move, and `size_weight` is lambda."""
     visits = shares = _shares(sizes, 1)
     network = _network(topic_word, len(shares))
@@ -60,6 +58,8 @@ def divrank(topic_word: Any, sizes: Any, alpha: float = 0.25, size_weight: float
     return visits
 
 
-def divrank_top_k(topic_word: Any, sizes: Any, k: int, alpha: float = 0.25, size_weight: float = 0.1) -> np.ndarray:
+def divrank_top_k(
+    topic_word: ArrayLike, sizes: ArrayLike, k: int, alpha: float = 0.25, size_weight: float = 0.1
+) -> np.ndarray:
     """The `k` topics with the highest DivRank."""
     return top_k(divrank(topic_word, sizes, alpha, size_weight), k)

@@ -137,7 +137,7 @@ def token_flow(summary: Summary, *, ax: Axes | None = None) -> Axes:
             write(ax, fitted(labels[topic], 0.3 * width - 20, size), 1 + span, middle, (20, 0), size=size)
     return ax
 
-# %% ../../nbs/views/walk_plots.ipynb #8785f14b
+# %% ../../nbs/views/walk_plots.ipynb #8de0f07e
 def learning_curves(
     fit: object,  # A summary, or a fitted model.
     *,
@@ -155,7 +155,7 @@ def learning_curves(
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     alive = ax.twinx()
     alive.step(steps, record.n_alive, where="post", color=PALETTE[5], ls="--", lw=1.2)
-    alive.set_ylim(0, 1.08 * len(record.flow))
+    alive.set_ylim(0, 1.08 * record.n_start)
     alive.set_ylabel("Live topics (dashed)", size=SIZE, color=PALETTE[5])
     alive.yaxis.set_major_locator(MaxNLocator(5, integer=True))
     alive.tick_params(labelsize=SIZE - 0.5, color=FAINT, labelcolor=MUTED)
