@@ -69,7 +69,7 @@ def _common_edges(tokens: Tokens) -> dict[Edge, np.ndarray]:
             edges |= {(length, one): rows[prints == one] for one in common}
     return edges
 
-# %% ../../nbs/text/boilerplate.ipynb #8f55c1bb
+# %% ../../nbs/text/boilerplate.ipynb #8f449d30
 def _common_presence(tokens: Tokens, counted: np.ndarray) -> np.ndarray:
     """A (documents, words) table of which documents have the 100 commonest words among the `counted` tokens."""
     ids, rows = tokens.ids[counted], tokens.rows_of(np.flatnonzero(counted))
@@ -89,11 +89,12 @@ def stock_edges(tokens: Tokens, copies: np.ndarray, is_content: np.ndarray) -> l
     counted = elsewhere[tokens.ids]
     presence, stock, n = _common_presence(tokens, counted), dict[bytes, Edge](), len(tokens)
     has_more, shares = np.bincount(tokens.rows_of(np.flatnonzero(counted)), minlength=n) > 0, presence.mean(axis=0)
-    for edge, rows in edges.items():
-        is_answer = np.average(~has_more[rows], weights=copies[rows]) > ANSWER_SHARE
+    answering = np.zeros(n, bool)
+    for edge, rows in edges.items():  # Shortest first, so a longer edge that holds an answer stays too.
+        answering[rows] |= np.average(~has_more[rows], weights=copies[rows]) > ANSWER_SHARE
         spread = shares * (1 - shares) * (n - len(rows)) / len(rows)
         r_squared = (presence[rows].mean(axis=0) - shares) ** 2 / np.maximum(spread, 1e-12)
-        if r_squared.max() < max(TELLING, BEYOND_CHANCE / n) and not is_answer:
+        if r_squared.max() < max(TELLING, BEYOND_CHANCE / n) and not answering[rows].all():
             stock[(rows * np.sign(edge[0])).tobytes()] = edge  # A longer edge of the same documents replaces it.
     return list(stock.values())
 

@@ -5,68 +5,83 @@
 # %% auto #0
 __all__ = ['MARGIN', 'RULES', 'LONGEST_FORMULA', 'SHORTEST_ENCODED', 'ENCODED_CHANGES', 'page_of', 'clean_page', 'clean']
 
-# %% ../../nbs/text/cleaning.ipynb #6a8eb579
+# %% ../../nbs/text/cleaning.ipynb #44e857e5
 import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
+from string import ascii_letters
 
 import numpy as np
 
 from ..base.runtime import kernel
 from .furniture import BACKSLASHES, BLANK, BROKEN_WORDS, ESCAPES, MAIL, MARKUP, PADDING, Rule
+from .masks import BLOCK, SPARE, between, lowest_bit
 from .store import Texts, decoded, gathered
 
-# %% ../../nbs/text/cleaning.ipynb #25d1ba6a
+# %% ../../nbs/text/cleaning.ipynb #3c440b0b
 MARGIN = 4  # Line breaks after each text: as many bytes as any kernel looks ahead.
 
 
 def page_of(texts: Texts) -> Texts:
     """A copy of `texts` that may be written over. Its offsets leave out the margin before the first text."""
-    page = gathered(texts.data, np.append(0, texts.offsets[:-1]), texts.offsets, MARGIN, ord("\n"))
+    page = gathered(texts.data, np.append(0, texts.offsets[:-1]), texts.offsets, MARGIN, ord("\n"), SPARE)
     return Texts(page.data, page.offsets[1:])
 
-# %% ../../nbs/text/cleaning.ipynb #126efa19
+# %% ../../nbs/text/cleaning.ipynb #5fc53493
+_ANCHOR = 12  # A row of `signs` has that byte at this place, zeros around the sign, and the rule's bit at the end.
+
+
 @kernel
 def _find_signs(
     page: np.ndarray, starts: np.ndarray, ends: np.ndarray, tables: np.ndarray, signs: np.ndarray, out: np.ndarray
 ) -> None:
-    heads, tails, first_signs = tables[0], tables[1], tables[2]
     for text in range(len(out)):
-        found, before, pair = np.uint32(0), np.uint16(0), np.uint16(10)
-        for i in range(np.uint64(starts[text]), np.uint64(ends[text])):
-            before, pair = pair, np.uint16(pair << 8 | page[i])
-            if heads[before] & tails[pair] & ~found:
-                for sign in range(first_signs[before], first_signs[before + 1]):
-                    same = 2
-                    while signs[sign, same] and signs[sign, same] == page[np.int64(i) - 2 + same]:
-                        same += 1
-                    if not signs[sign, same]:
-                        found = np.uint32(found | 1 << signs[sign, -1])
+        found = np.uint32(0)
+        for block in range(starts[text] - 1, ends[text], BLOCK):
+            plain = between(page, block, 65, 90) | between(page, block, 97, 122) | between(page, block, 128, 255)
+            others = ~(plain | between(page, block, 32, 32) | between(page, block, 0, 0))
+            while others:
+                i, others = block + lowest_bit(others), others & (others - np.uint64(1))
+                byte, after = page[np.uint64(i)], page[np.uint64(i + 1)]
+                if i < ends[text] and tables[0, byte, page[np.uint64(i - 1)]] & tables[1, byte, after] & ~found:
+                    for sign in range(tables[2, byte, after], tables[3, byte, after]):
+                        left, right = _ANCHOR, _ANCHOR
+                        while signs[sign, right] and signs[sign, right] == page[i + right - _ANCHOR]:
+                            right += 1
+                        while signs[sign, left] and signs[sign, left] == page[i + left - _ANCHOR]:
+                            left -= 1
+                        if not (signs[sign, left] or signs[sign, right]):
+                            found = np.uint32(found | 1 << signs[sign, -1])
         out[text] = found
 
-# %% ../../nbs/text/cleaning.ipynb #95befc8d
+# %% ../../nbs/text/cleaning.ipynb #0601ecdb
 # Formulas and addresses are left to kernels, so they have no pattern.
 _ENDINGS = "com org edu gov info io co ly gl me be uk de fr nl es ru au ca eu"
-_FORMULAS = Rule("LaTeX", [f"${chr(byte)}" for byte in range(32, 127)], "")
-_LINKS = Rule("links", ["://", "ww.", *(f"@{chr(byte)}" for byte in range(48, 256))], "")
-_LINKS.signs.extend(f".{ending}" for ending in _ENDINGS.split())
+_FORMULAS = Rule("LaTeX", ["$"], "")
+_LINKS = Rule("links", ["://", "www.", "WWW.", "@", *(f".{ending}" for ending in _ENDINGS.split())], "")
 RULES = [_FORMULAS, *ESCAPES, *BACKSLASHES, *MARKUP, _LINKS, *BROKEN_WORDS, *MAIL]
+
+
+def _sign_row(sign: str, bit: int) -> bytes:
+    letters = len(sign) - len(sign.lstrip(ascii_letters + " \x90\xa0\xad"))
+    return (BLANK * (_ANCHOR - letters) + sign).encode("latin-1").ljust(31, b"\0") + bytes([bit])
 
 
 @cache
 def _sign_tables() -> tuple[np.ndarray, np.ndarray]:
-    """The two tables and where each pair's signs begin; and a row for each sign, with its rule's bit at the end."""
-    signs = sorted(
-        sign.encode("latin-1").ljust(15, b"\0") + bytes([i]) for i, r in enumerate(RULES) for sign in r.signs
-    )
-    rows = np.frombuffer(b"".join(signs), np.uint8).reshape(-1, 16)
-    tables = np.zeros((3, 256, 256), np.uint32)
-    for first, second, third, bit in rows[:, [0, 1, 2, -1]].tolist():
-        tables[0, first, second] |= 1 << bit
-        tables[1, second, third or slice(None)] |= 1 << bit
-    tables[2].flat = np.searchsorted(rows[:, 0].astype(int) << 8 | rows[:, 1], np.arange(1 << 16))
-    return tables.reshape(3, -1), rows
+    """The two tables, with two more for the first sign to compare and the end of those; and the signs."""
+    rows = [_sign_row(sign, bit) for bit, rule in enumerate(RULES) for sign in rule.signs]
+    rows.sort(key=lambda row: row[_ANCHOR:])
+    tables = np.zeros((4, 128, 256), np.uint32)
+    for number, row in enumerate(rows):
+        before, byte, after = (one or slice(None) for one in row[_ANCHOR - 1 : _ANCHOR + 2])
+        tables[0, byte, before] |= 1 << row[-1]
+        tables[1, byte, after] |= 1 << row[-1]
+        tables[3, byte, after] = number + 1
+    for number, row in reversed(list(enumerate(rows))):
+        tables[2, row[_ANCHOR], row[_ANCHOR + 1] or slice(None)] = number
+    return tables, np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), -1)
 
 
 def _signs_in(page: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -159,31 +174,29 @@ def _blank_addresses(page: np.ndarray, starts: np.ndarray, ends: np.ndarray, han
                     page[inside] = 0
     return found
 
-# %% ../../nbs/text/cleaning.ipynb #34336e67
+# %% ../../nbs/text/cleaning.ipynb #cfc0809d
 SHORTEST_ENCODED, ENCODED_CHANGES = 50, 0.4
 _CASES = np.searchsorted([48, 58, 65, 91, 97, 123], np.arange(256), "right").astype(np.uint8)
 _CASES *= _CASES % 2
+_HALF = SHORTEST_ENCODED // 2
 
 
 @kernel
 def _blank_encoded(page: np.ndarray) -> int:
-    found, end = 0, SHORTEST_ENCODED
-    while end < len(page):
-        start = end
-        while _SPACE < page[start] < 127:
-            start -= 1
-        if end - start >= SHORTEST_ENCODED:
+    found, end = 0, 0
+    for place in range(0, len(page) - SPARE, _HALF):
+        if lowest_bit(~between(page, place, 33, 126)) >= _HALF and place > end:
+            start, end, changes = place, place, 0
+            while _SPACE < page[start - 1] < 127:
+                start -= 1
             while _SPACE < page[end] < 127:
                 end += 1
-            changes = 0
-            for i in range(start + 1, end - 1):
+            for i in range(start, end - 1):
                 changes += _CASES[page[i]] != _CASES[page[i + 1]]
-            if changes > ENCODED_CHANGES * (end - start):
+            if end - start >= SHORTEST_ENCODED and changes > ENCODED_CHANGES * (end - start):
                 found += 1
-                for i in range(start + 1, end):
+                for i in range(start, end):
                     page[i] = 0
-            start = end
-        end = start + SHORTEST_ENCODED
     return found
 
 # %% ../../nbs/text/cleaning.ipynb #22df60aa

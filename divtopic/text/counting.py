@@ -69,7 +69,7 @@ def _sampled(chunk: Chunk, _: Threads, keys: np.ndarray, chosen: np.ndarray) -> 
     places = slice(None) if chosen.all() else ranges(tokens.offsets[:-1][chosen], tokens.offsets[1:][chosen])
     return chunk.word_places.take(tokens.ids[places]), tokens.gaps[places]
 
-# %% ../../nbs/text/counting.ipynb #893717f3
+# %% ../../nbs/text/counting.ipynb #198b72a9
 def _gather_evidence(shards: Shards[Chunk], outlines: list[_Outline]) -> tuple[Evidence, np.ndarray, np.ndarray]:
     """Rounds 1 and 2. Also gives `find_copies` of all documents."""
     prints, lengths = (
@@ -77,7 +77,7 @@ def _gather_evidence(shards: Shards[Chunk], outlines: list[_Outline]) -> tuple[E
         np.concatenate([one.lengths for one in outlines]),
     )
     repeated, copies = find_copies(prints)
-    frequencies = add_frequencies(shards.total(_frequencies, add=_together))
+    frequencies = add_frequencies(shards.total(_frequencies, add=_together), shards.threads)
     chosen = ~repeated & (lengths > 0)
     order = np.flatnonzero(chosen)[np.argsort(prints[chosen])]
     chosen[order[np.cumsum(lengths[order]) - lengths[order] >= SAMPLE_TOKENS]] = False

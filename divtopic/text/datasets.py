@@ -38,18 +38,22 @@ def newsgroups() -> Corpus:
         raise InputError(f"Cannot download 20 Newsgroups ({error}). state_of_the_union() needs no network.") from error
     return Corpus.from_texts(posts.data, metadata={"label": np.array(posts.target_names)[posts.target]})
 
-# %% ../../nbs/text/datasets.ipynb #09
+# %% ../../nbs/text/datasets.ipynb #c7756d36
 @dataclass(frozen=True)
 class Planted:
     """A corpus drawn from known topics."""
 
-    corpus: Corpus
-    topic_word: np.ndarray
-    doc_topic: np.ndarray
+    corpus: Corpus  # The documents' counts, over words such as `t2w0`.
+    topic_word: np.ndarray  # The true topics: a row of word probabilities for each.
+    doc_topic: np.ndarray  # The true mixes: a row of topic shares for each document.
 
 
 def planted(
-    k: int = 5, n_documents: int = 500, length: int = 80, n_words: int = 500, random_state: int | None = 0
+    k: int = 5,  # How many topics to plant.
+    n_documents: int = 500,  # How many documents to draw.
+    length: int = 80,  # Tokens in each document.
+    n_words: int = 500,  # The size of the vocabulary, which is shared evenly among the topics.
+    random_state: int | None = 0,  # The same seed gives the same corpus.
 ) -> Planted:
     """Draw `n_documents` of `length` tokens from `k` topics. Each topic puts 90% of its weight on words of its own."""
     k, n_documents, length = (

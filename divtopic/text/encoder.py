@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Grammar', 'tally', 'Joins', 'lost_tokenizer', 'Encoder']
 
-# %% ../../nbs/text/encoder.ipynb #b667a061
+# %% ../../nbs/text/encoder.ipynb #784e5e0a
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -15,15 +15,16 @@ import numpy as np
 from scipy import sparse
 
 from ..base.errors import InputError
+from ..base.runtime import kernel
 from .boilerplate import Edge, boilerplate_places
 from .furniture import BLANK
 from .phrases import DEGREE, SKIPPED, UNKNOWN, carry_negation, joined_pairs, phrase_name
 from .spelling import STEMMED_LANGUAGES, normal
 from .stop_words import DEGREE_WORDS, NEGATORS, stop_list
 from .tokens import ACRONYMS, Tokenizer, Tokens, token_places, tokenize
-from .words import Words, looked_up, packed
+from .words import KeyIndex, Words, packed, word_keys
 
-# %% ../../nbs/text/encoder.ipynb #284ceca2
+# %% ../../nbs/text/encoder.ipynb #9183363b
 @dataclass(frozen=True)
 class Grammar:
     """Which words are passed over, and which are forms of one another."""
@@ -43,57 +44,80 @@ class Grammar:
     def negators(self) -> list[str]:
         return NEGATORS.get(self.negated or "", "").split()
 
-    def mark_negation(self, terms: np.ndarray, words: Words, negator: int) -> None:
-        """Among the words that are passed over, give negators and words of degree their own terms."""
-        terms[(terms == SKIPPED) & words.among(DEGREE_WORDS.get(self.negated or "", "").split())] = DEGREE
-        terms[(terms == SKIPPED) & words.among(self.negators)] = negator
+    def passed_over(self, negator: int) -> KeyIndex:
+        """The term of each stop word: `SKIPPED`, `DEGREE`, or that of a negator."""
+        terms = dict.fromkeys([*self.stop_words, *self.ignored], SKIPPED)
+        terms |= {word: DEGREE for word in DEGREE_WORDS.get(self.negated or "", "").split() if word in terms}
+        terms |= {word: negator for word in self.negators if word in terms}
+        return KeyIndex(word_keys(packed(terms)), np.array(list(terms.values())))
 
-# %% ../../nbs/text/encoder.ipynb #a699381d
-class _Table(NamedTuple):
-    words: Words  # The vocabulary, the words that are only in phrases, and the ignored ones.
-    terms: np.ndarray
-    negator: int  # The last term.
+# %% ../../nbs/text/encoder.ipynb #b69ff8e5
+class _Terms:
+    """The term of any word, under one vocabulary."""
+
+    def __init__(self, index: dict[str, int], n_columns: int, phrases: list[tuple[str, str]], grammar: Grammar) -> None:
+        known = {*index, *grammar.negators}
+        parts = dict.fromkeys(word for pair in phrases for word in pair if word not in known)
+        self.negator = n_columns + len(parts)  # The last term.
+        words = Words.of(packed([*index, *parts, *grammar.ignored]))
+        terms = np.array([*index.values(), *range(n_columns, self.negator), *[SKIPPED] * len(grammar.ignored)])
+        inside = slice(len(index), len(index) + len(parts))
+        for keys in map(words.stem_keys, grammar.stemmed):
+            terms[inside] = KeyIndex(keys, terms).find(keys[inside])
+        self._by_spelling = KeyIndex(words.keys, terms)
+        self._by_stem = {language: KeyIndex(words.stem_keys(language), terms) for language in grammar.stemmed}
+        self._passed_over = grammar.passed_over(self.negator)
+
+    def of(self, words: Words, as_given: bool) -> np.ndarray:
+        """The term of each word. Those of a user's tokenizer are `as_given`, and not in normal form."""
+        terms = self._by_spelling.find(words.keys)
+        if not as_given and (lost := np.flatnonzero(words.among(ACRONYMS) & (terms == UNKNOWN))).size:
+            terms[lost] = self._by_spelling.find(words.take(lost).normalized().keys)
+        lost = terms == UNKNOWN
+        terms[lost] = self._passed_over.find((words.normalized() if as_given else words).keys[lost])
+        if not as_given:
+            terms[(terms == UNKNOWN) & np.any([*words.faults.values()], axis=0)] = SKIPPED
+        for language, by_stem in self._by_stem.items():
+            lost = terms == UNKNOWN
+            terms[lost] = by_stem.find(words.stem_keys(language)[lost])
+        return terms
+
+# %% ../../nbs/text/encoder.ipynb #b6185ce1
+@kernel
+def _cell_keys(columns: np.ndarray, offsets: np.ndarray, width: int, keys: np.ndarray, unknown: np.ndarray) -> int:
+    n = np.uint64(0)
+    for row in range(len(unknown)):
+        missing = 0
+        for token in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1])):
+            keys[n] = row << width | columns[token]  # Written either way, since a branch here could not be foreseen.
+            n, missing = n + np.uint64(columns[token] >= 0), missing + (columns[token] == UNKNOWN)
+        unknown[row] = missing
+    return np.int64(n)
 
 
-def _table(index: dict[str, int], n_columns: int, phrases: list[tuple[str, str]], grammar: Grammar) -> _Table:
-    parts = dict.fromkeys(
-        word for pair in phrases for word in pair if word not in index and word not in grammar.negators
-    )
-    words = Words.of(packed([*index, *parts, *grammar.ignored]))
-    terms = np.array([*index.values(), *range(n_columns, n_columns + len(parts)), *[SKIPPED] * len(grammar.ignored)])
-    inside = slice(len(index), len(index) + len(parts))
-    for keys in map(words.stem_keys, grammar.stemmed):
-        terms[inside] = looked_up(keys[inside], keys, terms)
-    return _Table(words, terms, n_columns + len(parts))
+@kernel
+def _run_ends(keys: np.ndarray, ends: np.ndarray) -> int:
+    n = np.uint64(0)
+    for i in range(1, len(keys)):
+        ends[n] = i
+        n += np.uint64(keys[i] != keys[i - 1])
+    ends[n] = len(keys)
+    return np.int64(n) + (len(keys) > 0)
 
 
-def _terms(words: Words, table: _Table, grammar: Grammar, as_given: bool) -> np.ndarray:
-    terms = looked_up(words.keys, table.words.keys, table.terms, UNKNOWN)
-    acronyms, forms = words.among(ACRONYMS), Words.of(normal(packed(words.strings))) if as_given else words
-    if not as_given and (lost := np.flatnonzero(acronyms & (terms == UNKNOWN))).size:
-        lowered = Words.of(normal(packed(words.take(lost).strings)))
-        terms[lost] = looked_up(lowered.keys, table.words.keys, table.terms, UNKNOWN)
-    faulty = np.any([forms.among(grammar.stop_words), *([] if as_given else words.faults.values())], axis=0)
-    terms[(terms == UNKNOWN) & faulty] = SKIPPED
-    for language in grammar.stemmed:
-        lost = np.flatnonzero(terms == UNKNOWN)
-        terms[lost] = looked_up(words.stem_keys(language)[lost], table.words.stem_keys(language), table.terms, UNKNOWN)
-    grammar.mark_negation(terms, words, table.negator)
-    return terms
-
-# %% ../../nbs/text/encoder.ipynb #7585568c
 def tally(columns: np.ndarray, offsets: np.ndarray, n_columns: int) -> tuple[sparse.csr_matrix, np.ndarray]:
     """How often each run of tokens has each column, and how many of its tokens are unknown."""
-    kind = np.int32 if len(offsets) * n_columns < 2**31 else np.int64  # Narrow keys sort twice as fast.
-    known, row_keys = np.flatnonzero(columns >= 0), np.arange(len(offsets), dtype=kind) * n_columns
-    keys = np.repeat(row_keys[:-1], np.diff(np.searchsorted(known, offsets))) + columns.take(known)
-    keys, counts = np.unique(keys, return_counts=True)
-    row_starts = np.searchsorted(keys, row_keys)
-    keys -= np.repeat(row_keys[:-1], np.diff(row_starts))
-    unknown = np.diff(np.searchsorted(np.flatnonzero(columns == UNKNOWN), offsets)).astype(np.int32)
-    return sparse.csr_matrix((counts.astype(np.int32), keys, row_starts), (len(offsets) - 1, n_columns)), unknown
+    width, unknown = n_columns.bit_length(), np.empty(len(offsets) - 1, np.int32)
+    kind = np.int32 if len(offsets) << width < 2**31 else np.int64  # Narrow keys sort twice as fast.
+    keys, bounds = np.empty(len(columns) + 1, kind), np.zeros(len(columns) + 2, np.int32)
+    keys = keys[: _cell_keys(columns, offsets, width, keys, unknown)]
+    keys.sort()
+    bounds = bounds[: _run_ends(keys, bounds[1:]) + 1]
+    keys = keys.take(bounds[:-1])
+    row_starts = np.searchsorted(keys, np.arange(len(offsets), dtype=kind) << width)
+    return sparse.csr_matrix((np.diff(bounds), keys & (1 << width) - 1, row_starts), (len(unknown), n_columns)), unknown
 
-# %% ../../nbs/text/encoder.ipynb #542457ff
+# %% ../../nbs/text/encoder.ipynb #c69e8e2f
 @dataclass(frozen=True, repr=False)
 class _Steps:
     vocabulary: list[str]
@@ -114,12 +138,12 @@ class _Steps:
         return dict(zip(normalized.split(BLANK), plain.values(), strict=False)) | exact
 
     @cached_property
-    def _table(self) -> _Table:
-        return _table(self.index, len(self.vocabulary), self.phrases, self.grammar)
+    def _terms(self) -> _Terms:
+        return _Terms(self.index, len(self.vocabulary), self.phrases, self.grammar)
 
     def terms(self, words: Words) -> np.ndarray:
         """The term of each word."""
-        return _terms(words, self._table, self.grammar, self.tokenizer is not None)
+        return self._terms.of(words, self.tokenizer is not None)
 
     @cached_property
     def joins(self) -> "Joins":
@@ -128,7 +152,7 @@ class _Steps:
         columns = np.array([self.index.get(phrase_name(*pair), UNKNOWN) for pair in self.phrases], np.int32)
         usable = (pairs >= 0).all(axis=1)
         return Joins(
-            len(self.vocabulary), self._table.negator, pairs[usable], columns[usable], self.boilerplate, self.edges
+            len(self.vocabulary), self._terms.negator, pairs[usable], columns[usable], self.boilerplate, self.edges
         )
 
 # %% ../../nbs/text/encoder.ipynb #c4744946

@@ -24,8 +24,8 @@ from isal import igzip, isal_zlib
 from ..base.errors import InputError
 from .checks import MAX_CHARACTERS
 
-# %% ../../nbs/text/files.ipynb #7c501f4e
-BLOCK_BYTES = 1 << 21  # Enough that the work on a block dwarfs the Python around it, and it still fits the cache.
+# %% ../../nbs/text/files.ipynb #bbc903b5
+BLOCK_BYTES = 1 << 22  # Enough that the work on a block dwarfs the Python around it and the upkeep of its words.
 FIRST_BLOCK_BYTES = 1 << 18  # Plain Python reads the first block, to learn how the file is laid out.
 MAX_UNPACKED_BYTES = 2_000_000_000  # For formats that must be read whole, such as JSON and xlsx.
 

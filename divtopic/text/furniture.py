@@ -37,7 +37,7 @@ class Rule(NamedTuple):
     only_if: str = ""  # A pattern that the whole text must match.
     last: int = 0  # If set, only this many bytes at the end of a text are searched.
 
-# %% ../../nbs/text/furniture.ipynb #ea5aaec4
+# %% ../../nbs/text/furniture.ipynb #189b8be2
 _ATTRIBUTE = r"""\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++)"""
 _TAG = (
     r"(?i)<(?:(script|style)\b(?:[^<]++|<(?!/?(?:script|style)))*+</\1>|!--[^<]{0,2000}?-->|!doctype[^<>]*+>"
@@ -50,16 +50,15 @@ def _entity(match: re.Match[bytes]) -> bytes:
     return _padded(encoded(letter), match) if len(letter) == 1 and letter.isprintable() else _blank(match)
 
 
-_LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 MARKUP = [
-    Rule("markup", [f"<{letter}" for letter in _LETTERS + "/!"], _TAG),
-    Rule("markup", [f"&{letter}" for letter in _LETTERS + "#"], r"&(?:\w{2,8}|#\d{1,7}|#x[\da-fA-F]{1,6});", _entity),
+    Rule("markup", ["<"], _TAG),
+    Rule("markup", ["&"], r"&(?:\w{2,8}|#\d{1,7}|#x[\da-fA-F]{1,6});", _entity),
     Rule("markup", ["```"], r"```[\w+#-]*+\r?\n(?:[^`]++|`(?!``))*+```"),
     Rule("markup", ["\x1b["], r"\x1b\[[0-9;]*+m"),  # A terminal's colours.
     Rule("links", ["]("], r"\]\([^\s()\]]++\)"),
 ]
 
-# %% ../../nbs/text/furniture.ipynb #d5a4e756
+# %% ../../nbs/text/furniture.ipynb #07906a0f
 _COMMAND_NAMES = """alpha beta gamma delta epsilon eta theta kappa lambda mu nu pi rho sigma tau phi chi psi omega
     approx bf cal dots em emph geq? infty it item ldots leq? noindent par pm rm sim times"""
 _COMMAND = (
@@ -79,7 +78,7 @@ def _accented(match: re.Match[bytes]) -> bytes:
 BACKSLASHES = [
     Rule("LaTeX", [f"{{\\{accent}" for accent in _ACCENTS], rf"\{{\\[{_ACCENTS}](\w)\}}", _accented),
     Rule("LaTeX", [f"\\{accent}" for accent in _ACCENTS], rf"\\[{_ACCENTS}](?:\{{(\w)\}}|([aeiounAEIOU]))", _accented),
-    Rule("LaTeX", [f"\\{letter}" for letter in _LETTERS + "(["], _COMMAND),
+    Rule("LaTeX", ["\\"], _COMMAND),
 ]
 ESCAPES = [
     Rule("escapes", ["\\n", "\\t"], r"\\[nrt]", lambda match: b" \n" if b"n" in match[0] else b"  ", _ONLY_ESCAPES)
@@ -132,7 +131,7 @@ _WROTE = (
     r"|[^\r\n]{0,150}+(?<=writes:| wrote:)(?=\s{1,9}+>))"
 )
 
-# %% ../../nbs/text/furniture.ipynb #120d8dcb
+# %% ../../nbs/text/furniture.ipynb #12978ea2
 def _all_but_the_subject(match: re.Match[bytes]) -> bytes:
     blanks, subject = _blank(match), match["kept"] or b""
     start = match.start("kept") - match.start() if subject else 0
@@ -148,7 +147,7 @@ def _line_starts(phrases: str) -> list[str]:
 MAIL = [
     Rule(
         "mail headers",
-        ["From:", "Subject:", "Von:", "Betreff:", "De:", "De :", "De\xc2", "Objet"],
+        ["From:", "Subject:", "Von:", "Betreff:", "De:", "De :", "\xa0:", "Objet :", "Objet:"],
         _HEADER,
         _all_but_the_subject,
     ),

@@ -6,7 +6,7 @@
 __all__ = ['LANGUAGES', 'STRETCH', 'MOST_STRETCHES', 'SMALLEST_SHARE', 'language_shares', 'document_languages', 'language_of',
            'spared_words']
 
-# %% ../../nbs/text/languages.ipynb #02a45033
+# %% ../../nbs/text/languages.ipynb #2d0f85b7
 import re
 from collections.abc import Iterable, Sequence
 
@@ -14,7 +14,6 @@ import numpy as np
 import stopwordsiso
 from scipy import sparse
 
-from .spelling import UNSPACED as UNSPACED
 from .stop_words import stop_list
 from .tokens import Tokens, ranges, tokenize
 from .words import Words

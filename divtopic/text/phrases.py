@@ -6,13 +6,14 @@
 __all__ = ['UNKNOWN', 'SKIPPED', 'DEGREE', 'TOGETHER', 'ONE_WAY', 'FEWEST_DOCUMENTS', 'NEGATED_SHARE', 'OFTEN_NEGATED',
            'phrase_name', 'carry_negation', 'find_phrases', 'commonest_spellings', 'joined_pairs']
 
-# %% ../../nbs/text/phrases.ipynb #859da823
+# %% ../../nbs/text/phrases.ipynb #59f3ebce
 import numpy as np
 
+from ..base.runtime import kernel
 from .scanning import NO_GAP
 from .spelling import UNSPACED
 from .tokens import Tokens
-from .words import looked_up
+from .words import KeyIndex
 
 # %% ../../nbs/text/phrases.ipynb #48189bde
 UNKNOWN, SKIPPED, DEGREE = -1, -2, -3  # A content word outside the vocabulary; a stop word; one such as "very".
@@ -56,7 +57,7 @@ def _documents(kinds: np.ndarray, rows: np.ndarray, weights: np.ndarray, n_kinds
     kinds, rows = np.divmod(np.unique(kinds.astype(np.int64) * len(weights) + rows), len(weights))
     return np.bincount(kinds, weights[rows], n_kinds)
 
-# %% ../../nbs/text/phrases.ipynb #73f63e1f
+# %% ../../nbs/text/phrases.ipynb #2fc7a4a5
 def find_phrases(
     tokens: Tokens, terms: np.ndarray, copies: np.ndarray, negator: int, fewest: int
 ) -> tuple[np.ndarray, np.ndarray]:
@@ -71,7 +72,7 @@ def find_phrases(
     strong, sizes = _strong_pairs(pairs, uses)
     strong = strong[: len(strong) * (2 * sizes.sum() <= uses[:-1].sum() / 3)]
     found = np.flatnonzero(np.isin(terms[places], strong // len(uses), kind="table"))
-    ranks = looked_up(pairs[found], strong, np.arange(len(strong)))
+    ranks = KeyIndex(strong, np.arange(len(strong))).find(pairs[found])
     places, ranks = places[found[ranks >= 0]], ranks[ranks >= 0]
     documents = _documents(ranks, tokens.rows_of(places), np.ones(len(tokens)), len(strong))
     kept = documents[ranks] >= max(FEWEST_DOCUMENTS, fewest)
@@ -90,16 +91,24 @@ def commonest_spellings(tokens: Tokens, places: np.ndarray, ranks: np.ndarray) -
     best = order[np.diff(ranks[examples][order], prepend=-1) > 0]
     return np.column_stack(np.divmod(pairs[best], len(tokens.words)))
 
-# %% ../../nbs/text/phrases.ipynb #c97c7d1a
+# %% ../../nbs/text/phrases.ipynb #23abb4c2
+@kernel
+def _candidates(terms: np.ndarray, gaps: np.ndarray, roles: np.ndarray, places: np.ndarray) -> int:
+    n, before = np.uint64(0), np.uint8(0)
+    for i in range(len(terms)):
+        role, places[n] = roles[np.uint64(terms[i] - DEGREE)], i - 1
+        n, before = n + np.uint64(before & (role >> 1) & (gaps[i] == NO_GAP)), role
+    return np.int64(n)
+
+
 def joined_pairs(terms: np.ndarray, gaps: np.ndarray, pairs: np.ndarray, n_terms: int) -> tuple[np.ndarray, np.ndarray]:
     """Where to join two tokens, and which row of `pairs` they are."""
-    roles = np.zeros(n_terms + 3, np.uint8)  # Negative terms index the spare places at the end.
-    roles[pairs[:, 0]] |= 1
-    roles[pairs[:, 1]] |= 2
-    roles = roles.take(terms)
-    places = np.flatnonzero((roles[:-1] & (roles[1:] >> 1)).view(bool) & (gaps[1:] == NO_GAP))
+    roles, places = np.zeros(n_terms - DEGREE, np.uint8), np.empty(len(terms) + 1, np.int64)
+    roles[pairs[:, 0] - DEGREE] |= 1  # Can start a phrase. The numbers are shifted, since DEGREE is the lowest.
+    roles[pairs[:, 1] - DEGREE] |= 2  # Can end one.
+    places = places[: _candidates(terms, gaps, roles, places)]
     keys = terms[places].astype(np.int64) * n_terms + terms[places + 1]
-    ranks = looked_up(keys, pairs[:, 0].astype(np.int64) * n_terms + pairs[:, 1], np.arange(len(pairs)))
+    ranks = KeyIndex(pairs[:, 0].astype(np.int64) * n_terms + pairs[:, 1], np.arange(len(pairs))).find(keys)
     places, ranks = places[ranks >= 0], ranks[ranks >= 0]
     overlap, wins = np.diff(places) == 1, np.ones(len(places), bool)
     wins[:-1] &= ~(overlap & (ranks[1:] < ranks[:-1]))

@@ -22,7 +22,7 @@ from ..base.shards import stacked
 from .chunks import batches
 from .counting import count_texts, find_copies, is_numbered
 from .encoder import Encoder
-from .vocabulary import Settings
+from .settings import Settings
 
 # %% ../../nbs/text/rows.ipynb #244dcc70
 class Tallies(NamedTuple):

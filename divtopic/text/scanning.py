@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['CUT', 'NO_GAP', 'CLAUSE', 'SENTENCE', 'LINE', 'PARAGRAPH', 'SHORT_LINE', 'MIXER', 'Scan', 'scan']
 
-# %% ../../nbs/text/scanning.ipynb #30285169
+# %% ../../nbs/text/scanning.ipynb #e1e283a4
 import unicodedata
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ import numpy as np
 
 from ..base.runtime import kernel
 from .furniture import PADDING
+from .masks import BLOCK, SPARE, between, eight_bytes, lowest_bit
 
 # %% ../../nbs/text/scanning.ipynb #389bce4e
 CUT = "\x1f"  # Stands between the words of a script without spaces.
@@ -32,107 +33,167 @@ def _kind(character: str) -> int:
     usual = _DIGIT if category == "Nd" else {"L": _LETTER, "M": _MARK}.get(category[0], _OTHER)
     return _SPECIAL.get(character, _SPACE if character.isspace() else usual)
 
-# %% ../../nbs/text/scanning.ipynb #3acd77fc
+# %% ../../nbs/text/scanning.ipynb #495735d3
+_WIDTHS = 1 + np.searchsorted([0xC0, 0xE0, 0xF0], np.arange(256), "right")
+_ONE = np.uint64(1)
+
+
 @kernel
-def _look_up_kinds(page: np.ndarray, table: np.ndarray, kinds: np.ndarray, unseen: np.ndarray) -> None:
-    for i in range(len(page)):
-        code = np.int64(page[i])
-        if code < 0xC0:
-            kinds[i] = table[code] if code < 0x80 else _MARK
-            continue
-        following = 1 + (code >= 0xE0) + (code >= 0xF0)
-        code &= 0x3F >> following
-        for step in range(1, following + 1):
-            code = code << 6 | page[i + step] & 0x3F
-        kinds[i] = table[code]
-        unseen[code >> 8] |= kinds[i] == _UNSEEN
+def _code_at(page: np.ndarray, i: int) -> int:
+    code = np.int64(page[i])
+    if code < 0x80:
+        return code
+    code &= 0x7F >> _WIDTHS[page[i]]
+    for step in range(1, _WIDTHS[page[i]]):
+        code = code << 6 | page[i + step] & 0x3F
+    return code
 
 
-def _kinds_of(page: np.ndarray) -> np.ndarray:
-    kinds, unseen = np.empty(len(page), np.uint8), np.zeros(len(_KINDS) >> 8, bool)
-    unseen[0] = _KINDS[0] == _UNSEEN
-    while True:
+@kernel
+def _find_runs(page: np.ndarray, kinds: np.ndarray, edges: np.ndarray, unseen: np.ndarray) -> int:
+    n, inside, spill = np.uint64(0), np.uint64(0), np.uint64(0)
+    for block in range(0, len(page) - BLOCK, BLOCK):
+        wordy = between(page, block, 48, 57) | between(page, block, 65, 90) | between(page, block, 97, 122)
+        wordy, spill, leads = (
+            wordy | between(page, block, 127, 127) | spill,
+            np.uint64(0),
+            between(page, block, 192, 255),
+        )
+        while leads:
+            at, leads = lowest_bit(leads), leads & (leads - _ONE)
+            code = _code_at(page, block + at)
+            unseen[code >> 8] |= kinds[code] == _UNSEEN
+            bits = np.uint64((kinds[code] >= _MARK) * ((1 << _WIDTHS[page[block + at]]) - 1))
+            wordy, spill = wordy | bits << np.uint64(at), bits >> _ONE >> np.uint64(63 - at)
+        changes, inside = wordy ^ (wordy << _ONE | inside), wordy >> np.uint64(63)
+        while changes:
+            edges[n], n, changes = block + lowest_bit(changes), n + _ONE, changes & (changes - _ONE)
+    return np.int64(n)
+
+
+def _runs(page: np.ndarray, edges: np.ndarray) -> np.ndarray:
+    """The start and the end of each run, and an empty run at the end of the page."""
+    unseen = np.zeros(len(_KINDS) >> 8, bool)
+    unseen[0], n = _KINDS[255] == _UNSEEN, -1
+    while n < 0 or unseen.any():
         for first in (np.flatnonzero(unseen) << 8).tolist():
             _KINDS[first : first + 256] = np.array([_kind(chr(first + i)) for i in range(256)], np.uint8)
         unseen[:] = False
-        _look_up_kinds(page, _KINDS, kinds, unseen)
-        if not unseen.any():
-            return kinds
+        n = _find_runs(page, _KINDS, edges, unseen)
+    edges[n : n + 2] = len(page) - SPARE
+    return edges[: n + 2]
 
-# %% ../../nbs/text/scanning.ipynb #f6f79c9d
+# %% ../../nbs/text/scanning.ipynb #6a5f2e41
 NO_GAP, CLAUSE, SENTENCE, LINE, PARAGRAPH = range(5)
 SHORT_LINE = 40  # Bytes. Text is rarely wrapped as narrowly as this, so such a line was ended on purpose.
-MIXER = np.uint64(0x9E3779B97F4A7C15)
-_DOT, _PLUS, _HASH = b".+#"
-_WIDTHS = (1 + np.searchsorted([0xC0, 0xE0, 0xF0], np.arange(256), "right")).astype(np.uint64)
-_ONE, _TWO = np.uint64(1), np.uint64(2)  # Unsigned places spare numba its test for negative ones.
+_ASCII_SPACE, _DOT, _PLUS, _HASH = b" .+#"
+_JOINER = ord("\N{ZERO WIDTH JOINER}")
 
-# %% ../../nbs/text/scanning.ipynb #731364ca
+
+@kernel
+def _continued(page: np.ndarray, kinds: np.ndarray, start: int, end: int, next_end: int) -> int:
+    """Where the word from `start` to `end` ends, if it takes in the next run or a final sign."""
+    first, here = kinds[_code_at(page, start)], kinds[_code_at(page, end)]
+    if first == _SYMBOL or page[end - 1] == _PLUS or page[end - 1] == _HASH:
+        return end
+    after = kinds[_code_at(page, end + _WIDTHS[page[end]])]
+    lone = first == _LETTER and end == start + _WIDTHS[page[start]]
+    numbered = here == _HYPHEN and after == _DIGIT and not 48 <= page[end - 1] <= 57
+    lettered = lone and after == _LETTER and (here == _HYPHEN or page[end] == _DOT)
+    if numbered or lettered or (here == _INNER and after >= _LETTER):
+        return next_end
+    suffix = 2 if page[end] == _PLUS and page[end + 1] == _PLUS else int(page[end] == _HASH)
+    return end + suffix if lone and kinds[_code_at(page, end + suffix)] < _LETTER else end
+
+
+@kernel
+def _is_short_form(page: np.ndarray, start: int, end: int) -> bool:
+    """Whether a dot after this word marks an initial or a title."""
+    title = end - start <= 3 and 65 <= page[start] <= 90 and page[start + 1] >= 97
+    return page[end] == _DOT and (title or (end - start == 1 and page[start] > 57) or page[end - 2] == _DOT)
+
+
+@kernel
+def _extends_emoji(page: np.ndarray, i: int, kind: int) -> bool:
+    return kind == _MARK or (kind == _SYMBOL and page[i - 3] == 0xE2 and _code_at(page, i - 3) == _JOINER)
+
+# %% ../../nbs/text/scanning.ipynb #4591575c
 @kernel
 def _find_words(
-    page: np.ndarray, kinds: np.ndarray, starts: np.ndarray, ends: np.ndarray, keys: np.ndarray, gaps: np.ndarray
+    page: np.ndarray, kinds: np.ndarray, edges: np.ndarray, starts: np.ndarray, ends: np.ndarray, gaps: np.ndarray
 ) -> int:
-    n, i, line, start, end = np.uint64(0), np.uint64(0), np.uint64(0), np.uint64(0), np.uint64(0)
-    gap, stopped = PARAGRAPH, False
-    while i < np.uint64(len(page)):
-        kind = kinds[i]
-        if kind < _LETTER and kind != _SYMBOL:
-            if kind == _NEWLINE:
-                ended = stopped or gap >= SENTENCE or i - line < SHORT_LINE
-                gap, line = PARAGRAPH if line >= end else LINE if ended else gap, i
-            elif kind == _FULL_STOP or (kind == _SPACE and stopped):
-                gap = max(gap, SENTENCE)
-            elif kind != _SPACE and kind != _MARK and not (kind == _HYPHEN and i == end and kinds[i + _ONE] >= _MARK):
-                title = end - start <= 3 and 65 <= page[start] <= 90 and page[start + _ONE] >= 97
-                initial = i == end and page[i] == _DOT and (title or kinds[end - _TWO] < _MARK)
-                gap, stopped = max(gap, CLAUSE), stopped or (kind == _STOP and not initial)
-            i += _ONE
-            continue
-        start, key, first = i, (MIXER ^ np.uint64(page[i])) * MIXER, i + _WIDTHS[page[i]]
-        i += _ONE
-        while kind == _SYMBOL and (
-            kinds[i] == _MARK or (kinds[i] == _SYMBOL and page[i - _TWO] << 8 | page[i - _ONE] == 0x808D)
-        ):
-            i, key = i + _ONE, (key ^ np.uint64(page[i])) * MIXER  # 0x808D ends the joiner of two emoji.
-        while kind != _SYMBOL:
-            while kinds[i] >= _MARK:
-                i, key = i + _ONE, (key ^ np.uint64(page[i])) * MIXER
-            if kinds[i] == _SPACE:
-                break
-            here, after, lone = kinds[i], kinds[i + _WIDTHS[page[i]]], i == first and kind == _LETTER
-            numbered = here == _HYPHEN and after == _DIGIT and kinds[i - _ONE] != _DIGIT
-            lettered = lone and after == _LETTER and (here == _HYPHEN or page[i] == _DOT)
-            if not (numbered or lettered or (here == _INNER and after >= _LETTER)):
-                suffix = np.uint64(2 if page[i] == _PLUS and page[i + _ONE] == _PLUS else page[i] == _HASH)
-                if lone and kinds[i + suffix] < _LETTER:
-                    i, key = i + suffix, key + suffix
-                break
-            i, key = i + _ONE, (key ^ np.uint64(page[i])) * MIXER
-        starts[n], ends[n], keys[n], gaps[n] = start, i, key, gap
-        n, end, gap, stopped = n + _ONE, i, NO_GAP, False
-        i += np.uint64(kinds[i] == _SPACE)
+    n, start, end, line, in_emoji = np.uint64(0), 0, 0, 0, False  # `start` and `end` are those of the last word.
+    for run in range(len(edges) // 2):
+        i, run_end, gap = np.int64(edges[2 * run]), np.int64(edges[2 * run + 1]), NO_GAP
+        if not (i == end + 1 and page[np.uint64(end)] == _ASCII_SPACE and page[np.uint64(i)] < 127):
+            if n and page[end] > _ASCII_SPACE:
+                ends[n - _ONE] = end = _continued(page, kinds, start, end, run_end)
+            gap_bytes, i, stopped = i - end, end, False
+            while i < run_end:
+                kind, width = kinds[_code_at(page, i)], _WIDTHS[page[i]]
+                if kind >= _LETTER:
+                    break
+                if in_emoji and i == end and _extends_emoji(page, i, kind):
+                    ends[n - _ONE] = end = i + width
+                elif kind == _SYMBOL:
+                    starts[n], ends[n], gaps[n] = i, i + width, max(gap, CLAUSE)
+                    n, start, end, gap, in_emoji = n + _ONE, i, i + width, CLAUSE, True
+                elif kind == _NEWLINE:
+                    ended = stopped or gap >= SENTENCE or i - line < SHORT_LINE
+                    gap, line = PARAGRAPH if line >= end else LINE if ended else gap, i
+                elif kind == _FULL_STOP or (kind == _SPACE and stopped):
+                    gap = max(gap, SENTENCE)
+                elif not (kind == _SPACE or kind == _MARK or (kind == _HYPHEN and width == gap_bytes)):
+                    stopped |= kind == _STOP and not (i == end and _is_short_form(page, start, end))
+                    gap = max(gap, CLAUSE)
+                i += width
+            if i >= run_end:
+                continue
+        starts[n], ends[n], gaps[n] = i, run_end, gap
+        n, start, end, in_emoji = n + _ONE, i, run_end, False
     return np.int64(n)
 
-# %% ../../nbs/text/scanning.ipynb #085b79ac
+# %% ../../nbs/text/scanning.ipynb #8a109758
+MIXER = np.uint64(0x9E3779B97F4A7C15)
+_FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
+
+
 @kernel
-def _number_keys(keys: np.ndarray, table: np.ndarray, ids: np.ndarray, firsts: np.ndarray) -> int:
-    n, mask = 0, np.uint64(len(firsts) * 2 - 1)
-    for token in range(len(keys)):
-        slot = (keys[token] >> np.uint64(36)) & mask
-        while table[_TWO * slot] != keys[token] and table[_TWO * slot + _ONE]:
+def _mixed(key: np.uint64, page: np.ndarray, start: int, end: int) -> np.uint64:
+    key = (key ^ eight_bytes(page, start) & _FIRST_BYTES[np.uint64(max(0, min(end - start, 8)))]) * MIXER
+    return (key ^ key >> np.uint64(29)) * MIXER
+
+
+@kernel
+def _number_spellings(
+    page: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    table: np.ndarray,
+    keys: np.ndarray,
+    ids: np.ndarray,
+    firsts: np.ndarray,
+) -> int:
+    n, mask = 0, np.uint64(len(table) - 1)
+    for token in range(len(ids)):
+        start, end = np.int64(starts[token]), np.int64(ends[token])
+        key = _mixed(_mixed(MIXER, page, start, end), page, start + 8, end)  # No branch for up to 16 bytes.
+        for place in range(start + 16, end, 8):
+            key = _mixed(key, page, place, end)
+        slot = (key >> np.uint64(36)) & mask
+        while keys[table[slot]] != key and table[slot]:
             slot = (slot + _ONE) & mask
-        if not table[_TWO * slot + _ONE]:
+        if not table[slot]:
             if n == len(firsts):
                 return -1
-            firsts[n] = token
-            n += 1
-            table[_TWO * slot], table[_TWO * slot + _ONE] = keys[token], n
-        ids[token] = table[_TWO * slot + _ONE] - _ONE
+            firsts[n], n = token, n + 1
+            table[slot], keys[n] = n, key
+        ids[token] = table[slot] - 1
     return n
 
-# %% ../../nbs/text/scanning.ipynb #741a0e82
+# %% ../../nbs/text/scanning.ipynb #7eab3a9e
 class Scan(NamedTuple):
-    """Each token's place in bytes, the gap before it and the number of its spelling; and each spelling's first token."""
+    """Each token's place in bytes, the gap before it and its spelling's number; and each spelling's first token."""
 
     starts: np.ndarray
     ends: np.ndarray
@@ -142,13 +203,13 @@ class Scan(NamedTuple):
 
 
 def scan(page: np.ndarray) -> Scan:
-    """The tokens in UTF-8 bytes that start and end with line breaks."""
-    room = len(page) // 2 + 1  # Memory that is never written to costs nothing.
-    (starts, ends), keys, gaps = np.empty((2, room), np.uint32), np.empty(room, np.uint64), np.empty(room, np.uint8)
-    n = _find_words(page, _kinds_of(page), starts, ends, keys, gaps)
-    ids, distinct, room = np.empty(n, np.int32), -1, min(1 << 15, 1 << n.bit_length())
+    """The tokens in UTF-8 bytes that start with two line breaks and end with more than `SPARE` of them."""
+    scratch = np.empty((4, len(page) // 2), np.uint32)  # The allocator reuses one large block, but not several small.
+    starts, ends, gaps = scratch[2], scratch[3], np.empty(len(page) // 2, np.uint8)
+    n = _find_words(page, _KINDS, _runs(page, scratch[:2].ravel()), starts, ends, gaps)
+    ids, distinct, room = np.empty(n, np.intp), -1, min(1 << 15, 1 << n.bit_length())
     while distinct < 0:
         room *= 2
-        firsts = np.empty(room, np.int32)
-        distinct = _number_keys(keys[:n], np.zeros(4 * room, np.uint64), ids, firsts)
+        table, keys, firsts = np.zeros(2 * room, np.uint32), np.zeros(room + 1, np.uint64), np.empty(room, np.int32)
+        distinct = _number_spellings(page, starts, ends, table, keys, ids, firsts)
     return Scan(starts[:n], ends[:n], gaps[:n].copy(), ids, firsts[:distinct])

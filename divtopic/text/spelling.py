@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['UNSPACED', 'STEMMED_LANGUAGES', 'normal', 'chinese_converter', 'segmenter', 'stems']
 
-# %% ../../nbs/text/spelling.ipynb #4b4bfc6a
+# %% ../../nbs/text/spelling.ipynb #6408c33b
 import re
 import unicodedata
 from collections.abc import Callable
@@ -15,13 +15,14 @@ from itertools import accumulate, pairwise
 from Stemmer import Stemmer
 
 from ..base.errors import require
-from .furniture import BLANK, PADDING
+from .furniture import PADDING
 from .scanning import CUT
 
-# %% ../../nbs/text/spelling.ipynb #20853079
+# %% ../../nbs/text/spelling.ipynb #386c614f
 _OPTIONAL = re.compile("[\xad\u0591-\u05c7\u0640\u064b-\u065f\u0670\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
 _PREFIXES = "c d j l m n s t un qu jusqu lorsqu puisqu all dall dell nell sull quell quest"
 _ELIDED_BACKWARDS = re.compile(rf"'(?<=\w\w')(?:{_PREFIXES[::-1].replace(' ', '|')})(?=\0)")
+_INITIALS = re.compile(r"u\.([skn])(?<=\0u\..)(?=[\0'])")
 _CLIPPED = re.compile(r"'(?:s|d|m|ll|re|ve)(?=\0)")
 
 
@@ -30,10 +31,11 @@ def normal(word: str) -> str:
     word = word.replace(PADDING, "")
     if not word.isascii():
         word = _OPTIONAL.sub("", unicodedata.normalize("NFKC", word)).replace("’", "'").replace("İ", "i")
+    word = _INITIALS.sub(lambda match: "US" if match[1] == "s" else f"u{match[1]}", f"\0{word.lower()}\0")
     if "'" not in word:
-        return word.lower()
+        return word[1:-1]
     # A pattern is quickest when it starts at a rare character, so prefixes are sought in the mirrored text.
-    return _ELIDED_BACKWARDS.sub("", _CLIPPED.sub("", f"\0{word.lower()}\0")[::-1])[-2:0:-1]
+    return _ELIDED_BACKWARDS.sub("", _CLIPPED.sub("", word)[::-1])[-2:0:-1]
 
 # %% ../../nbs/text/spelling.ipynb #f6070ee2
 _HAN = "\u3005\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"

@@ -15,7 +15,7 @@ from ..base.errors import InputError
 from .furniture import BLANK
 from .spelling import chinese_converter, normal
 
-# %% ../../nbs/text/stop_words.ipynb #7e8129bf
+# %% ../../nbs/text/stop_words.ipynb #2cfce834
 _ENGLISH = """
 a able about above according accordingly across actually after afterwards again against ago ah ain't al albeit all
 almost alone along already also although always am among amongst an and another any anybody anyhow anymore anyone
@@ -29,19 +29,19 @@ given gives giving go goes going gone gonna got gotten had hadn't has hasn't hav
 her here hereafter hereby herein heretofore hers herself hey hi him himself his hitherto how however i i.e ie if im
 imho in indeed inside instead into is isn't isnt it its itself ive just knew know known knows largely last later latter
 least less let lets like likely likewise little lot lots made mainly make makes making many may maybe me meanwhile
-merely might mine more moreover most mostly mr mrs much must mustn't my myself namely near nearly neither never
+merely might mine more moreover most mostly mr mrs much must mustn't my myself namely nbsp near nearly neither never
 nevertheless next nine no nobody non none nonetheless nor not nothing notwithstanding now nowhere obviously of off
 often oh ok okay on once one ones only onto or other others otherwise ought our ours ourselves out over own
-particularly per perhaps please possibly pretty previously probably put quite rather re really regarding regardless
-respectively rt said same say saying says see seeing seem seemed seeming seems seen seven several shall shan't she
-should shouldn't simply since six so some somebody somehow someone something sometime sometimes somewhat somewhere soon
-still such sure take taken takes taking tell ten than thank thanks that thats the thee their theirs them themselves
-then thence there thereafter thereby therefore therein thereof thereto thereupon these they thing things think this
-those thou though three through throughout thru thus thy till to together told too took toward towards tried tries
-truly try trying two under unless unlike until unto up upon us use used uses using usually various versus very via vs
-want wanted wants was wasn't wasnt way we well went were weren't what whatever when whence whenever where whereas
-whereby wherein wherever whether which whichever while whilst who whoever whole whom whose why will with within without
-won't wont would wouldn't wouldnt ye yeah yes yet you your yours yourself yourselves
+particularly per perhaps please possibly pretty previously probably put quite quot rather re really regarding
+regardless respectively rt said same say saying says see seeing seem seemed seeming seems seen seven several shall
+shan't she should shouldn't simply since six so some somebody somehow someone something sometime sometimes somewhat
+somewhere soon still such sure take taken takes taking tell ten than thank thanks that thats the thee their theirs them
+themselves then thence there thereafter thereby therefore therein thereof thereto thereupon these they thing things
+think this those thou though three through throughout thru thus thy till to together told too took toward towards tried
+tries truly try trying two under unless unlike until unto up upon us use used uses using usually various versus very
+via vs want wanted wants was wasn't wasnt way we well went were weren't what whatever when whence whenever where
+whereas whereby wherein wherever whether which whichever while whilst who whoever whole whom whose why will with within
+without won't wont would wouldn't wouldnt ye yeah yes yet you your yours yourself yourselves
 """
 
 # %% ../../nbs/text/stop_words.ipynb #b6911eb1
@@ -74,11 +74,12 @@ _CONTENT_WORDS = {
     "vi": "bài bác bạn cao cha chuyện cây nhà người ngọt nước răng sạch tin việc điểm",
 }
 
-# %% ../../nbs/text/stop_words.ipynb #4a6b2a70
+# %% ../../nbs/text/stop_words.ipynb #c5fde84a
 _MISSING_WORDS = {
     "de": "derzeit ebenfalls eher etwa geben gegeben heißt insgesamt könnten lassen lässt laut pro zudem zuletzt",
     "fr": "faire faut déjà",
-    "zh": "一个 一种 之后 其后 具有 包括 已经 后来 成为 没有 无法 当时 当中 进行 这是 开始 随后 认为 以后 属于 可能 最后 现在",
+    "zh": """一个 一种 之后 其后 具有 包括 已经 后来 成为
+        没有 无法 当时 当中 进行 这是 开始 随后 认为 以后 属于 可能 最后 现在""",
 }
 
 # %% ../../nbs/text/stop_words.ipynb #16b1454b

@@ -22,7 +22,7 @@ from ..base.runtime import kernel
 if TYPE_CHECKING:
     import pyarrow as pa
 
-# %% ../../nbs/text/store.ipynb #e920a7a9
+# %% ../../nbs/text/store.ipynb #397f940c
 @kernel
 def _copy_runs(data: np.ndarray, starts: np.ndarray, places: np.ndarray, sizes: np.ndarray, out: np.ndarray) -> None:
     for run in range(len(starts)):
@@ -31,11 +31,13 @@ def _copy_runs(data: np.ndarray, starts: np.ndarray, places: np.ndarray, sizes: 
             out[target + i] = data[source + i]
 
 
-def gathered(data: np.ndarray, starts: np.ndarray, ends: np.ndarray, gap: int = 0, filler: int = 0) -> "Texts":
-    """The runs `data[start:end]` as texts of their own, each followed by `gap` bytes of `filler`."""
+def gathered(
+    data: np.ndarray, starts: np.ndarray, ends: np.ndarray, gap: int = 0, filler: int = 0, spare: int = 0
+) -> "Texts":
+    """The runs `data[start:end]`, each followed by `gap` bytes of `filler`, and the last by `spare` more."""
     sizes = (ends - starts).astype(np.int64, copy=False)
     offsets = np.append(0, np.cumsum(sizes + gap))
-    out, source = np.full(offsets[-1], filler, np.uint8), data.view()
+    out, source = np.full(offsets[-1] + spare, filler, np.uint8), data.view()
     source.flags.writeable = False  # Arrow's arrays are read-only, and numba would compile once for each kind.
     _copy_runs(source, starts.astype(np.int64), offsets, sizes, out)
     return Texts(out, offsets)

@@ -76,27 +76,28 @@ class Tokens:
         rows = np.repeat(np.arange(len(self)), parts)
         return np.append(self.offsets[rows] + ranges(0 * parts, parts) * sizes[rows] // parts[rows], len(self.ids))
 
-# %% ../../nbs/text/tokens.ipynb #be6d23b0
+# %% ../../nbs/text/tokens.ipynb #a86cb72b
 ACRONYMS = ("AIDS", "IT", "US", "WHO")
 
 
-def _acronym_places(page: np.ndarray, found: Scan, spellings: str) -> dict[str, np.ndarray]:
+def _acronym_places(page: np.ndarray, found: Scan, spellings: Texts) -> dict[str, np.ndarray]:
     def in_capitals(places: np.ndarray) -> np.ndarray:
-        starts = found.starts[np.clip(places, 0, len(found.ids) - 1)]
+        starts = found.starts.take(places, mode="clip")
         return (page[starts] - np.uint8(65) < 26) & (page[starts + 1] - np.uint8(65) < 26)
 
     def follows(places: np.ndarray) -> np.ndarray:
-        return (places < len(found.ids)) & (found.gaps[np.minimum(places, len(found.ids) - 1)] == NO_GAP)
+        return (places < len(found.ids)) & (found.gaps.take(places, mode="clip") == NO_GAP)
 
-    named = {}
+    named, candidates = {}, np.flatnonzero(in_capitals(found.firsts) & (np.diff(spellings.offsets) <= 5))
+    numbers = dict(zip(decoded(spellings.take(candidates).data).split(BLANK), candidates.tolist(), strict=False))
     for acronym in ACRONYMS:
-        if (at := spellings.find(f"\0{acronym}\0")) >= 0:
-            places = np.flatnonzero(found.ids == spellings.count(BLANK, 0, at))
+        if acronym in numbers:
+            places = np.flatnonzero(found.ids == numbers[acronym])
             after = follows(places + 1) & in_capitals(places + 1) & (~follows(places + 2) | in_capitals(places + 2))
             named[acronym] = places[~(follows(places) & in_capitals(places - 1)) & ~after]
     return {acronym: places for acronym, places in named.items() if len(places)}
 
-# %% ../../nbs/text/tokens.ipynb #f4349a5f
+# %% ../../nbs/text/tokens.ipynb #130254bc
 def _normal_forms(spellings: Texts) -> tuple[str, np.ndarray]:
     """Packed normal forms, and the place of each spelling among them."""
     odd = np.zeros(len(spellings), bool)
@@ -120,7 +121,7 @@ def _numbered(forms: str) -> tuple[Words, np.ndarray]:
 
 def _tokens_of(page: Texts, found: Scan) -> Tokens:
     spellings = gathered(page.data, found.starts[found.firsts], found.ends[found.firsts], gap=1)
-    acronyms = _acronym_places(page.data, found, BLANK + spellings.data.tobytes().decode("latin-1"))
+    acronyms = _acronym_places(page.data, found, spellings)
     forms, places = _normal_forms(spellings)
     words, numbers = _numbered(forms + packed(acronyms))
     ids = numbers[places].take(found.ids)
@@ -128,7 +129,7 @@ def _tokens_of(page: Texts, found: Scan) -> Tokens:
         ids[tokens] = number
     return Tokens(ids, found.gaps, np.searchsorted(found.starts, page.offsets.astype(np.uint32)), words)
 
-# %% ../../nbs/text/tokens.ipynb #57b572cd
+# %% ../../nbs/text/tokens.ipynb #1381933c
 def _segmented(page: Texts) -> Texts:
     leads = page.data[high := np.flatnonzero(page.data >= 0xE0)]
     rows = np.unique(np.searchsorted(page.offsets, high[(leads != 0xE2) & (leads != 0xF0)], "right") - 1).tolist()
@@ -140,7 +141,8 @@ def _segmented(page: Texts) -> Texts:
             parts = [whole[start:end] for start, end in pairwise([0, *bounds])]
             for row, text in texts.items():
                 parts[row + 1] = encoded(segment(text.replace(CUT, " ")))
-            return Texts(np.frombuffer(bytearray().join(parts), np.uint8), np.cumsum(list(map(len, parts))))
+            data = np.frombuffer(bytearray().join([*parts, whole[bounds[-1] :]]), np.uint8)
+            return Texts(data, np.cumsum(list(map(len, parts))))
     return page
 
 # %% ../../nbs/text/tokens.ipynb #a21f4ea0

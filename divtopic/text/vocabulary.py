@@ -7,8 +7,7 @@ __all__ = ['STEMMED_SHARE', 'STRETCH', 'USUAL_MAX_SHARE', 'FEW_DOCUMENTS', 'FEW_
            'check_split', 'Dropped', 'Choice', 'choose_words', 'family_names', 'draft_encoder', 'prune_encoder',
            'new_words']
 
-# %% ../../nbs/text/vocabulary.ipynb #43bcc6c7
-import os
+# %% ../../nbs/text/vocabulary.ipynb #ff8eee10
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -19,9 +18,8 @@ from .boilerplate import boilerplate_places, pasted_runs, stock_edges
 from .encoder import Encoder, Grammar
 from .languages import language_shares, spared_words
 from .phrases import SKIPPED, UNKNOWN, commonest_spellings, find_phrases, phrase_name
-from .settings import MAX_WORDS as MAX_WORDS
-from .settings import Settings as Settings
-from .spelling import STEMMED_LANGUAGES, UNSPACED, normal, segmenter
+from .settings import Settings
+from .spelling import STEMMED_LANGUAGES, UNSPACED, segmenter
 from .stop_words import NEGATORS
 from .tokens import Tokens
 from .words import Frequencies, Words, packed
@@ -142,10 +140,10 @@ class Choice:
             "Give more text, or keep more words with min_documents=1, max_share=1 or language=None."
         )
 
-# %% ../../nbs/text/vocabulary.ipynb #4d1504b0
+# %% ../../nbs/text/vocabulary.ipynb #f0ee0a3d
 def _drop_by_kind(choice: Choice, grammar: Grammar, settings: Settings) -> None:
     words, ignored = choice.frequencies.words, Words.of(packed(grammar.ignored))
-    forms = Words.of(normal(packed(words.strings))) if settings.tokenizer else words
+    forms = words.normalized() if settings.tokenizer else words
     stop = forms.among([*grammar.stop_words, *grammar.ignored])
     for language in grammar.stemmed:
         stop |= np.isin(words.stem_keys(language), ignored.stem_keys(language))
@@ -186,7 +184,7 @@ def choose_words(evidence: Evidence, grammar: Grammar, settings: Settings) -> tu
         raise choice.no_words()
     return choice, sorted(words.take(common).strings)
 
-# %% ../../nbs/text/vocabulary.ipynb #b0ddd069
+# %% ../../nbs/text/vocabulary.ipynb #56f0ba63
 def family_names(choice: Choice, grammar: Grammar, weights: np.ndarray) -> list[str]:
     """The word that stands for each family, in the order of their numbers."""
     members = np.flatnonzero(choice.terms >= 0)
@@ -196,7 +194,8 @@ def family_names(choice: Choice, grammar: Grammar, weights: np.ndarray) -> list[
     if "ko" in grammar.stemmed:
         for word, family in zip(words.strings, families.tolist(), strict=True):
             if "가" <= word <= "힣":
-                names[family] = os.path.commonprefix([names[family], word])
+                while not word.startswith(names[family]):
+                    names[family] = names[family][:-1]
     return names
 
 
@@ -205,7 +204,8 @@ def _choose_phrases(
 ) -> tuple[list[tuple[str, str]], np.ndarray]:
     """The phrases, and the share of each word's uses that they take."""
     sample, word_terms, negator = evidence.sample, choice.terms.copy(), int(choice.terms.max()) + 1
-    grammar.mark_negation(word_terms, sample.words, negator)
+    skipped = word_terms == SKIPPED
+    word_terms[skipped] = grammar.passed_over(negator).find(sample.words.keys[skipped])
     terms = word_terms.take(sample.ids)
     terms[blanked] = SKIPPED
     places, ranks = find_phrases(sample, terms, evidence.copies, negator, choice.min_documents)
