@@ -151,6 +151,7 @@ def test_a_file_without_ids_is_quoted_by_row_and_unclear_dates_are_queried(table
     summary = divtopic.summarize(tmp_path / "in.csv", 3)
     page = BeautifulSoup(report_html(summary), "html.parser")
     assert {item.b.text: item.p.text for item in page.select(".documents > li")}["Row 3"] == table["text"][1]
+    assert "[Row " in repr(summary) and summary.documents()["row"][1] == 3
     assert "dayfirst=True" in page.header.text and "in.csv" in page.header.text
     assert "in.csv" not in report_html(summary, quotes=False)
     with pytest.raises(InputError, match="dayfirst"):

@@ -5,7 +5,8 @@
 # %% auto #0
 __all__ = ['has_theme', 'Roster', 'Shares', 'Assignment', 'assign', 'largest_first']
 
-# %% ../../nbs/analysis/assignment.ipynb #cb40d445
+# %% ../../nbs/analysis/assignment.ipynb #a6a5c218
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -88,7 +89,7 @@ class Shares:
         """How many documents have no theme."""
         return int(np.count_nonzero(self.main_topic < 0))
 
-# %% ../../nbs/analysis/assignment.ipynb #7c5ddc18
+# %% ../../nbs/analysis/assignment.ipynb #e2fa392b
 @dataclass(frozen=True, eq=False, repr=False)
 class Assignment(Shares):
     """One corpus under some topics."""
@@ -111,6 +112,12 @@ class Assignment(Shares):
     @property
     def lengths(self) -> np.ndarray:
         return self.documents.lengths
+
+    @property
+    def file_rows(self) -> Sequence[int] | None:
+        """If the documents came from a table with no ids: the row at which a spreadsheet shows each."""
+        rows = None if self.corpus is None else self.corpus.report.rows
+        return rows if rows is not None and (self.ids[0], self.ids[-1]) == (0, len(self.ids) - 1) else None
 
     @cached_property
     def word_scores(self) -> np.ndarray:

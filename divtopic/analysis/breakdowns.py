@@ -101,7 +101,7 @@ def in_steps(values: pd.Series, period: str | float | None = None) -> tuple[pd.S
     width = fitting_width(values) if period is None else period
     return in_periods(values, width), "", float(width)
 
-# %% ../../nbs/analysis/breakdowns.ipynb #5fe0edaa
+# %% ../../nbs/analysis/breakdowns.ipynb #df147a29
 def in_groups(values: pd.Series) -> pd.Series:
     """Any column as at most `MAX_GROUPS` named groups, in their order. Missing values stay missing."""
     if values.dtype.kind in "iuf" and values.nunique() > FEW_GROUPS and kind_of(values) != "time":
@@ -110,7 +110,7 @@ def in_groups(values: pd.Series) -> pd.Series:
     names = np.array([name_of(value) for value in groups.cat.categories], object)
     names[np.argsort(-groups.value_counts(sort=False).to_numpy(), kind="stable")[MAX_GROUPS:]] = OTHERS
     order = sorted(dict.fromkeys(names), key=OTHERS.__eq__)
-    return pd.Series(pd.Categorical(np.append(names, None)[groups.cat.codes], order), name=values.name)
+    return pd.Series(pd.Categorical(np.array([*names, None], object)[groups.cat.codes], order), name=values.name)
 
 
 def _fifths(numbers: pd.Series) -> pd.Series:

@@ -60,7 +60,7 @@ def topic_table(assignment: Assignment, n_words: int = 10, unplaced: bool = Fals
     )
     return NotedTable.of(pd.DataFrame(columns).iloc[: k + bool(unplaced and n)], notes)
 
-# %% ../../nbs/analysis/tables.ipynb #8db76cf5
+# %% ../../nbs/analysis/tables.ipynb #32216a9f
 def with_documents(results: Mapping[str, object], ids: Sequence[object], metadata: pd.DataFrame) -> pd.DataFrame:
     """Columns of results, between the documents' ids and their other columns."""
     same_kind = set(map(type, ids)) == {int}  # Otherwise pandas would turn [7, None] into [7.0, NaN].
@@ -80,6 +80,7 @@ def document_table(assignment: Assignment, with_text: bool = False) -> pd.DataFr
     unplaced, mixes = assignment.main_topic < 0, assignment.doc_topic.astype(float).round(6)
     texts = assignment.need_corpus("Adding the texts").texts(range(len(mixes))) if with_text else None
     results = {
+        **({} if assignment.file_rows is None else {"row": np.asarray(assignment.file_rows)}),
         **({} if texts is None else {"text": pd.Series(texts, dtype=object)}),
         "topic": pd.Series(assignment.main_topic, dtype="Int64").mask(unplaced),
         "label": pd.Series(np.array([*assignment.labels, None], object)[assignment.main_topic], dtype=object),

@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['REAL', 'sentences', 'Effects', 'effects_table', 'Finding', 'findings']
 
-# %% ../../nbs/views/differences.ipynb #f07cd7e3
+# %% ../../nbs/views/differences.ipynb #8395a9bc
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 
 from ..analysis import effects
 from ..analysis.effects import Comparison
@@ -20,9 +19,11 @@ from ..analysis.regression import q_values
 from ..analysis.tables import NotedTable
 from ..summary import Summary
 from ..text.checks import as_series
-from .canvas import axes, literal, rows, rows_height
 from .colours import MUTED, topic_colours
 from .display import percent, plain, shorten
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 # %% ../../nbs/views/differences.ipynb #63d10722
 REAL = 0.05
@@ -52,7 +53,7 @@ def sentences(found: Comparison, labels: Sequence[str]) -> list[str]:
         for row in real.to_dict("records")
     ] or [f"No topic's share differs by {found.name} more than chance could explain."]
 
-# %% ../../nbs/views/differences.ipynb #37eb7d26
+# %% ../../nbs/views/differences.ipynb #8d6898ee
 _MAX_SENTENCES, _MAX_ROWS = 12, 40
 
 
@@ -70,9 +71,11 @@ class Effects(NotedTable):
     def plot(
         self,
         *,
-        ax: Axes | None = None,  # Axes to draw on. The default is a new figure.
-    ) -> Axes:
+        ax: "Axes | None" = None,  # Axes to draw on. The default is a new figure.
+    ) -> "Axes":
         """Each estimate with its 95% interval. A filled dot is a real difference."""
+        from divtopic.views.canvas import axes, literal, rows, rows_height  # The command line only prints sentences.
+
         shown = self.loc[self["p"].nsmallest(_MAX_ROWS).index] if len(self) > _MAX_ROWS else self
         shown, one_term = shown.sort_values("estimate", ascending=False), self["term"].nunique() == 1
         title = "Filled dots are more than chance" + f" ({len(shown)} clearest of {len(self):,})" * (

@@ -4,14 +4,15 @@
 
 # %% auto #0
 __all__ = ['without_controls', 'plain', 'columns', 'shorten', 'wrap', 'counted', 'percent', 'heading', 'what_was_read',
-           'why_unplaced', 'remarks', 'how_k_was_found', 'why_no_texts', 'as_text']
+           'why_unplaced', 'remarks', 'how_k_was_found', 'why_no_texts', 'document_names', 'document_name', 'as_text']
 
-# %% ../../nbs/views/display.ipynb #195edd2a
+# %% ../../nbs/views/display.ipynb #ce65f9e2
 import re
 import shutil
 import unicodedata
 from bisect import bisect_right
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import accumulate
 
@@ -127,9 +128,20 @@ def why_no_texts(summary: Summary) -> str:
         return "This summary was saved without its documents. To see them, apply it to the same data."
     return "" if summary.corpus.has_texts else "This summary holds word counts but no texts, so nothing is quoted."
 
-# %% ../../nbs/views/display.ipynb #5a80bfb8
+# %% ../../nbs/views/display.ipynb #3216c11e
+def document_names(summary: Summary, rows: Iterable[int]) -> list[str]:
+    """What these documents are called: their ids, or else their rows in the file."""
+    ids, in_file = summary.ids, summary.assignment.file_rows
+    return [str(ids[row]) if in_file is None else f"Row {in_file[row]}" for row in rows]
+
+
+def document_name(summary: Summary, row: int) -> str:
+    """The same for one document, short enough for a line."""
+    return shorten(document_names(summary, [row])[0], 80)
+
+# %% ../../nbs/views/display.ipynb #68ae8f97
 def _quotation(summary: Summary, row: int, topic: int, width: int) -> list[str]:
-    source = f"[{shorten(summary.ids[row], width // 2)}]"
+    source = f"[{shorten(document_name(summary, row), width // 2)}]"
     if why_no_texts(summary):
         return [f"Typical document: {source}"]
     room = 2 * width - columns(source) - 16  # Quotation marks, and what a line break wastes.

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['PAGE', 'STRETCH', 'Result', 'View', 'key_of', 'document', 'quoted', 'listing']
 
-# %% ../../nbs/views/listing.ipynb #1e3ac6db
+# %% ../../nbs/views/listing.ipynb #b981a1ff
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import TypeVar, cast
@@ -14,8 +14,8 @@ import numpy as np
 from markupsafe import Markup
 
 from ..summary import Summary
-from .display import plain, shorten
-from .excerpts import Excerpt, Passage, document_name, excerpt, main_shares, whole
+from .display import document_name, plain, shorten
+from .excerpts import Excerpt, Passage, excerpt, main_shares, whole
 from .markup import render
 from .search import Found, around_first, hits
 

@@ -6,7 +6,7 @@
 __all__ = ['PANELS', 'next_to_check', 'topic_panel', 'search_panel', 'misfit_panel', 'diverse_panel', 'differences_panel',
            'figures_panel', 'map_panel', 'is_slow']
 
-# %% ../../nbs/views/panels.ipynb #26e6a53a
+# %% ../../nbs/views/panels.ipynb #033d56e6
 import re
 from collections.abc import Callable, Hashable
 
@@ -20,9 +20,9 @@ from ..summary import Summary
 from . import plots
 from .breakdowns import breakdown_html
 from .canvas import picture
-from .display import shorten
+from .display import document_name, shorten
 from .document_map import cloud_centres, document_places
-from .excerpts import Excerpt, document_name, explained, members, whole
+from .excerpts import Excerpt, explained, members, whole
 from .listing import STRETCH, View, document, key_of, listing, quoted
 from .markup import render
 from .search import topics_using

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_BYTES', 'N_DOCUMENTS', 'evenly', 'listed_rows', 'Listed', 'Theme', 'Map', 'report_html', 'write_report']
 
-# %% ../../nbs/views/report.ipynb #e97db091
+# %% ../../nbs/views/report.ipynb #f5baab94
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -28,6 +28,7 @@ from .colours import UNPLACED, topic_colours
 from .differences import Finding
 from divtopic.views.display import (
     counted,
+    document_name,
     how_k_was_found,
     remarks,
     shorten,
@@ -36,7 +37,7 @@ from divtopic.views.display import (
     why_unplaced,
 )
 from .document_map import agreement, cloud_centres, document_places
-from .excerpts import Passage, diverse_excerpts, document_name, excerpt, members, whole
+from .excerpts import Passage, diverse_excerpts, excerpt, members, whole
 from .markup import render
 from .report_page import ON_SHOW, PAGE, PAGE_STYLE, POLICY, SCRIPT
 from .walk_plots import absorption_tree

@@ -99,7 +99,7 @@ again to a sample. A shaky one does not: read its documents before you rely on i
 {% if quoting %}<p class="dt-note">Documents are given in full up to {{ counted(length, "character") }}.</p>{% endif %}
 """
 
-# %% ../../nbs/views/report_page.ipynb #1b709657
+# %% ../../nbs/views/report_page.ipynb #fdff6243
 _REST = """
 {% for section in sections %}
 <h2 id="by-{{ loop.index }}">By <bdi>{{ section.name }}</bdi></h2>{{ breakdown(section, true) }}
@@ -121,7 +121,8 @@ Neighbours are alike in {{ map.basis }}; the themes give only the colours. {{ ma
 
 {% if diverse %}<h2 id="diverse">Documents that span several themes</h2>
 <p class="dt-note">These give the most room to subjects that seldom meet.</p>
-{% for one in diverse %}<div class="diverse"><div class="about"><b><bdi>{{ one.id }}</bdi></b></div>{{ mix(one.shares) }}
+{% for one in diverse %}<div class="diverse"><div class="about"><b><bdi>{{ one.id }}</bdi></b></div>
+{{ mix(one.shares) }}
 {% for passage in one.passages %}{% set subject = one.subjects[loop.index0][1] if one.subjects else "" %}
 <p>{% if subject %}<b><bdi>{{ subject }}</bdi>:</b> {% endif %}{{ quote(passage) }}</p>{% endfor %}</div>
 {% endfor %}{% endif %}

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['terms_of', 'pattern_of', 'Found', 'search', 'topics_using', 'hits', 'around_first']
 
-# %% ../../nbs/views/search.ipynb #45bc878f
+# %% ../../nbs/views/search.ipynb #a9c5d00f
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ import numpy as np
 from ..summary import Summary
 from ..text.corpus import Corpus
 from ..text.spelling import UNSPACED
-from .excerpts import document_names
+from .display import document_names
 
 # %% ../../nbs/views/search.ipynb #03569460
 _LETTER = rf"(?!{UNSPACED.pattern})[^\W_]"
