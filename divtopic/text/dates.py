@@ -68,7 +68,20 @@ def _year_first(cell: str, dayfirst: bool) -> str | None:
     except ValueError:
         return None
 
-# %% ../../nbs/text/dates.ipynb #b83f445c
+# %% ../../nbs/text/dates.ipynb #9ae0843e
+_NAMED_AS_DATE = re.compile(r"(?i)(?:.*[ _.])?(?:date|datum|fecha|datetime|timestamp|created|(?<=created_)(?:at|utc))")
+_CLOCKS = [("D", "1899-12-30", 29_221, 62_094), ("s", "unix", 3.2e8, 3.2e9), ("ms", "unix", 3.2e11, 3.2e12)]
+
+
+def _counted_dates(column: "pd.Series") -> "pd.Series | None":
+    import pandas as pd
+
+    for unit, origin, low, high in _CLOCKS if _NAMED_AS_DATE.fullmatch(str(column.name)) and column.count() else ():
+        if low <= column.min() and column.max() <= high:
+            return pd.to_datetime(column.astype(float), unit=unit, origin=origin).dt.round("s").dt.as_unit("us")
+    return None
+
+# %% ../../nbs/text/dates.ipynb #67996cac
 MAX_UNREADABLE = 0.1  # Of the filled cells. In a short column one is allowed, if three others are dates.
 
 
@@ -93,6 +106,8 @@ def as_dates(
     """The column as dates, or `None` if it holds something else. Raises `AmbiguousDates` if it has to ask."""
     if column.dtype.kind == "M":
         return column
+    if column.dtype.kind in "iuf" and (counted := _counted_dates(column)) is not None:
+        return counted
     filled = column.dropna().astype(object)
     if not sum(_looks_like_a_date(_spelling(cell)) for cell in filled.iloc[:: len(filled) // 100 + 1]):
         return None

@@ -19,32 +19,43 @@ from .tables import MISSING, is_blank
 if TYPE_CHECKING:
     import pandas as pd
 
-# %% ../../nbs/text/metadata.ipynb #f4858d28
-_WHOLE = r"[-−]?(?:0|[1-9]\d{0,30})"
+# %% ../../nbs/text/metadata.ipynb #626f1e7f
+_WHOLE = r"-?(?:0|[1-9]\d{0,30})"
 _PLAIN = re.compile(rf"{_WHOLE}(?:\.\d+)?(?:[eE][-+]\d\d?)?|-?\.\d+", re.ASCII)
-_DECIMAL_COMMA = re.compile(rf"{_WHOLE}(?:,\d+)?", re.ASCII)
+_GROUPED = re.compile(rf"(?:{_WHOLE}|-?[1-9]\d?\d?(?:[, \xa0\u202f]\d{{3}})+)(?:\.\d+)?", re.ASCII)
+_NO_NUMBER = re.compile(r"#[A-Z/0]+[!?]|-?[Ii]nf")  # As Excel and R write a division by zero.
+
+
+def _plainly(spellings: list[str]) -> list[str] | None:
+    """Numbers with a decimal point and no marks for thousands, if there is just one way to read them."""
+    if all(map(_PLAIN.fullmatch, spellings)):
+        return spellings
+    swapped = [one.translate(str.maketrans(".,", ",.")) for one in spellings]
+    ways = {
+        tuple(re.sub(r"[,\s]", "", one) for one in way)
+        for way in (spellings, swapped)
+        if all(map(_GROUPED.fullmatch, way))
+    }
+    return list(ways.pop()) if len(ways) == 1 else None
 
 
 def as_numbers(cells: Sequence[object]) -> list[object] | None:
     """The cells as numbers, with `None` for those that are missing; or `None` if they are not numbers."""
-    spelt = {cell: str(cell).strip() for cell in set(cells) if str(cell).strip().lower() not in MISSING}
-    if not all(map(_PLAIN.fullmatch, spelt.values())):
-        decimals = {len(one.partition(",")[2]) for one in spelt.values()}
-        if not all(map(_DECIMAL_COMMA.fullmatch, spelt.values())) or decimals <= {0, 3}:
-            return None
-    plain = {cell: one.replace(",", ".").replace("−", "-") for cell, one in spelt.items()}
+    spelt = {cell: str(cell).strip().replace("−", "-") for cell in set(cells)}
+    spelt = {cell: one for cell, one in spelt.items() if one.lower() not in MISSING and not _NO_NUMBER.fullmatch(one)}
+    plain = dict(zip(spelt, _plainly(list(spelt.values())) or (), strict=False))
     numbers = {cell: int(one) if one.lstrip("-").isdigit() else float(one) for cell, one in plain.items()}
     fractions = {one for one in plain.values() if "." in one and not float(one).is_integer()}
     if not numbers or len(set(map(float, fractions))) < len(fractions):
         return None
     return [numbers.get(cell) for cell in cells]
 
-# %% ../../nbs/text/metadata.ipynb #37d12cdd
-def _typed(cells: list[object], untyped: bool, dayfirst: bool | None) -> "pd.Series":
+# %% ../../nbs/text/metadata.ipynb #00627cd4
+def _typed(name: object, cells: list[object], untyped: bool, dayfirst: bool | None) -> "pd.Series":
     kinds = set(map(type, cells)) - {type(None)}
     if str in kinds and kinds <= {str, int, float} and (untyped or len(kinds) > 1):
         cells = as_numbers(cells) or [None if cell is None else str(cell) for cell in cells]
-    column = as_series(cells)
+    column = as_series(cells).rename(name)
     with suppress(AmbiguousDates):
         if kinds.isdisjoint([list, dict]) and (dates := as_dates(column, dayfirst)) is not None:
             return dates
@@ -59,5 +70,5 @@ def typed_table(batches: Sequence[Batch], dayfirst: bool | None = None) -> "pd.D
     for name in dict.fromkeys(name for batch in batches for name in batch.columns):
         cells = [cell for batch in batches for cell in batch.cells(name)]
         if not (untyped and str(name).isdigit() and all(map(is_blank, cells))):  # An empty margin has no name either.
-            columns[name] = _typed(cells, untyped, dayfirst)
+            columns[name] = _typed(name, cells, untyped, dayfirst)
     return pd.DataFrame(columns, pd.RangeIndex(sum(map(len, batches))))
