@@ -50,12 +50,15 @@ $(VENV)/.uv:
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint requirements.lock uv
 	touch $@
 
+# Unlike pip, uv compiles no bytecode unless asked. Where Python may not write its own, each start would take seconds.
 $(VENV)/.demo: $(VENV)/.uv settings.ini requirements.lock
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements.lock --editable ".[demo]"
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint requirements.lock --editable ".[demo]"
+	$(BIN)/python -m compileall -q divtopic
 	touch $@
 
 $(VENV)/.dev: $(VENV)/.uv settings.ini requirements.lock
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.lock --editable .
+	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --requirement requirements.lock --editable .
+	$(BIN)/python -m compileall -q divtopic
 	touch $@
 
 lock: $(VENV)/.uv
