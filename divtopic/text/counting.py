@@ -112,7 +112,7 @@ def _with_columns(block: Block, new_column: np.ndarray) -> Block:
 def _prune(chunk: Chunk, _: Threads, new_column: np.ndarray) -> None:
     chunk.block = _with_columns(chunk.block, new_column)
 
-# %% ../../nbs/text/counting.ipynb #2001caf1
+# %% ../../nbs/text/counting.ipynb #4a278af7
 def is_numbered(encoder: Encoder) -> bool:
     """Whether the columns have only numbers for names."""
     return not encoder.tokenizer and all(word == str(column) for column, word in enumerate(encoder.vocabulary))
@@ -132,7 +132,7 @@ def count_chunks(shards: Shards[Chunk], encoder: Encoder | None, settings: Setti
     if encoder and is_numbered(encoder):
         raise InputError("This model has no words to find in text. Fit it on Corpus.from_counts(matrix, vocabulary).")
     outlines = shards.each(_outline)
-    check_shape(sum(sizes := [len(one.prints) for one in outlines]), 0)
+    sizes = [len(one.prints) for one in outlines]
     evidence, repeated, copies = _gather_evidence(shards, outlines)
     if not (encoder or settings).tokenizer:
         check_split(evidence.frequencies)
@@ -154,7 +154,7 @@ def count_chunks(shards: Shards[Chunk], encoder: Encoder | None, settings: Setti
         encoder, repeated, copies, {"removed": removed, "languages": encoder.languages, "dropped": choice.dropped}
     )
 
-# %% ../../nbs/text/counting.ipynb #b443b416
+# %% ../../nbs/text/counting.ipynb #c57c9091
 class CountedTexts(NamedTuple):
     """What a corpus is made from."""
 
@@ -185,6 +185,7 @@ def count_texts(
 ) -> CountedTexts:
     """Count batches of texts over `encoder`'s words, or over a vocabulary that is chosen by `settings`."""
     chunks = read_chunks(texts, encoder or settings, n_jobs)
+    check_shape(sum(map(len, chunks)), 0)
     with Threads(n_jobs) as threads:
         counted = count_chunks(LocalShards(chunks, threads, side_by_side=True), encoder, settings)
         return CountedTexts(joined_chunks(chunks, 0, threads), counted.encoder, counted.repeated, counted.findings)
