@@ -373,3 +373,14 @@ def test_small_files_are_read_without_pandas():
     write("a.csv", "id,text,year\n1,late bus,2020\n"), write("a.jsonl", '{"text": "late bus"}'), write("a.txt", LINES)
     script = "import sys, divtopic; [divtopic.read_corpus(f) for f in sys.argv[1:]]; sys.exit('pandas' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script, "a.csv", "a.jsonl", "a.txt"]).returncode == 0
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused_quickly():
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["XFD1048576"] = "text", "oops"
+    book.save("a.xlsx")
+    asks("a.xlsx", "XFD1048576")
+
+
+def test_dayfirst_does_not_overrule_what_the_dates_show():
+    assert as_dates(pd.Series(["03/04/2024", "03/25/2024"]), dayfirst=True).dt.day.tolist() == [4, 25]

@@ -20,9 +20,11 @@ from functools import cache
 from ..base.errors import InputError
 from .options import Given, in_shell_terms, parse
 
-# %% ../../nbs/cli/main.ipynb #db5c2ce0
+# %% ../../nbs/cli/main.ipynb #845f90bf
 @cache
 def _load() -> Callable[[Given], None]:
+    if "numpy" not in sys.modules:
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()
     try:
         from divtopic.cli.commands import run

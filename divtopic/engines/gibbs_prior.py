@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['PRIOR_RANGE', 'digamma_sums', 'improved_prior']
 
-# %% ../../nbs/engines/gibbs_prior.ipynb #02
+# %% ../../nbs/engines/gibbs_prior.ipynb #0cd00567
 import numpy as np
-from scipy.special import digamma
 
 from ..base.runtime import kernel
 
-# %% ../../nbs/engines/gibbs_prior.ipynb #07
+# %% ../../nbs/engines/gibbs_prior.ipynb #9ca584b9
 PRIOR_RANGE = 1e-6, 1e6  # Eq. 11 stays well inside what a float32 can hold.
 
 
@@ -24,11 +23,13 @@ def _fill_histogram(counts: np.ndarray, histogram: np.ndarray) -> None:
 
 def digamma_sums(counts: np.ndarray, prior: np.ndarray) -> np.ndarray:
     """For each entry of `prior`, the sum of digamma(count + prior) - digamma(prior) down its column of `counts`."""
+    from scipy import special  # Late, because only LDA needs it and it is slow to load.
+
     histogram = np.zeros((int(counts.max()) + 1, len(prior)), np.int32)
     _fill_histogram(counts, histogram)
     histogram[0] = 0
     values, columns = np.divmod(np.flatnonzero(histogram != 0), len(prior))
-    terms = digamma(values + prior[columns]) - digamma(prior[columns])
+    terms = special.digamma(values + prior[columns]) - special.digamma(prior[columns])
     return np.bincount(columns, histogram[values, columns] * terms, len(prior))
 
 

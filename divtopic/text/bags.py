@@ -108,9 +108,12 @@ def _over_words(counts: sparse.csr_matrix, vocabulary: Sized | None, open_ended:
         counts.resize(counts.shape[0], len(vocabulary))
     return Corpus.from_counts(_whole_if_possible(counts), vocabulary)
 
-# %% ../../nbs/text/bags.ipynb #b4c30031
+# %% ../../nbs/text/bags.ipynb #b28c70f7
 def words_in(file: File) -> list[str]:
     """The words of a list with one on each line, or of gensim's `Dictionary.save_as_text`."""
+    with file.binary() as stream:
+        if stream.read(1) == b"\x80":  # A pickle, which could run any code.
+            raise InputError(f"{file.name} is not a list of words. Write a gensim dictionary with its save_as_text.")
     lines = text_of(file, 10**8).rstrip().split("\n")
     entries = [re.fullmatch(r"(\d+)\t(.*)\t\d+", line) for line in lines[lines[0].isdecimal() :]]
     if not entries or not all(entries):

@@ -35,17 +35,19 @@ def _looks_like_a_date(cell: str) -> bool:
         return len(found["a"]) == len(found["b"]) == 2  # 1.2.10 is a version.
     return bool(found) or any(form.fullmatch(cell) for form in (_YEAR_FIRST, _COMPACT, _MONTH, _IN_WORDS))
 
-# %% ../../nbs/text/dates.ipynb #30308611
+# %% ../../nbs/text/dates.ipynb #f71b5217
 class AmbiguousDates(InputError):
     """A column's dates can be read with the day first or with the month first."""
 
 
-def _day_comes_first(cells: Iterable[str], name: object) -> bool:
+def _day_comes_first(cells: Iterable[str], name: object, told: bool | None) -> bool:
     dates = [(found, int(found["a"]), int(found["b"])) for cell in cells if (found := _YEAR_LAST.fullmatch(cell))]
     days, months = sum(b <= 12 < a <= 31 for _, a, b in dates), sum(a <= 12 < b <= 31 for _, a, b in dates)
     doubtful = [found[0] for found, a, b in dates if a != b and max(a, b) <= 12 and found["mark"] != "."]
     if max(days, months) > 10 * min(days, months):  # One slip of the hand does not undo what the others show.
         return days > months
+    if told is not None:
+        return told
     if doubtful:
         raise AmbiguousDates(
             f"In the column {name!r}, the day and the month of dates such as {doubtful[0]} cannot be told apart. "
@@ -81,7 +83,7 @@ def _counted_dates(column: "pd.Series") -> "pd.Series | None":
             return pd.to_datetime(column.astype(float), unit=unit, origin=origin).dt.round("s").dt.as_unit("us")
     return None
 
-# %% ../../nbs/text/dates.ipynb #67996cac
+# %% ../../nbs/text/dates.ipynb #a4d9d4b0
 MAX_UNREADABLE = 0.1  # Of the filled cells. In a short column one is allowed, if three others are dates.
 
 
@@ -101,7 +103,8 @@ def _parsed(cells: Collection[str], dayfirst: bool) -> "pd.Series":
 
 def as_dates(
     column: "pd.Series",  # Of any type.
-    dayfirst: bool | None = None,  # Whether 03/04 is the third of April. By default the column has to show it.
+    dayfirst: bool
+    | None = None,  # Whether 03/04 is the third of April. It decides only if the column does not show it.
 ) -> "pd.Series | None":
     """The column as dates, or `None` if it holds something else. Raises `AmbiguousDates` if it has to ask."""
     if column.dtype.kind == "M":
@@ -117,7 +120,7 @@ def as_dates(
     enough = counts.sum() - max(MAX_UNREADABLE * counts.sum(), counts.sum() > 3)
     if counts[likely].sum() < enough:
         return None
-    dates = _parsed(likely, _day_comes_first(likely, column.name) if dayfirst is None else dayfirst).dropna()
+    dates = _parsed(likely, _day_comes_first(likely, column.name, dayfirst)).dropna()
     if counts[dates.index].sum() < enough:
         return None
     result = dates.reindex([_spelling(cell) for cell in column.astype(object)])

@@ -52,19 +52,19 @@ def matching_paths(pattern: str | os.PathLike[str]) -> list[Path]:
     name = os.path.abspath(os.path.expanduser(pattern))
     return [Path(one) for one in ([name] if os.path.exists(name) else sorted(glob.glob(name, recursive=True)))]
 
-# %% ../../nbs/text/folders.ipynb #45550f16
-def _pdf_text(file: File) -> str:
+# %% ../../nbs/text/folders.ipynb #d96754ac
+def _pages(file: File) -> list[str]:
     pdfium = require("pypdfium2", "files", "Reading PDF files")
     try:
         with pdfium.PdfDocument(bytes_of(file).getvalue()) as document:
             pages = [page.get_textpage().get_text_range() for page in document]
     except pdfium.PdfiumError as error:
         raise _Unreadable("protected by a password" if "password" in str(error) else "damaged") from error
-    joined = "\n\n".join(pages).replace("\r\n", "\n")
-    return re.sub("[\x02\ufffe]\n?", "", joined)  # PDFium marks where a word was broken at the end of a line.
+    # PDFium marks where a word was broken at the end of a line.
+    return [re.sub("[\x02\ufffe]\n?", "", page.replace("\r\n", "\n")) for page in pages]
 
 
-def _word_text(file: File) -> str:
+def _paragraphs(file: File) -> list[str]:
     docx = require("docx", "files", "Reading Word files")
     content = bytes_of(file)
     try:
@@ -73,15 +73,15 @@ def _word_text(file: File) -> str:
         raise _Unreadable("damaged, or protected by a password") from error
     paragraphs = body.xpath(".//w:p[not(ancestor::*[local-name() = 'Fallback'])]")  # Text boxes are stored twice.
     runs = (one.xpath("(./w:r | ./*/w:r | ./*/*/w:r)[not(parent::w:del | parent::w:moveFrom)]") for one in paragraphs)
-    return "\n\n".join(filter(str.strip, ("".join(run.text for run in some) for some in runs)))
+    return list(filter(str.strip, ("".join(run.text for run in some) for some in runs)))
 
 
 class _Unreadable(Exception):
     """Why one file of many gives no text."""
 
-# %% ../../nbs/text/folders.ipynb #f921d723
+# %% ../../nbs/text/folders.ipynb #f68bf221
 _PLAIN = ("", ".txt", ".text", ".md", ".markdown", ".rst", ".tex", ".html", ".htm")
-_READERS: dict[str, Callable[[File], str]] = {".pdf": _pdf_text, ".docx": _word_text}
+_READERS: dict[str, Callable[[File], list[str]]] = {".pdf": _pages, ".docx": _paragraphs}
 
 
 def is_document(file: File) -> bool:
@@ -111,12 +111,16 @@ class DocumentFiles(Source):
         try:
             if not is_document(file):
                 raise _Unreadable("not text, PDF or Word")
-            if not (text := _READERS.get(file.suffix, text_of)(file)).strip() and file.suffix in _READERS:
+            if file.suffix not in _READERS:
+                return text_of(file)
+            parts = _READERS[file.suffix](file)
+            if not (filled := list(filter(str.strip, parts))):
                 raise _Unreadable("no text, perhaps a scan")
         except _Unreadable as reason:
             self.findings.skipped[file.name] = str(reason)
             return None
-        return text
+        self.findings.passed_over["page with no text"] += len(parts) - len(filled)
+        return "\n\n".join(filled)
 
 # %% ../../nbs/text/folders.ipynb #f9df46b7
 def partition_of(file: File) -> dict[str, str | None]:
