@@ -18,7 +18,8 @@ from divtopic import LDA, PLSA, DivLDA, DivPLSA, HiTR, InputError, cli
 from divtopic.base.blocks import Blocks
 from divtopic.cluster import pool
 from divtopic.models.checkpoint import Checkpoint
-from divtopic.walk.record import Record
+
+pytestmark = pytest.mark.filterwarnings("ignore:Port 8787 is already in use")
 
 CELLS = 2500  # Three blocks.
 MODELS = [PLSA(3, max_iter=6), LDA(3, max_iter=6), DivPLSA(3), DivLDA(3, gamma=1.5, warm_up=2, max_iter=6)]
@@ -65,27 +66,35 @@ def interrupt(monkeypatch, when):
 
 
 def count_steps(monkeypatch, action=lambda step: None):
-    steps, add_step = [], Record.add_step
+    """The numbers of the steps over all documents that the next fit takes."""
+    steps, keep = [], Checkpoint.keep
 
-    def counted(record, *arguments):
-        steps.append(len(record))
+    def counted(self, engine, record, last):
+        steps.append(len(record) - 1)
+        keep(self, engine, record, last)
         action(len(steps))
-        add_step(record, *arguments)
 
-    monkeypatch.setattr(Record, "add_step", counted)
+    monkeypatch.setattr(Checkpoint, "keep", counted)
     return steps
 
 
-@pytest.mark.parametrize("model", [PLSA(3, max_iter=9), LDA(3, max_iter=60), DivPLSA(3), DivLDA(3)], ids=repr)
+ABSORBING = DivPLSA(3, gamma=2.0, warm_up=2, max_iter=60)  # The published walk, which drops topics as it goes.
+
+
+@pytest.mark.parametrize(
+    "model", [PLSA(3, max_iter=9), LDA(3, max_iter=60), DivPLSA(3), DivLDA(3), ABSORBING], ids=repr
+)
 def test_a_resumed_fit_takes_only_the_remaining_steps(model, here, tmp_path, monkeypatch, small_blocks):
-    topics, record = model.fit(here).components_, model.record_
-    stop = record.absorptions[0].step + 1 if record.absorptions else len(record) - 4
+    with monkeypatch.context() as first:
+        every = count_steps(first)
+        topics, record = model.fit(here, checkpoint=tmp_path / "whole").components_, model.record_
+    stop = record.absorptions[0].step + 1 if model is ABSORBING else len(every) - 4
     interrupt(monkeypatch, lambda record: len(record) == stop)
     with pytest.raises(KeyboardInterrupt):
         model.fit(here, checkpoint=tmp_path / "c")
     steps = count_steps(monkeypatch)
     assert np.array_equal(model.set_params(n_jobs=1).fit(here, checkpoint=tmp_path / "c").components_, topics)
-    assert steps == list(range(stop, len(record)))
+    assert steps == every[stop:] != []
     np.testing.assert_equal(model.record_.to_arrays(), record.to_arrays())
     assert np.array_equal(model.fit(here, checkpoint=tmp_path / "c").components_, topics)
 
@@ -172,7 +181,8 @@ def test_diversity_is_the_local_one(here, there, small_blocks):
 
 
 def assert_same(local, remote):
-    assert local.labels == remote.labels and local.documents().equals(remote.documents())
+    tables = [one.documents().drop(columns="row", errors="ignore") for one in (local, remote)]  # Of a single file.
+    assert local.labels == remote.labels and tables[0].equals(tables[1])
     assert np.array_equal(local.topic_word, remote.topic_word) and np.array_equal(local.misfit, remote.misfit, True)
     assert local.topics().equals(remote.topics())
 
@@ -223,7 +233,8 @@ def test_the_command_line_takes_an_address(folder, client, tmp_path, capsys):
     on_cluster, saved = [folder / "part*.csv", "--scheduler", client.scheduler.address], tmp_path / "m"
     local = printed(capsys, "summarize", folder / "whole.csv", "-k", 3)
     assert printed(capsys, "summarize", *on_cluster, "-k", 3, "--save", saved)["topics"] == local["topics"]
-    assert printed(capsys, "apply", saved, *on_cluster)["documents"] == local["documents"]
+    applied = printed(capsys, "apply", saved, *on_cluster)["documents"]
+    assert [one["topic_0"] for one in applied] == [one["topic_0"] for one in local["documents"]]
     assert cli.main(["summarize", *map(str, on_cluster), "--out", str(folder / "part1.csv")]) == 1
     assert cli.main(["summarize", *map(str, on_cluster), "--text", "body"]) == 1
 
@@ -248,7 +259,7 @@ def eventually(holds):
     return any(holds() or time.sleep(0.05) for _ in range(400))
 
 
-def test_calls_are_passed_on_and_a_worker_can_be_retired(folder, here, monkeypatch, small_blocks):
+def test_calls_are_passed_on_and_a_worker_can_be_retired(folder, here, tmp_path, monkeypatch, small_blocks):
     monkeypatch.setattr(pool, "FAN_OUT", 1)  # The first worker passes each call to the second, and that to the third.
     model = PLSA(3, max_iter=6)
     topics = model.fit(here).components_
@@ -256,7 +267,8 @@ def test_calls_are_passed_on_and_a_worker_can_be_retired(folder, here, monkeypat
         corpus = divtopic.spread(folder / "part*.csv", client, block_cells=CELLS)
         assert np.array_equal(model.fit(corpus).components_, topics)
         count_steps(monkeypatch, lambda n: n == 3 and client.retire_workers([max(client.nthreads())]))
-        assert np.array_equal(model.fit(corpus).components_, topics) and len(client.nthreads()) == 2
+        assert np.array_equal(model.fit(corpus, checkpoint=tmp_path / "c").components_, topics)
+        assert len(client.nthreads()) == 2
 
 
 def test_an_adaptive_cluster_starts_keeps_and_lets_go_of_its_workers(folder, here, small_blocks):

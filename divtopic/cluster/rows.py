@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['ATTEMPTS', 'MAX_FETCHED_CELLS', 'derived', 'Site', 'WorkerRows']
 
-# %% ../../nbs/cluster/rows.ipynb #bcb372a1
+# %% ../../nbs/cluster/rows.ipynb #4e4955df
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
@@ -25,7 +26,7 @@ from ..text.rows import LocalRows, Rows, Tallies, VectorSource, recounted, talli
 if TYPE_CHECKING:
     from distributed import Client
 
-# %% ../../nbs/cluster/rows.ipynb #d462c9b8
+# %% ../../nbs/cluster/rows.ipynb #5b68f1f3
 def _map(run: Block, threads: Threads, function: Callable[..., Result], shared: Sequence[object]) -> list[Result]:
     return LocalRows(run).map(function, shared, threads)
 
@@ -36,6 +37,10 @@ def _with_vectors(run: Block, threads: Threads, source: VectorSource, shared: Se
 
 def _training(run: Block, _: Threads, repeated: np.ndarray, passages: bool) -> Block:
     return training_rows(run, repeated, passages)
+
+
+def _without_texts(run: Block, *_: object) -> Block:
+    return replace(run, texts=None)
 
 
 def _take(run: Block, _: Threads, rows: tuple[np.ndarray, int]) -> Block:
@@ -131,7 +136,7 @@ class _Runs:
         parts = runs.each(_take, own=list(zip(wanted, accumulate(map(len, wanted), initial=0), strict=False)))
         return selected(joined(parts), np.argsort(np.argsort(owners, kind="stable")), start=0)
 
-# %% ../../nbs/cluster/rows.ipynb #791229d6
+# %% ../../nbs/cluster/rows.ipynb #cdca7eae
 MAX_FETCHED_CELLS = 20_000_000  # With their texts, a gigabyte or so.
 
 
@@ -157,20 +162,25 @@ class WorkerRows(Rows):
     def map(self, function: Callable[..., Result], shared: Sequence[object], threads: Threads) -> list[Result]:
         return [answer for answers in self._runs.each(_map, function, shared) for answer in answers]
 
+    def total(self, function: Callable[..., Result], shared: Sequence[object], threads: Threads) -> Result:
+        return self._on_blocks(_without_texts, None, lambda blocks: blocks.total(function, *shared), threads)
+
     def with_blocks(
         self, job: Callable[[Blocks], Result], repeated: np.ndarray, passages: bool, threads: Threads
     ) -> Result:
-        def attempt() -> Result:
-            rows = self._runs.derive(partial(_training, passages=passages), repeated)
-            return job(_as_blocks(rows, self.site.block_cells, threads))
-
-        return self.site.surviving(attempt)
+        return self._on_blocks(partial(_training, passages=passages), repeated, job, threads)
 
     def with_vectors(self, source: VectorSource, shared: Sequence[object], threads: Threads) -> Rows:
         return WorkerRows(self.site, partial(self._runs.derive, partial(_with_vectors, shared=shared), source))
 
     def over(self, old: Encoder, new: Encoder) -> Rows:
         return WorkerRows(self.site, partial(self._runs.derive, partial(recounted, new=new), old))
+
+    def _on_blocks(
+        self, rows_of: Callable[..., Block], by_row: object, job: Callable[[Blocks], Result], threads: Threads
+    ) -> Result:
+        site, runs = self.site, self._runs
+        return site.surviving(lambda: job(_as_blocks(runs.derive(rows_of, by_row), site.block_cells, threads)))
 
 # %% ../../nbs/cluster/rows.ipynb #1444f82e
 def _as_blocks(rows: WorkerShards[Block], block_cells: int, threads: Threads) -> WorkerBlocks:

@@ -150,12 +150,17 @@ class _WithContents(_Labelled):
     def _numbers(self, rows: Iterable[int]) -> np.ndarray:
         return np.array([range(len(self))[row] for row in rows], np.int64)
 
-# %% ../../nbs/text/corpus.ipynb #339a6d7e
+# %% ../../nbs/text/corpus.ipynb #7d5d6a3d
 class _WithWork(_WithContents):
     def map_rows(self, function: Callable[..., Result], *shared: object, n_jobs: int | None = None) -> list[Result]:
         """`function(block, threads, *shared)` for blocks that together are all the rows, in order."""
         with Threads(n_jobs) as threads:
             return self.rows.map(function, shared, threads)
+
+    def sum_rows(self, function: Callable[..., Result], *shared: object, n_jobs: int | None = None) -> Result:
+        """The sum of such answers, with the same bits wherever the rows are. The blocks may have no texts."""
+        with Threads(n_jobs) as threads:
+            return self.rows.total(function, shared, threads)
 
     def with_blocks(self, job: Callable[[Blocks], Result], n_jobs: int | None = None, passages: bool = True) -> Result:
         """Do `job` on the rows that a fit learns from. Unless told otherwise, long documents come as passages."""

@@ -24,7 +24,7 @@ from .counting import count_texts, find_copies, is_numbered
 from .encoder import Encoder
 from .settings import Settings
 
-# %% ../../nbs/text/rows.ipynb #244dcc70
+# %% ../../nbs/text/rows.ipynb #3a7e99ac
 class Tallies(NamedTuple):
     """Three numbers for each document, which are small enough to keep at hand."""
 
@@ -60,6 +60,10 @@ class Rows(ABC):
     @abstractmethod
     def map(self, function: Callable[..., Result], shared: Sequence[object], threads: Threads) -> list[Result]:
         """The function's answer for each block of rows."""
+
+    @abstractmethod
+    def total(self, function: Callable[..., Result], shared: Sequence[object], threads: Threads) -> Result:
+        """The sum of its answers, for blocks that are cut by the counts alone."""
 
     @abstractmethod
     def with_blocks(
@@ -132,7 +136,7 @@ def recounted_copies(block: Block) -> tuple[Block, np.ndarray]:
     repeated, copies = find_copies(prints)
     return replace(block, copies=copies), repeated
 
-# %% ../../nbs/text/rows.ipynb #b1eb1454
+# %% ../../nbs/text/rows.ipynb #0673612d
 class LocalRows(Rows):
     """Rows in this machine's memory."""
 
@@ -155,6 +159,9 @@ class LocalRows(Rows):
 
     def map(self, function: Callable[..., Result], shared: Sequence[object], threads: Threads) -> list[Result]:
         return Blocks(self._block, threads).each(function, *shared)
+
+    def total(self, function: Callable[..., Result], shared: Sequence[object], threads: Threads) -> Result:
+        return Blocks(self._block, threads).total(function, *shared)
 
     def with_blocks(
         self, job: Callable[[Blocks], Result], repeated: np.ndarray, passages: bool, threads: Threads

@@ -110,7 +110,8 @@ def test_search_gives_a_name_its_own_entry_first(page, address, name):
     assert (first.path, first.fragment) == ("./reference.html", name)
 
 
-CLIPPED = """() => [...document.querySelectorAll('main div.sourceCode, main pre.sourceCode, main math[display="block"]')]
+CLIPPED = """() =>
+    [...document.querySelectorAll('main div.sourceCode, main pre.sourceCode, main math[display="block"]')]
     .filter(block => block.scrollWidth > block.clientWidth + 1).map(block => block.textContent.slice(0, 60))"""
 
 
