@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from scipy.special import gammaln
 from scipy.stats import chisquare
 
+from divtopic.base.blocks import Blocks
 from divtopic.base.runtime import Threads
-from divtopic.engines.blocks import Blocks
 from divtopic.engines.gibbs import Gibbs
 from divtopic.engines.gibbs_kernels import ALIAS, DOCUMENT, NO_TABLE, SHARE, TOPIC, WORD, alias_table, sweep
 from divtopic.engines.gibbs_tiles import Layout
@@ -33,8 +33,8 @@ def tokens_of(engine):
     """Every token's document, word and topic."""
     rows, first = [], 0
     for block in engine.blocks.each(lambda block, _: block):
-        tiles = [tile for tiles in block.state.rounds for tile in tiles]
-        rows += [tile.tokens + np.array([first + tile.documents.start, tile.words.start, 0]) for tile in tiles]
+        tokens, starts, corners, _ = block.state.tiles
+        rows.append(tokens + np.repeat(np.pad(corners, [(0, 0), (0, 1)]), np.diff(starts), axis=0) + [first, 0, 0])
         first += block.counts.shape[0]
     return np.concatenate(rows)
 
@@ -46,7 +46,7 @@ def tabulate(rows, columns, shape):
 def assert_counts_agree(engine, counts):
     (documents, words, topics), n_topics = tokens_of(engine).T, len(engine.sizes)
     assert (sp.csr_matrix((np.ones(len(words)), (documents, words)), counts.shape) != counts).nnz == 0
-    doc_topic = engine.blocks.rows(lambda block, _: block.state.token_counts()[:, :n_topics])
+    doc_topic = engine.blocks.rows(lambda block, _: block.state.documents.of_tokens()[:, :n_topics])
     assert np.array_equal(doc_topic, tabulate(documents, topics, (counts.shape[0], n_topics)))
     assert np.array_equal(engine.topic_word_counts(), tabulate(topics, words, (n_topics, counts.shape[1])))
     assert np.array_equal(engine.sizes, np.bincount(topics, minlength=n_topics))
@@ -221,8 +221,8 @@ def test_the_likelihood_is_that_of_each_token_given_the_others(threads):
 class TravellingBlocks(Blocks):
     """Blocks whose arguments and state are pickled between calls, as on a cluster."""
 
-    def each(self, function, *shared):
-        for block in self._blocks:
+    def answers(self, function, shared, own):
+        for block in self.pieces:
             block.state = pickle.loads(pickle.dumps(block.state))
             yield function(block, self.threads, *pickle.loads(pickle.dumps(shared)))
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 
+from divtopic.base.blocks import Blocks
 from divtopic.base.runtime import Threads
-from divtopic.engines.blocks import Blocks
 from divtopic.engines.em import EM
 from divtopic.engines.gibbs import Gibbs
 from divtopic.engines.guidance import doc_mixes
@@ -62,3 +62,10 @@ def test_pseudo_counts_draw_the_tokens_and_outlast_a_dropped_topic(blocks, engin
     engine.guide(lambda _: 5000.3 * np.eye(3)[owners])
     assert engine.step() < 0
     assert np.array_equal(blocks.rows(doc_mixes).argmax(axis=1), owners)
+
+
+def test_the_sampler_gives_a_document_tokens_in_proportion_to_its_weight(blocks):
+    weights = np.arange(40) % 3
+    engine = Gibbs(blocks, 4, weights=lambda _: weights)
+    engine.step()
+    assert np.array_equal(engine.topic_word_counts().sum(axis=0), weights @ COUNTS)

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from divtopic import PLSA, DivPLSA, InputError, datasets, metrics
 from divtopic.base.runtime import Threads
 from divtopic.engines.blocks import Blocks
-from divtopic.engines.em import EM, Smoothing
+from divtopic.engines.em import EM
 from divtopic.engines.guidance import doc_mixes
 from divtopic.engines.plsa_kernels import weighted_logs
 from divtopic.walk.network import cosine_network
@@ -33,20 +33,19 @@ def planted():
     seeds,
     st.sampled_from([1, 3, 15, 16, 17, 40]),
     st.booleans(),
-    st.sampled_from([0, 0.4]),
     st.sampled_from([150, 10**6]),
 )
-def test_steps_follow_the_equations(seed, k, walks, background, block_cells):
+def test_steps_follow_the_equations(seed, k, walks, block_cells):
     rng = np.random.default_rng(seed)
     counts = rng.poisson(0.6, (20, 70)) + np.eye(20, 70)
     counts[:, -1] = 0  # A word that never occurs.
     mixes, topics = np.full((20, k), 1 / k), rng.dirichlet(np.ones(70), k)
     transitions = rng.dirichlet(np.ones(k), k) if walks else np.eye(k)
     with Threads(2) as threads:
-        engine = EM(Blocks(sp.csr_matrix(counts), threads, block_cells), topics, Smoothing(background=background))
+        engine = EM(Blocks(sp.csr_matrix(counts), threads, block_cells), topics)
         for _ in range(3):
-            joint = (1 - background) * mixes[:, :, None] * topics
-            probability = joint.sum(axis=1) + background * counts.sum(axis=0) / counts.sum() + 1e-300
+            joint = mixes[:, :, None] * topics
+            probability = joint.sum(axis=1) + 1e-300
             shares = np.einsum("dw,djw,jk->dkw", counts / probability, joint, transitions)
             likelihood = engine.step(transitions if walks else None)
             assert likelihood == pytest.approx((counts * np.log(probability)).sum() / counts.sum(), rel=1e-5)

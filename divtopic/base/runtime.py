@@ -68,7 +68,7 @@ def _linear_algebra(with_scipy: bool) -> ThreadpoolController:
     """Finding the libraries is slow, so we look again only once SciPy has loaded its own."""
     return ThreadpoolController().select(user_api="blas")
 
-# %% ../../nbs/base/runtime.ipynb #d0a26621
+# %% ../../nbs/base/runtime.ipynb #62cc53b7
 class Threads:
     """A pool of threads for one job. Use it in a `with` block, so that none outlives the job or meets a fork."""
 
@@ -106,7 +106,8 @@ class Threads:
         helpers = [self._helpers.submit(work) for _ in range(min(self.count, len(tasks)) - 1)]
         work()
         for helper in helpers:
-            helper.result()
+            if not helper.cancel():  # One that has not even woken yet is not worth waiting for.
+                helper.result()
         return [results[index] for index, _ in tasks]
 
 # %% ../../nbs/base/runtime.ipynb #10

@@ -111,15 +111,15 @@ def multiply(cells: Sparse, dense: np.ndarray, out: np.ndarray, start: int, stop
             head += add_four(out, row, dense, four(partners, cell), four(values, cell))
         store(out, row, 0, head)
 
-# %% ../../nbs/engines/cells.ipynb #e5d37083
+# %% ../../nbs/engines/cells.ipynb #e2be4183
 SPAN_WORK = 8_000_000  # Cells times topics in a span: about a third of a millisecond.
 ROW_COST = 6  # Starting and finishing a row takes about as long as this many cells.
 
 
-def spans_of(cells: Sparse, width: int = LANES, passes: int = 1) -> list[tuple[int, int]]:
-    """Runs of rows, for a kernel that makes so many passes over them with dense rows of this width."""
+def spans_of(cells: Sparse, width: int = LANES, finer: int = 1) -> list[tuple[int, int]]:
+    """Runs of rows, for a kernel whose dense rows have this width. `finer` gives so many times as many."""
     cost = cells[0] + ROW_COST * np.arange(len(cells[0]))
-    n_spans = int(cost[-1]) * (width + LANES) * passes / SPAN_WORK
+    n_spans = int(cost[-1]) * (width + LANES) * finer / SPAN_WORK
     return even_spans(cost, 1 if n_spans < 0.5 else 2 * int(np.ceil(n_spans / 2)))
 
 

@@ -6,57 +6,64 @@
 __all__ = ['DOCUMENT', 'WORD', 'TOPIC', 'Counts', 'Priors', 'SHARE', 'ALIAS', 'NO_TABLE', 'tally', 'alias_table', 'sweep',
            'renumber']
 
-# %% ../../nbs/engines/gibbs_kernels.ipynb #02
-from typing import Any
-
-import numba
+# %% ../../nbs/engines/gibbs_kernels.ipynb #ff5e1aab
 import numpy as np
 from llvmlite import ir
 from numba import types
 
 from ..base.runtime import kernel
-from .vectors import LANES, intrinsic, load, prefetch, repeat, store
+from divtopic.engines.vectors import (
+    LANES,
+    Builder,
+    Intrinsic,
+    Type,
+    Value,
+    from_values,
+    inlined,
+    intrinsic,
+    load,
+    prefetch,
+    repeat,
+    shuffled,
+    store,
+)
 
 # %% ../../nbs/engines/gibbs_kernels.ipynb #05
 DOCUMENT, WORD, TOPIC = range(3)
 
-# %% ../../nbs/engines/gibbs_kernels.ipynb #10
+# %% ../../nbs/engines/gibbs_kernels.ipynb #dbec9aa8
 @intrinsic
-def _running_sums(_: Any, values: Any) -> Any:
+def _running_sums(_: object, values: Type) -> Intrinsic:
     """`values.cumsum()`: in ever longer runs of lanes, the upper half adds the lower half's sum."""
 
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        sums, lane_numbers = args[0], ir.VectorType(ir.IntType(32), LANES)
+    def write(builder: Builder, sums: Value) -> Value:
         for half in (1, 2, 4, 8):
-            sources = lane_numbers([(lane & -half) - 1 if lane & half else lane for lane in range(LANES)])
+            sources = [(lane & -half) - 1 if lane & half else lane for lane in range(LANES)]
             # Times 0 or 1: shifting zeros in compiles to an instruction that stalls AMD's processors.
-            upper = sums.type([float(lane & half > 0) for lane in range(LANES)])
-            carried = builder.fmul(builder.shuffle_vector(sums, sums, sources), upper, flags=("contract",))
+            upper = ir.VectorType(ir.FloatType(), LANES)([float(lane & half > 0) for lane in range(LANES)])
+            carried = builder.fmul(shuffled(builder, sums, sums, sources), upper, flags=("contract",))
             sums = builder.fadd(sums, carried, flags=("contract",))
         return sums
 
-    return values(values), build
+    return values(values), from_values(write)
 
-# %% ../../nbs/engines/gibbs_kernels.ipynb #11
+# %% ../../nbs/engines/gibbs_kernels.ipynb #df435c33
 @intrinsic
-def _last(_: Any, values: Any) -> Any:
+def _last(_: object, values: Type) -> Intrinsic:
     """`values[-1]`."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.extract_element(args[0], ir.IntType(32)(LANES - 1))
-
-    return types.float32(values), build
+    last_lane = ir.IntType(32)(LANES - 1)
+    return types.float32(values), from_values(lambda builder, values: builder.extract_element(values, last_lane))
 
 
 @intrinsic
-def _count_at_most(_: Any, values: Any, limits: Any) -> Any:
+def _count_at_most(_: object, values: Type, limits: Type) -> Intrinsic:
     """`(values <= limits).sum()`."""
 
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        bits = builder.bitcast(builder.fcmp_ordered("<=", *args), ir.IntType(LANES))
+    def write(builder: Builder, values: Value, limits: Value) -> Value:
+        bits = builder.bitcast(builder.fcmp_ordered("<=", values, limits), ir.IntType(LANES))
         return builder.ctpop(builder.zext(bits, ir.IntType(64)))
 
-    return types.int64(values, limits), build
+    return types.int64(values, limits), from_values(write)
 
 # %% ../../nbs/engines/gibbs_kernels.ipynb #13
 @kernel
@@ -67,7 +74,7 @@ def _dart(key: np.uint64, number: np.uint64) -> np.float32:
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return np.float32(np.int32(bits >> np.uint64(40))) * np.float32(2.0**-24)
 
-# %% ../../nbs/engines/gibbs_kernels.ipynb #15
+# %% ../../nbs/engines/gibbs_kernels.ipynb #47d58c30
 Counts = tuple[np.ndarray, np.ndarray, np.ndarray]  # Padded: documents by topics, words by topics, one row of sizes.
 Priors = tuple[np.ndarray, float, float]  # A padded row of alphas, beta, and V times beta.
 
@@ -83,7 +90,7 @@ def tally(tokens: np.ndarray, counts: Counts, change: int, low: np.uint64, high:
         sizes[0, topic] += change
 
 
-@numba.njit(forceinline=True)  # Part of the sweep: a call for every batch would cost a tenth of its time.
+@inlined
 def _weigh(
     tokens: np.ndarray, counts: Counts, priors: Priors, piles: np.ndarray, low: np.uint64, high: np.uint64
 ) -> None:
@@ -94,7 +101,6 @@ def _weigh(
         scale = repeat(1) / (load(sizes, 0, column) + repeat(all_betas))
         alpha, scaled_beta = load(alphas, 0, column), repeat(beta) * scale
         for token in range(low, high):
-            prefetch(doc_topic, tokens[token + ahead, DOCUMENT], column)
             prefetch(word_topic, tokens[token + ahead, WORD], column)
             in_document = load(doc_topic, tokens[token, DOCUMENT], column) + alpha
             of_word = load(word_topic, tokens[token, WORD], column) * scale + scaled_beta

@@ -53,7 +53,7 @@ def _settle(
             if total(moved) < tolerance * tolerance:
                 break
 
-# %% ../../nbs/engines/inference.ipynb #4d2fca3a
+# %% ../../nbs/engines/inference.ipynb #1f0ebb7f
 USUAL_STEPS = 10  # About how many steps a document takes to settle. It only sizes the threads' tasks.
 
 
@@ -68,7 +68,7 @@ def fold_in(
 ) -> np.ndarray:
     """Each document's mix of the topics, as `float32`. A document with no words gets the prior's proportions."""
     n_topics, cells, topics = len(topic_word), as_cells(counts), word_major(topic_word)
-    mixes = even_mixes(counts.shape[0], n_topics, 0)
+    mixes = even_mixes(counts.shape[0], n_topics)
     imaginary = np.broadcast_to(np.float32(TRACE) + prior, (1, n_topics))
     if pseudo_counts is not None:
         imaginary = imaginary + np.broadcast_to(pseudo_counts, (len(mixes), n_topics))

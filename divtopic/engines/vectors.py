@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['LANES', 'Builder', 'Value', 'Type', 'Intrinsic', 'intrinsic', 'inlined', 'padded_empty', 'padded_zeros', 'padded',
-           'Vector', 'from_values', 'shuffled', 'load', 'store', 'prefetch', 'repeat', 'total', 'four_totals']
+           'Vector', 'from_values', 'shuffled', 'load', 'store', 'prefetch', 'repeat', 'total', 'over_totals']
 
 # %% ../../nbs/engines/vectors.ipynb #bf846b1c
 import operator
@@ -150,12 +150,15 @@ _teach("fsub", operator.sub)
 _teach("fmul", operator.mul)
 _teach("fdiv", operator.truediv)
 
-# %% ../../nbs/engines/vectors.ipynb #d953895d
-def _folded(builder: Builder, values: Value, n_lanes: int) -> list[Value]:
+# %% ../../nbs/engines/vectors.ipynb #a7a14e0c
+def _folded(builder: Builder, values: Value, n_lanes: int) -> Value:
     while (half := values.type.count // 2) >= n_lanes:
-        halves = (shuffled(builder, values, values, range(first, first + half)) for first in (0, half))
-        values = builder.fadd(*halves)
-    return [builder.extract_element(values, ir.IntType(32)(lane)) for lane in range(n_lanes)]
+        values = builder.fadd(*(shuffled(builder, values, values, range(first, first + half)) for first in (0, half)))
+    return values
+
+
+def _lanes(builder: Builder, values: Value) -> list[Value]:
+    return [builder.extract_element(values, ir.IntType(32)(lane)) for lane in range(values.type.count)]
 
 
 @intrinsic
@@ -172,20 +175,24 @@ def repeat(_: object, number: Type) -> Intrinsic:
 @intrinsic
 def total(_: object, values: Type) -> Intrinsic:
     """The sum of the sixteen."""
-    return types.float32(_vector), from_values(lambda builder, values: _folded(builder, values, 1)[0])
+    return types.float32(_vector), from_values(lambda builder, values: _lanes(builder, _folded(builder, values, 1))[0])
 
-# %% ../../nbs/engines/vectors.ipynb #1c7b4737
+# %% ../../nbs/engines/vectors.ipynb #c709dcba
 @intrinsic
-def four_totals(_: object, a: Type, b: Type, c: Type, d: Type) -> Intrinsic:
-    """`total(a), total(b), total(c), total(d)`."""
+def over_totals(_: object, numbers: Type, a: Type, b: Type, c: Type, d: Type) -> Intrinsic:
+    """Four numbers divided by `total(a), total(b), total(c), total(d)`."""
 
     def packed(builder: Builder, left: Value, right: Value, lanes: list[int]) -> Value:
         """In each run of four lanes, these lanes plus the lanes two further on."""
         places = [first + lane for first in range(0, LANES, 4) for lane in lanes]
         return builder.fadd(*(shuffled(builder, left, right, [place + step for place in places]) for step in (0, 2)))
 
-    def write(builder: Builder, a: Value, b: Value, c: Value, d: Value) -> Value:
+    def write(builder: Builder, numbers: Value, a: Value, b: Value, c: Value, d: Value) -> Value:
         pairs = (packed(builder, *pair, [0, LANES, 1, LANES + 1]) for pair in ((a, b), (c, d)))
-        return cgutils.pack_array(builder, _folded(builder, packed(builder, *pairs, [0, 1, LANES, LANES + 1]), 4))
+        totals = above = _folded(builder, packed(builder, *pairs, [0, 1, LANES, LANES + 1]), 4)
+        for lane in range(4):
+            above = builder.insert_element(above, builder.extract_value(numbers, lane), ir.IntType(32)(lane))
+        return cgutils.pack_array(builder, _lanes(builder, builder.fdiv(above, totals)))
 
-    return types.UniTuple(types.float32, 4)(a, b, c, d), from_values(write)
+    four_floats = types.UniTuple(types.float32, 4)
+    return four_floats(four_floats, a, b, c, d), from_values(write)

@@ -47,7 +47,7 @@ def check_for_sampling(blocks: Blocks) -> None:
     share_here = blocks.local_size[2] / n_cells  # Less than all, if other machines hold blocks too.
     check_memory(int(BYTES_A_TOKEN * n_tokens * share_here), f"Sampling {n_tokens:,.0f} tokens")
 
-# %% ../../nbs/models/on_words.ipynb #b5986f05
+# %% ../../nbs/models/on_words.ipynb #4f310520
 class Trained(NamedTuple):
     """What an engine learned."""
 
@@ -70,7 +70,7 @@ def train_on_words(
     engine: EM | Gibbs
     if plan.model == "lda":
         engine = Gibbs(
-            blocks, start, plan.doc_topic_prior, plan.topic_word_prior, plan.seed, pseudo_counts=pseudo_counts
+            blocks, start, plan.doc_topic_prior, plan.topic_word_prior, plan.seed, None, pseudo_counts, weights
         )
     else:
         engine = EM(blocks, np.asarray(start), smoothing, pseudo_counts, weights)
