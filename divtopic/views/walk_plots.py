@@ -105,7 +105,7 @@ def _record_of(fit: object) -> Record:
         raise InputError("There is no record of training to draw. Give a summary or a fitted model.")
     return record
 
-# %% ../../nbs/views/walk_plots.ipynb #f01ca32f
+# %% ../../nbs/views/walk_plots.ipynb #677f21ac
 def token_flow(summary: Summary, *, ax: Axes | None = None) -> Axes:
     """Every starting topic's share of the tokens, step by step."""
     record, labels, colours = _record_of(summary), summary.labels, topic_colours(summary)
@@ -116,7 +116,7 @@ def token_flow(summary: Summary, *, ax: Axes | None = None) -> Axes:
     fills = [colours[shown[family[0]]] if family[0] in shown else FAINT for family in families for _ in family]
     order = np.concatenate(families)
     height = 0.9 + max(2.6, rows_height(len(record.alive)))
-    ax = axes(ax, height, "Where the tokens went", "Step", "Share of the tokens")
+    ax = axes(ax, height, "Who absorbed whom", "Step", "Share of the corpus")
     sizes, steps = np.array(record.sizes), np.arange(len(record)) + 1
     sizes /= sizes.sum(axis=1, keepdims=True)
     middles = (sizes[:, order].cumsum(axis=1) - sizes[:, order] / 2)[:, np.argsort(order)]

@@ -138,6 +138,26 @@ def interval__from_the_normal_curve(values, random):
     return values.mean() + np.array([-1.96, 1.96]) * values.std() / np.sqrt(len(values))
 
 
+# Lesson 9
+
+
+def nearest__by_the_dot_product(vectors, row, n):
+    return [other for other in np.argsort(-vectors @ vectors[row]) if other != row][:n]
+
+
+def nearest__by_distance(vectors, row, n):
+    return np.argsort(np.linalg.norm(vectors - vectors[row], axis=1))[1 : n + 1]
+
+
+def mean_vectors__dividing_by_zero(counts, vectors):
+    return counts @ vectors / counts.sum(axis=1, keepdims=True)
+
+
+def pair_agreement__pairing_a_text_with_itself(found, known):
+    same_topic, same_subject = (labels[:, None] == labels for labels in (found, known))
+    return (same_topic & same_subject).sum() / (same_topic | same_subject).sum()
+
+
 # Lesson 10
 
 

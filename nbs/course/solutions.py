@@ -143,6 +143,24 @@ def interval(values, random):
     return np.percentile(means, [2.5, 97.5])
 
 
+# Lesson 9
+
+
+def nearest(vectors, row, n):
+    cosines = vectors @ vectors[row] / (np.linalg.norm(vectors, axis=1) + 1e-12)
+    cosines[row] = -np.inf
+    return np.argsort(-cosines)[:n]
+
+
+def mean_vectors(counts, vectors):
+    return counts @ vectors / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+
+
+def pair_agreement(found, known):
+    same_topic, same_subject = (np.triu(labels[:, None] == labels, 1) for labels in (found, known))
+    return (same_topic & same_subject).sum() / (same_topic | same_subject).sum()
+
+
 # Lesson 10
 
 
