@@ -11,7 +11,8 @@ from scipy.stats import binomtest
 
 import divtopic
 from divtopic.analysis.precision import precision_interval
-from divtopic.views.excerpts import document_names, members, whole
+from divtopic.views.display import document_names
+from divtopic.views.excerpts import members, whole
 from divtopic.views.listing import STRETCH, key_of
 from divtopic.views.panels import PANELS, next_to_check
 from divtopic.views.search import around_first, hits, search, terms_of

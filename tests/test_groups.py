@@ -180,3 +180,24 @@ def test_small_groups_and_gaps_are_shown(summary):
 def test_effects_names_what_is_wrong(summary, options, message):
     with pytest.raises(InputError, match=message):
         summary.effects(**options)
+
+
+def simulated(seed, lengths, sizes, shift):
+    """The effect on the first of four planted topics, and whether any topic seems to differ."""
+    random, is_b = np.random.default_rng(seed), np.arange(1200) % 2
+    topics = random.dirichlet(np.full(300, 0.1), 4)
+    mixes = np.array([random.dirichlet(2 * np.add(sizes, [shift * b, -shift * b, 0, 0])) for b in is_b])
+    counts = random.multinomial(np.array(lengths)[is_b], mixes @ topics)
+    summary = divtopic.summarize(counts, 4, random_state=seed)
+    found, truth = summary.effects(is_b), mixes[is_b == 1, 0].mean() - mixes[is_b == 0, 0].mean()
+    return found["estimate"][(summary.topic_word @ topics[0]).argmax()] / truth, (found["q"] < 0.05).any()
+
+
+@pytest.mark.parametrize("length", [10, 40])
+def test_estimates_are_on_the_scale_of_true_shares(length):
+    ratios = [simulated(seed, (length, length), [0.25] * 4, 0.2)[0] for seed in range(4)]
+    assert np.mean(ratios) == pytest.approx(1, abs=0.06)
+
+
+def test_a_group_that_writes_less_does_not_seem_to_differ():
+    assert sum(simulated(seed, (40, 5), [0.5, 0.3, 0.1, 0.1], 0)[1] for seed in range(6)) <= 1

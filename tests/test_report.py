@@ -131,11 +131,12 @@ def test_every_kind_of_summary_has_a_report(summary, tmp_path, kind):
 def test_long_documents_are_cut_to_keep_the_file_small(monkeypatch):
     random = np.random.default_rng(0)
     summary = divtopic.summarize([" ".join(random.choice(SUBJECTS[row % 2], 500)) for row in range(60)], 2)
-    monkeypatch.setattr(report, "MAX_BYTES", 170_000)
+    monkeypatch.setattr(report, "_tree", lambda summary: {})  # It is slow to draw, and of a fixed size.
+    monkeypatch.setattr(report, "MAX_BYTES", limit := len(report_html(summary).encode()) - 150_000)
     page = report_html(summary)
     length = int(re.search(r"in full up to ([\d,]+)", page)[1].replace(",", ""))
     texts = [text.text.strip() for text in BeautifulSoup(page, "html.parser").select(".text")]
-    assert len(page.encode()) < 170_000 and len(texts) >= 59 and length - 2 <= max(map(len, texts)) <= length < 4000
+    assert len(page.encode()) < limit and len(texts) >= 59 and length - 2 <= max(map(len, texts)) <= length < 4000
 
 
 @pytest.mark.parametrize("options", [{"quotes": "no"}, {"by": "colour"}, {"by": ["site", "sitte"]}, {"n_documents": 0}])

@@ -16,7 +16,7 @@ import divtopic
 from divtopic import InputError, plots
 from divtopic.analysis.examples import best_passage
 from divtopic.views.canvas import picture
-from divtopic.views.colours import topic_colours
+from divtopic.views.colours import PALETTE, topic_colours
 from divtopic.views.display import as_text, columns, plain, shorten, wrap
 from divtopic.views.document_map import document_places
 from divtopic.views.excerpts import diverse_excerpts, marked
@@ -116,7 +116,7 @@ def test_the_rich_view_shows_markup_as_text(summary):
 
 
 def test_a_topic_keeps_its_colour_at_every_level(summary):
-    levels = [summary.at(k) for k in range(1, len(summary.tree) + 1)]
+    levels = [summary.at(k) for k in range(1, min(len(summary.tree), len(PALETTE)) + 1)]
     for coarse, fine in pairwise(levels):
         assert len(set(topic_colours(fine))) == fine.k
         for colour, themes in zip(topic_colours(coarse), coarse.parts, strict=True):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Contrast', 'Comparison', 'compare', 'effects']
 
-# %% ../../nbs/analysis/effects.ipynb #160e0ba2
+# %% ../../nbs/analysis/effects.ipynb #073836ef
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -16,8 +16,8 @@ import pandas as pd
 from .assignment import Assignment
 from .breakdowns import MAX_GROUPS, OTHERS, in_groups, in_steps, name_of
 from .groups import Column, fitting_period, kind_of, named_values, several
-from .regression import MIN_UNITS, contrast_tests, q_values
-from .shrinkage import response
+from .regression import MIN_UNITS, Tests, contrast_tests, q_values
+from .shrinkage import shrinkage_of
 from ..base.errors import InputError
 from ..text.columns import listed
 
@@ -126,14 +126,39 @@ def _notes(columns: Sequence[pd.Series], kept: np.ndarray, table: pd.DataFrame) 
         notes.append(f"Groups beyond the largest {MAX_GROUPS} are pooled as {OTHERS}.")
     return notes
 
-# %% ../../nbs/analysis/effects.ipynb #a2f5d850
+# %% ../../nbs/analysis/effects.ipynb #5d44e224
+def _cautious(first: Tests, second: Tests) -> Tests:
+    """The first estimate, with an interval that covers both, and no finding unless both agree."""
+    p = np.maximum(first.p, second.p)
+    p[(first.estimate * second.estimate < 0) & (p < 0.05)] = 1  # Each is sure of the opposite.
+    return Tests(first.estimate, np.minimum(first.low, second.low), np.maximum(first.high, second.high), p)
+
+
+def _table(contrasts: Sequence[Contrast], tests: Tests, shares: np.ndarray, slope: bool) -> pd.DataFrame:
+    k = shares.shape[1]
+    columns = {
+        "topic": np.tile(np.arange(k), len(contrasts)),
+        "term": np.repeat([one.term for one in contrasts], k),
+        **{field: array.ravel() for field, array in tests._asdict().items()},
+        "q": q_values(tests.p).ravel(),
+        "documents": np.repeat([len(shares) if slope else one.inside.sum() for one in contrasts], k),
+        "share": np.ravel([shares[one.inside].mean(axis=0) for one in contrasts]),
+        "baseline": np.ravel([shares[one.outside].mean(axis=0) for one in contrasts]),
+    }
+    return pd.DataFrame(columns)
+
+# %% ../../nbs/analysis/effects.ipynb #283511a2
 def compare(
-    shares: np.ndarray, values: pd.Series, controls: Sequence[pd.Series] = (), cluster: pd.Series | None = None
+    shares: np.ndarray,
+    values: pd.Series,
+    controls: Sequence[pd.Series] = (),
+    cluster: pd.Series | None = None,
+    levelled: np.ndarray | None = None,  # The shares with brevity taken out. A difference must hold for these too.
 ) -> Comparison:
     """Test each column of `shares` against a tidied and named column of values."""
     columns, name = [values, *controls, *([] if cluster is None else [cluster])], str(values.name)
     kept = np.logical_and.reduce([column.notna().to_numpy() for column in columns])
-    values, shares, k = values[kept], shares[kept].astype(float), shares.shape[1]
+    values, shares = values[kept], shares[kept].astype(float)
     values = values.dt.to_timestamp() if isinstance(values.dtype, pd.PeriodDtype) else values
     if values.nunique() < 2:
         raise InputError(f"There is nothing to compare: {name!r} has fewer than two values in the usable documents.")
@@ -143,21 +168,13 @@ def compare(
     weights = np.array([np.pad(one.weights, (0, design.shape[1] - len(one.weights))) for one in contrasts])
     units = np.array([_units(one, clusters, slope) for one in contrasts])
     tests = contrast_tests(shares, design, weights, units, clusters)
-    table = pd.DataFrame(
-        {
-            "topic": np.tile(np.arange(k), len(contrasts)),
-            "term": np.repeat([one.term for one in contrasts], k),
-            **{field: array.ravel() for field, array in tests._asdict().items()},
-            "q": q_values(tests.p).ravel(),
-            "documents": np.repeat([len(values) if slope else one.inside.sum() for one in contrasts], k),
-            "share": np.ravel([shares[one.inside].mean(axis=0) for one in contrasts]),
-            "baseline": np.ravel([shares[one.outside].mean(axis=0) for one in contrasts]),
-        }
-    )
+    if levelled is not None:
+        tests = _cautious(tests, contrast_tests(levelled[kept], design, weights, units, clusters))
+    table = _table(contrasts, tests, shares, slope)
     sides, period = {one.term: (one.here, one.there) for one in contrasts}, _numbers(values)[1] if slope else ""
     return Comparison(name, table, sides, slope, period, _notes(columns, kept, table))
 
-# %% ../../nbs/analysis/effects.ipynb #c630f475
+# %% ../../nbs/analysis/effects.ipynb #6c9f1b8d
 def effects(
     assignment: Assignment, column: Column, controls: Column | None = None, cluster: Column | None = None
 ) -> Comparison:
@@ -167,15 +184,15 @@ def effects(
         [] if controls is None else [named_values(assignment, one, "control") for one in several(assignment, controls)]
     )
     clusters = None if cluster is None else named_values(assignment, cluster, "cluster")
-    found = compare(assignment.doc_topic, values, held, clusters)
+    shrinkage = shrinkage_of(assignment)
+    found = compare(assignment.doc_topic, values, held, clusters, shrinkage.levelled)
     if held:
         found.notes.append(f"Documents are compared with those that are alike in {listed(one.name for one in held)}.")
     if found.slope and kind_of(values) == "group":
         found.notes.append(f"{found.name} was taken as a quantity. If it holds codes, pass it as text: .astype(str).")
     if assignment.n_unplaced:
         found.notes.append(f"Documents with no theme ({assignment.n_unplaced:,}) count as 0 for every topic.")
-    scale, note = response(assignment)
     for end in ("estimate", "low", "high"):
-        found.table[end] /= scale[found.table["topic"]]
-    found.notes.append(note)
+        found.table[end] /= shrinkage.slopes[found.table["topic"]]
+    found.notes.append(shrinkage.note)
     return found

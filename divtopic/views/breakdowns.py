@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TABLES', 'TABLE_STYLE', 'Line', 'line_of', 'Section', 'sections', 'breakdown_html']
 
-# %% ../../nbs/views/breakdowns.ipynb #7a3b20e4
+# %% ../../nbs/views/breakdowns.ipynb #caf94f83
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from markupsafe import Markup
 from ..analysis.breakdowns import Breakdown, by_group, in_groups, over_time
 from ..analysis.effects import compare
 from ..analysis.groups import Column, kind_of, named_values
+from ..analysis.shrinkage import has_short_documents, shrinkage_of
 from ..summary import Summary
 from .differences import Finding, findings
 from .markup import render
@@ -52,7 +53,7 @@ def line_of(found: Breakdown, topic: int) -> Line:
         band += "M" + " ".join(high + low[::-1]) + "Z"
     return Line(path, band, top)
 
-# %% ../../nbs/views/breakdowns.ipynb #4a5b8c8e
+# %% ../../nbs/views/breakdowns.ipynb #dd20173b
 @dataclass(frozen=True)
 class Section:
     """All that is shown about one column."""
@@ -77,7 +78,9 @@ def sections(summary: Summary, columns: Sequence[pd.Series]) -> tuple[list[Secti
     """A section for each of these tidied and named columns, and all their findings, largest first."""
     if not columns:
         return [], []
-    compared = [compare(summary.doc_topic, in_groups(one) if kind_of(one) == "group" else one) for one in columns]
+    levelled = shrinkage_of(summary.assignment).levelled if has_short_documents(summary.assignment) else None
+    tested = [in_groups(values) if kind_of(values) == "group" else values for values in columns]
+    compared = [compare(summary.doc_topic, values, levelled=levelled) for values in tested]
     (real, differences), made = findings(compared), []
     for values, tests in zip(columns, compared, strict=True):
         timed = kind_of(values) == "time"
