@@ -67,9 +67,9 @@ def _names(given: Given) -> dict[int | str, str]:
         raise InputError("--name takes a topic's number and its name, such as --name 0=Parking.")
     return {int(topic) if topic.strip().isdecimal() else topic.strip(): name for topic, _, name in pairs}
 
-# %% ../../nbs/cli/commands.ipynb #daa198a2
+# %% ../../nbs/cli/commands.ipynb #6cff1901
 def _read(given: Given, encoder: Encoder | None = None, **known: object) -> Corpus:
-    options = known | _reading(given)
+    options: Given = known | _reading(given)
     if "client" not in given:
         return as_corpus(given["file"], encoder, **options)
     from divtopic.cluster.reading import spread

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from .. import __version__
 
-# %% ../../nbs/cli/options.ipynb #7bda9fe3
+# %% ../../nbs/cli/options.ipynb #be8526cc
 Given = dict[str, Any]  # The arguments that were typed, by keyword.
 
 
@@ -22,7 +22,7 @@ class Option(NamedTuple):
     """A flag, and what argparse needs to know of it."""
 
     flag: str
-    details: dict[str, Any]
+    details: Given
 
 
 def _value(flag: str, metavar: str, help: str, **more: object) -> Option:

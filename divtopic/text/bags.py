@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['bag_format', 'words_in', 'Bag', 'gensim_corpus']
 
-# %% ../../nbs/text/bags.ipynb #3cffd90f
+# %% ../../nbs/text/bags.ipynb #36b63970
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -32,11 +31,11 @@ def bag_format(lines: list[str]) -> str | None:
         return "uci"
     return "ldac" if re.match(r"(?:0\n)*+\d+(?:(?: \d+:[\d.]+)++\n|(?: \d+:[\d.]+){9})", start) else None
 
-# %% ../../nbs/text/bags.ipynb #06
-def _from_pairs(documents: Iterable[Any]) -> sparse.csr_matrix:
+# %% ../../nbs/text/bags.ipynb #ca2ea028
+def _from_pairs(documents: Iterable[object]) -> sparse.csr_matrix:
     """A matrix from each document's (column, count) pairs."""
     try:
-        bags = [np.array(document, float).reshape(len(document), 2) for document in documents]
+        bags = [(pairs := np.array(document, float)).reshape(len(pairs), 2) for document in documents]
     except (TypeError, ValueError) as error:
         if isinstance(error, InputError):
             raise
@@ -108,7 +107,7 @@ def _over_words(counts: sparse.csr_matrix, vocabulary: Sized | None, open_ended:
         counts.resize(counts.shape[0], len(vocabulary))
     return Corpus.from_counts(_whole_if_possible(counts), vocabulary)
 
-# %% ../../nbs/text/bags.ipynb #b28c70f7
+# %% ../../nbs/text/bags.ipynb #65e8b910
 def words_in(file: File) -> list[str]:
     """The words of a list with one on each line, or of gensim's `Dictionary.save_as_text`."""
     with file.binary() as stream:
@@ -147,6 +146,6 @@ class Bag(Source):
         return _over_words(counts, words, open_ended=kind == "ldac")
 
 
-def gensim_corpus(documents: Iterable[Any], vocabulary: Mapping[int, str] | list[str] | None) -> Corpus:
+def gensim_corpus(documents: Iterable[object], vocabulary: Mapping[int, str] | list[str] | None) -> Corpus:
     """A corpus from lists of (word number, count) pairs, and the `Dictionary` or list that names the words."""
     return _over_words(_from_pairs(documents), vocabulary, open_ended=True)

@@ -103,7 +103,7 @@ def starts_a_table(start: bytes) -> bool:
         return False
     return dialect.delimiter == "\t" or (len(rows) > 4 and rows[0] in terse and not dialect.spaced)
 
-# %% ../../nbs/text/delimited.ipynb #ea42bf36
+# %% ../../nbs/text/delimited.ipynb #1040b42e
 def hides_rows(cells: Sequence[str], dialect: Dialect) -> bool:
     """Whether this row may be several, which two stray quotes have joined."""
     broken = [place for place, cell in enumerate(cells) if "\n" in cell]
@@ -114,10 +114,15 @@ def hides_rows(cells: Sequence[str], dialect: Dialect) -> bool:
     lines = [line.split(dialect.delimiter) for line in dialect.delimiter.join(cells).split("\n") if line]
     if len(lines) < 2 or any(len(line) < len(cells) for line in lines):
         return False
-    if dialect.delimiter in "\t|" and all(len(line) == len(cells) for line in lines):
-        return True
+
     outside = [*range(broken[0]), *range(broken[-1] + 1 - len(cells), 0)]  # Counted from the nearer end.
     shapes = [[shape_of(line[place]) for line in lines] for place in outside]
+    own = [shape_of(cells[place]) for place in outside]
+    figures = [sum("9" in one or one == "NA" for one in column) for column in shapes]
+    if any("9" in shape and n == 1 for shape, n in zip(own, figures, strict=True)):  # Only one line has its number.
+        return False
+    if dialect.delimiter in "\t|" and all(len(line) == len(cells) for line in lines):
+        return True
     if any(len(set(column)) == 1 and column[0] for column in shapes):
         return True
     labels = all(re.fullmatch(r"[^\W\d]+(?:[ -][^\W\d]+)?", line[place]) for line in lines for place in outside)

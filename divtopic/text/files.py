@@ -6,7 +6,7 @@
 __all__ = ['BLOCK_BYTES', 'FIRST_BLOCK_BYTES', 'MAX_UNPACKED_BYTES', 'explained', 'File', 'blocks_of', 'lines_in', 'lines_of',
            'text_of', 'bytes_of']
 
-# %% ../../nbs/text/files.ipynb #890787bc
+# %% ../../nbs/text/files.ipynb #30b3b736
 import bz2
 import codecs
 import io
@@ -16,26 +16,37 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
+from os.path import splitext
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from isal import igzip, isal_zlib
 
 from ..base.errors import InputError
 from .checks import MAX_CHARACTERS
 
-# %% ../../nbs/text/files.ipynb #bbc903b5
+# %% ../../nbs/text/files.ipynb #48fe4421
 BLOCK_BYTES = 1 << 22  # Enough that the work on a block dwarfs the Python around it and the upkeep of its words.
 FIRST_BLOCK_BYTES = 1 << 18  # Plain Python reads the first block, to learn how the file is laid out.
 MAX_UNPACKED_BYTES = 2_000_000_000  # For formats that must be read whole, such as JSON and xlsx.
 
-_FAILURES = (OSError, EOFError, MemoryError, zlib.error, isal_zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_FAILURES: tuple[Any, ...] = (
+    OSError,
+    EOFError,
+    MemoryError,
+    zlib.error,
+    isal_zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
 _UNPACKERS: dict[str, Callable[..., IO[bytes]]] = {".gz": igzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 @contextmanager
 def explained(name: str, *others: type[Exception]) -> Iterator[None]:
     """Turn a failure to read the file `name` into an `InputError`."""
+
     try:
         yield
     except InputError:
@@ -44,7 +55,7 @@ def explained(name: str, *others: type[Exception]) -> Iterator[None]:
         cause = str(error).strip().rstrip(".")[:300] or type(error).__name__
         raise InputError(f"Cannot read {name}: {cause}. Check that it is whole and what its name says.") from error
 
-# %% ../../nbs/text/files.ipynb #b8acc3c6
+# %% ../../nbs/text/files.ipynb #d28fcdfa
 @dataclass(frozen=True)
 class File:
     """A file, or one member of a zip archive."""
@@ -58,11 +69,11 @@ class File:
     def name(self) -> str:
         return self.member or self.place or self.path.name
 
-    @property
+    @cached_property
     def suffix(self) -> str:
         """The ending that tells the format: ".csv" for "Survey.CSV.gz"."""
-        name = Path(self.name.lower())
-        return Path(name.stem).suffix if name.suffix in _UNPACKERS else name.suffix
+        stem, ending = splitext(self.name.lower())
+        return (splitext(stem)[1] if ending in _UNPACKERS else ending).rstrip(".")
 
     @contextmanager
     def binary(self) -> Iterator[IO[bytes]]:
@@ -72,16 +83,19 @@ class File:
             if self.member:
                 with explained(self.name, RuntimeError):  # Encrypted, or packed by a method that Python lacks.
                     stream = stack.enter_context(zipfile.ZipFile(stream).open(self.member))
-            unpack = _UNPACKERS.get(Path(self.name).suffix.lower())
+            unpack = _UNPACKERS.get(splitext(self.name)[1].lower())
             yield stack.enter_context(unpack(stream)) if unpack else stream
 
-# %% ../../nbs/text/files.ipynb #8b75b604
+# %% ../../nbs/text/files.ipynb #68391480
 def _pieces(file: File) -> Iterator[bytes]:
     """The file in UTF-8, cut anywhere."""
-    with file.binary() as stream, io.TextIOWrapper(stream, file.encoding or "utf-8", newline="") as decoded:
+    with file.binary() as stream:
+        decoded = io.TextIOWrapper(stream, file.encoding, newline="") if file.encoding else None
         size = FIRST_BLOCK_BYTES
-        while piece := decoded.read(size).encode() if file.encoding else stream.read(size):
+        while piece := decoded.read(size).encode() if decoded else stream.read(size):
             yield piece
+            if len(piece) < size:
+                return
             size = BLOCK_BYTES
 
 

@@ -19,7 +19,7 @@ from ..base.errors import require
 from .files import BLOCK_BYTES, File, bytes_of, explained, text_of
 from .source import Batch, Source
 
-# %% ../../nbs/text/folders.ipynb #ee0630bd
+# %% ../../nbs/text/folders.ipynb #62df64eb
 _LEFT_BY_PROGRAMS = re.compile(r"\..*|__MACOSX|~\$.*|_(?:SUCCESS|(?:common_)?metadata|(?:started|committed)_\d+)")
 
 
@@ -33,8 +33,8 @@ def _file_names(folder: Path) -> Iterator[str]:
 
     for parent, children, names in os.walk(folder, onerror=refuse):
         children[:] = filter(_is_the_users, children)
-        paths = (Path(parent, name) for name in filter(_is_the_users, names))
-        yield from (path.relative_to(folder).as_posix() for path in paths if path.is_file())
+        place = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        yield from (place + name for name in names if _is_the_users(name) and os.path.isfile(f"{parent}/{name}"))
 
 
 def files_in(path: Path, encoding: str | None) -> list[File]:

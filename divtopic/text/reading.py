@@ -83,9 +83,9 @@ def _source_of(file: File, layout: Layout) -> Source:
     _refuse_unused(vars(layout), f"{file.name}, which is read as {kind}", f"encoding format {options}")
     return source(file, replace(layout, format=kind) if source is Bag else layout)
 
-# %% ../../nbs/text/reading.ipynb #dedc1be0
+# %% ../../nbs/text/reading.ipynb #f51baede
 def _is_about_the_others(file: File) -> bool:
-    return Path(file.name).name.upper().startswith(("README", "LICENSE", "LICENCE"))
+    return file.name.rpartition("/")[2].upper().startswith(("README", "LICENSE", "LICENCE"))
 
 
 def _source_of_many(whole: File, files: list[File], layout: Layout) -> Source:

@@ -5,13 +5,12 @@
 # %% auto #0
 __all__ = ['Json', 'Parquet']
 
-# %% ../../nbs/text/records.ipynb #856c8ee4
+# %% ../../nbs/text/records.ipynb #a43690a0
 import json
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -23,8 +22,8 @@ from .columns import is_known_name, listed
 from .files import BLOCK_BYTES, MAX_UNPACKED_BYTES, blocks_of, explained, lines_in, text_of
 from .source import Batch, Column, Source, batch_of, cells_of
 
-# %% ../../nbs/text/records.ipynb #b8943772
-def _parse(content: str, name: str, line: int) -> Any:
+# %% ../../nbs/text/records.ipynb #f36acc55
+def _parse(content: str, name: str, line: int) -> object:
     try:
         return json.loads(content)
     except (ValueError, RecursionError) as error:
@@ -64,12 +63,12 @@ def _arrow_batch(block: bytes, rows: range, before: Batch) -> Batch | None:
     columns = dict(zip(table.column_names, table.to_batches()[0].columns, strict=True))
     return Batch(columns, rows) if all(map(_is_exact, columns.values())) else None
 
-# %% ../../nbs/text/records.ipynb #94c29a4e
+# %% ../../nbs/text/records.ipynb #796ad960
 def _has_records(value: object) -> bool:
     return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
 
 
-def _unwrap(data: Any, name: str, text: object) -> tuple[list[object], list[Hashable] | None]:
+def _unwrap(data: object, name: str, text: object) -> tuple[list[object], list[Hashable] | None]:
     """The documents inside one JSON value, and their keys if they have any."""
     if not isinstance(data, dict):
         return data if isinstance(data, list) else [data], None
@@ -122,7 +121,7 @@ class Json(Source):
             batch = plain and _arrow_batch(block, rows, plain)
             yield batch or (plain := _plain_batch(block, self.file.name, rows[0]))
 
-# %% ../../nbs/text/records.ipynb #7248ae6a
+# %% ../../nbs/text/records.ipynb #6b5c1d7c
 class Parquet(Source):
     """A Parquet file."""
 
@@ -148,9 +147,11 @@ def _decoded(column: pa.Array) -> pa.Array:
     return column.cast(pa.string()) if pa.types.is_binary(column.type) else column  # Some writers mark no strings.
 
 
-def _index_of(index: list[Any], columns: dict[Hashable, Column], places: range) -> list[Hashable] | None:
+def _index_of(
+    index: list[str | dict[str, int]], columns: dict[Hashable, Column], places: range
+) -> list[Hashable] | None:
     if len(index) == 1 and isinstance(span := index[0], dict):
         plain = (span["start"], span["step"]) == (0, 1)
         return None if plain else [span["start"] + span["step"] * place for place in places]
-    levels = [cells_of(columns[name]) for name in index if name in columns]
+    levels = [cells_of(columns[name]) for name in index if isinstance(name, str) and name in columns]
     return list(zip(*levels, strict=True)) if len(levels) > 1 else next(iter(levels), None)

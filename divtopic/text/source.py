@@ -20,7 +20,7 @@ import pyarrow as pa
 from ..base.errors import InputError, whole_number
 from .files import File, blocks_of
 
-# %% ../../nbs/text/source.ipynb #e3dc6c12
+# %% ../../nbs/text/source.ipynb #b5353dde
 Column: TypeAlias = "list[Any] | pa.Array"
 BATCH_ROWS = 2000  # Of sources that make Python values. Others go by bytes.
 
@@ -37,12 +37,12 @@ class Batch:
     def __len__(self) -> int:
         return len(self.rows)
 
-    def cells(self, name: Hashable) -> list[Any]:
+    def cells(self, name: Hashable) -> list[object]:
         """A column as Python values. A column that this batch lacks is all `None`."""
         return cells_of(self.columns[name]) if name in self.columns else [None] * len(self)
 
 
-def cells_of(column: Column) -> list[Any]:
+def cells_of(column: Column) -> list[object]:
     """A column as Python values."""
     return column if isinstance(column, list) else column.to_pylist()
 
