@@ -6,7 +6,9 @@ website:
     contents:
       - index
       - section: How to
-        contents: [howto/own_data, howto/explore, howto/explore_and_report, howto/diverse_documents, howto/results, howto/*]
+        contents:
+          [howto/own_data, howto/explore, howto/explore_and_report, howto/differences, howto/diverse_documents, howto/results,
+           howto/command_line, howto/*]
       - section: Course
         contents: [course/index, "course/?_*", course/*]
       - section: Methods
@@ -14,25 +16,36 @@ website:
           - methods
           - section: The walk
             contents: [walk/network, walk/transitions, walk/schedule, walk/record, walk/*]
+          - section: The default model
+            contents:
+              [models/fitting, models/plan, models/weights, models/features, models/neighbours, models/space, models/choosing,
+               models/centres, models/grouping, models/guide, models/mixture, models/cautions]
+          - section: Summaries
+            contents:
+              [summarizing, summary, models/topics, models/fine_themes, models/edits, models/misfit, analysis/assignment,
+               analysis/words, analysis/examples, analysis/levels, analysis/*, storage]
+          - section: Estimators
+            contents: [models/plsa, models/divplsa, models/lda, models/divlda, models/training, models/*, metrics]
           - section: Engines
             contents:
-              [engines/plsa_kernels, engines/em, engines/factorisation, engines/inference, engines/gibbs_kernels, engines/gibbs*, engines/*]
-          - section: Models
-            contents: [models/plsa, models/divplsa, models/lda, models/divlda, models/choosing, models/training, models/*]
-          - metrics
+              [engines/plsa_kernels, engines/e_step, engines/em, engines/inference, engines/gibbs_kernels, engines/gibbs*, engines/*]
           - section: Diversity
             contents: [diversity/rao, diversity/parsimony, diversity/reestimation, diversity/hitr, diversity/*]
+          - section: Files
+            contents:
+              [text/reading, text/source, text/files, text/delimited, text/tables, text/workbooks, text/records, text/folders,
+               text/bags, text/columns, text/documents, text/metadata, text/dates, text/filters, text/codebooks, text/report]
           - section: Text
-            contents: [text/corpus, text/reading, text/cleaning, text/tokens, text/vocabulary, text/*]
-          - section: Summaries
-            contents: [summary, analysis/words, analysis/levels, analysis/*, storage]
+            contents: [text/corpus, text/cleaning, text/tokens, text/vocabulary, text/counting, text/passages, text/embedding, text/*]
           - section: Views
             contents: [views/plots, views/explorer, views/report, views/*]
           - section: Clusters
-            contents: [cluster/*]
+            contents: [cluster/pool, cluster/shards, cluster/rows, cluster/*]
+          - section: Command line
+            contents: [cli/main, cli/*]
           - section: Foundations
-            contents: [cli/*, base/*]
+            contents: [base/runtime, base/shards, base/blocks, base/*]
       - section: Experiments
-        contents: [experiments/index, experiments/benchmarks, experiments/verdicts, experiments/*]
+        contents: [experiments/index, experiments/peers, experiments/benchmarks, experiments/verdicts, experiments/*]
       - reference
       - "*"

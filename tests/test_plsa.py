@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from divtopic import PLSA, DivPLSA, InputError, datasets, metrics
+from divtopic.base.blocks import Blocks
 from divtopic.base.runtime import Threads
-from divtopic.engines.blocks import Blocks
 from divtopic.engines.em import EM
 from divtopic.engines.guidance import doc_mixes
 from divtopic.engines.plsa_kernels import weighted_logs

@@ -6,13 +6,13 @@
 __all__ = ['BLOCK_CELLS', 'TextsByRow', 'TextView', 'Block', 'selected', 'joined', 'block_spans', 'cut_into_blocks', 'Blocks',
            'training_rows']
 
-# %% ../../nbs/base/blocks.ipynb #909dd6b6
+# %% ../../nbs/base/blocks.ipynb #61caa374
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import accumulate
-from typing import Any, Protocol
+from typing import Any, Protocol, overload
 
 import numpy as np
 import scipy.sparse as sp
@@ -20,7 +20,7 @@ import scipy.sparse as sp
 from .runtime import Threads, even_spans
 from .shards import LocalShards, stacked
 
-# %% ../../nbs/base/blocks.ipynb #de41b147
+# %% ../../nbs/base/blocks.ipynb #2fb8eb0f
 class TextsByRow(Protocol):
     def __getitem__(self, row: int, /) -> str: ...
 
@@ -35,7 +35,13 @@ class TextView(Sequence[str]):
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __getitem__(self, place: Any) -> Any:
+    @overload
+    def __getitem__(self, place: int) -> str: ...
+
+    @overload
+    def __getitem__(self, place: slice) -> list[str]: ...
+
+    def __getitem__(self, place: int | slice) -> str | list[str]:
         if isinstance(place, slice):
             return [self[one] for one in range(len(self))[place]]
         row, last = int(self._rows[place]), self._last

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ingredients', 'KernelCache']
 
-# %% ../../nbs/base/kernel_cache.ipynb #d041d005
+# %% ../../nbs/base/kernel_cache.ipynb #ed7b316d
 import hashlib
 import pickle
 import sys
@@ -14,12 +14,12 @@ from contextlib import suppress
 from functools import cache
 from inspect import isfunction, ismodule
 from pathlib import Path
-from types import CodeType, FunctionType
+from types import CodeType
 
 import numba
 import numpy as np
 from numba.core.caching import CompileResultCacheImpl, NullCache
-from numba.core.codegen import Codegen
+from numba.core.codegen import CPUCodegen
 from numba.core.compiler import CompileResult
 from numba.core.cpu import CPUContext
 from numba.core.runtime import rtsys
@@ -66,18 +66,18 @@ def ingredients(value: object, seen: set[object]) -> Iterator[bytes]:
     else:
         yield getattr(value, "__name__", "").encode() + _file_digest(_home(value))
 
-# %% ../../nbs/base/kernel_cache.ipynb #7e15434f
+# %% ../../nbs/base/kernel_cache.ipynb #d0dfda89
 class KernelCache(NullCache):
     """Stands in for numba's cache of one compiled function."""
 
     def __init__(self, compiled: numba.core.dispatcher.Dispatcher) -> None:
-        function: FunctionType = compiled.py_func
+        function = compiled.py_func
         self._compiled, self._numba = compiled, CompileResultCacheImpl(function)
         self._name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
         for home in set(map(_home, function.__globals__.values())):
             _file_digest(home)  # The files as they were imported, should an upgrade replace them while we run.
 
-    def _path(self, signature: object, codegen: Codegen) -> Path:
+    def _path(self, signature: object, codegen: CPUCodegen) -> Path:
         kind = hashlib.sha256(repr((signature, codegen.magic_tuple(), sys.version_info[:2])).encode()).hexdigest()
         return Path(self._numba.locator.get_cache_path(), f"{self._name}-{kind[:16]}.kernel")
 

@@ -32,13 +32,13 @@ from .kernel_cache import KernelCache
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# %% ../../nbs/base/runtime.ipynb #5f60dcc7
-def kernel(function: Callable[..., Any]) -> Any:
+# %% ../../nbs/base/runtime.ipynb #3a1b59cf
+def kernel(function: Callable[..., object]) -> Any:
     """Compile `function` on first use, without the interpreter's lock, and keep the result on disk if possible."""
     compiled = numba.njit(nogil=True, error_model="numpy", fastmath={"contract", "reassoc", "nsz"})(function)
     if function.__module__ != "__main__":
         with suppress(RuntimeError):  # With no folder to write in, compile on every run.
-            compiled._cache = KernelCache(compiled)
+            compiled._cache = KernelCache(compiled)  # type: ignore[attr-defined]
     return compiled
 
 # %% ../../nbs/base/runtime.ipynb #af0d0f2f

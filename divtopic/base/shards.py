@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['Piece', 'Node', 'Add', 'plus', 'climb', 'tree_sum', 'stacked', 'Shards', 'LocalShards']
 
-# %% ../../nbs/base/shards.ipynb #79bb223f
+# %% ../../nbs/base/shards.ipynb #413294ca
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Generic, Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar, cast
 
 import numpy as np
 import scipy.sparse as sp
@@ -16,21 +16,21 @@ from .runtime import Result, Threads
 
 Piece = TypeVar("Piece", covariant=True)
 
-# %% ../../nbs/base/shards.ipynb #5d8a4c07
+# %% ../../nbs/base/shards.ipynb #0df9252b
 Node = tuple[int, int]  # A height in the tree, and a place at that height.
-Add = Callable[[Any, Any], Any]
+Add = Callable[[Result, Result], Result]
 
 
-def plus(left: Any, right: Any) -> Any:
+def plus(left: Result, right: Result) -> Result:
     """The sum of two numbers, arrays or sparse matrices, or of two tuples of them. Two `None`s give `None`."""
-    if isinstance(left, tuple):
-        return tuple(plus(*pair) for pair in zip(left, right, strict=True))
-    return None if left is None else left + right
+    if isinstance(left, tuple) and isinstance(right, tuple):
+        return cast(Result, tuple(plus(*pair) for pair in zip(left, right, strict=True)))
+    return left if left is None else left + right  # type: ignore[operator]
 
 
-def climb(nodes: Iterable[tuple[Node, Any]], n_pieces: int, add: Add = plus) -> dict[Node, Any]:
+def climb(nodes: Iterable[tuple[Node, Result]], n_pieces: int, add: Add[Result] = plus) -> dict[Node, Result]:
     """Add neighbouring nodes as they arrive. Once every piece is in, only the root is left."""
-    waiting: dict[Node, Any] = {}
+    waiting: dict[Node, Result] = {}
     for (height, place), value in nodes:
         while 1 << height < n_pieces:
             neighbour = height, place ^ 1
@@ -43,20 +43,19 @@ def climb(nodes: Iterable[tuple[Node, Any]], n_pieces: int, add: Add = plus) -> 
     return waiting
 
 
-def tree_sum(values: Iterable[Result], n_values: int, add: Add = plus) -> Result:
+def tree_sum(values: Iterable[Result], n_values: int, add: Add[Result] = plus) -> Result:
     """The root of the tree. At most one value for each height is held at a time."""
     (root,) = climb((((0, place), value) for place, value in enumerate(values)), n_values, add).values()
     return root
 
-# %% ../../nbs/base/shards.ipynb #4bcd2db9
+# %% ../../nbs/base/shards.ipynb #20fde3f5
 def stacked(parts: Sequence[Result]) -> Result:
     """Arrays or sparse matrices, one under another. Tuples of them are stacked entry by entry."""
-    first: Any = parts[0]
-    if len(parts) > 1 and isinstance(first, tuple):
-        first = tuple(map(stacked, zip(*parts, strict=True)))
-    elif len(parts) > 1 and first is not None:
-        first = sp.vstack(parts, format="csr") if sp.issparse(first) else np.concatenate(list(map(np.asarray, parts)))
-    return first
+    if len(parts) == 1 or (first := parts[0]) is None:
+        return parts[0]
+    if isinstance(first, tuple):
+        return cast(Result, tuple(map(stacked, zip(*parts, strict=True))))
+    return sp.vstack(parts, "csr") if sp.issparse(first) else cast(Result, np.concatenate(list(map(np.asarray, parts))))
 
 
 class Shards(Protocol[Piece]):
@@ -70,7 +69,7 @@ class Shards(Protocol[Piece]):
         """The function's answer for each piece, in order."""
 
     def total(
-        self, function: Callable[..., Result], *shared: object, own: Sequence[object] = (), add: Add = plus
+        self, function: Callable[..., Result], *shared: object, own: Sequence[object] = (), add: Add[Result] = plus
     ) -> Result:
         """The answers, added up in the tree."""
 
@@ -78,7 +77,7 @@ class Shards(Protocol[Piece]):
         """The answers, one under another."""
         return stacked(self.each(function, *shared))
 
-# %% ../../nbs/base/shards.ipynb #f3c3137f
+# %% ../../nbs/base/shards.ipynb #d836a9cc
 class LocalShards(Shards[Piece], Generic[Piece]):
     """Pieces on this machine. With `side_by_side`, each thread takes a piece of its own."""
 
@@ -93,7 +92,7 @@ class LocalShards(Shards[Piece], Generic[Piece]):
         return list(self.answers(function, shared, own))
 
     def total(
-        self, function: Callable[..., Result], *shared: object, own: Sequence[object] = (), add: Add = plus
+        self, function: Callable[..., Result], *shared: object, own: Sequence[object] = (), add: Add[Result] = plus
     ) -> Result:
         return tree_sum(self.answers(function, shared, own), len(self), add)
 

@@ -5,18 +5,19 @@
 # %% auto #0
 __all__ = ['CACHE_LINE', 'KEPT_BYTES', 'LARGEST_REUSED', 'USUAL_LARGEST_REUSED', 'Parcel', 'keep_freed_memory']
 
-# %% ../../nbs/cluster/parcels.ipynb #d708092f
+# %% ../../nbs/cluster/parcels.ipynb #41ae316f
 import ctypes
 import os
 import pickle
 import platform
-from typing import Any
+from typing import Generic
 
 import numpy as np
 
 from ..base.errors import require
+from ..base.runtime import Result
 
-# %% ../../nbs/cluster/parcels.ipynb #ac24ca51
+# %% ../../nbs/cluster/parcels.ipynb #101f59eb
 CACHE_LINE = 64
 
 
@@ -27,15 +28,15 @@ def _aligned(data: np.ndarray) -> memoryview:
     return copy.data
 
 
-class Parcel:
+class Parcel(Generic[Result]):
     """A value on its way between machines."""
 
-    def __init__(self, value: object) -> None:
+    def __init__(self, value: Result | Exception) -> None:
         buffers: list[pickle.PickleBuffer] = []
         self.head = require("cloudpickle", "cluster", "A cluster").dumps(value, 5, buffers.append)
         self.arrays = [np.frombuffer(buffer.raw(), np.uint8) for buffer in buffers]
 
-    def opened(self) -> Any:
+    def opened(self) -> Result:
         """A copy of the value."""
         if isinstance(value := pickle.loads(self.head, buffers=map(_aligned, self.arrays)), Exception):
             raise value

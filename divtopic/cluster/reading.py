@@ -5,17 +5,18 @@
 # %% auto #0
 __all__ = ['BYTES_FOR_A_ROW', 'spread']
 
-# %% ../../nbs/cluster/reading.ipynb #35ed76c5
+# %% ../../nbs/cluster/reading.ipynb #95ddf4d3
 import os
 import uuid
 import zlib
+from collections import deque
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -72,39 +73,38 @@ def _adopt(file: tuple[list[Texts], Parcel], token: str, key: tuple[str, int]) -
         store[key] = texts
     return labels
 
-# %% ../../nbs/cluster/reading.ipynb #a42a2e25
+# %% ../../nbs/cluster/reading.ipynb #d4a91d78
 def _number_batches(store: WorkerStore, _: Threads, firsts: dict[int, int], files: str, name: str) -> dict[int, None]:
     read = {first: store.pop((files, number)) for number, first in firsts.items()}
     store[name] = {place: batch for first, texts in read.items() for place, batch in enumerate(texts, first)}
     return {}
 
 
-def _in_order(parts: list[Texts], _: int) -> list[Texts]:
-    return parts
+class _Run:
+    """A worker's share of the texts, on its way from batches to a block of counts."""
 
+    def __init__(self, batches: list[Texts], _: int) -> None:
+        self.batches, self.texts, self.chunks = deque(batches), TextStore(), list[Chunk]()
 
-def _tokenize(run: list[Any], threads: Threads, steps: Encoder | Settings) -> int:
-    """Replace a run's batches by a store of their texts and their chunks, and say how many chunks there are."""
-    texts, waiting = TextStore(), (run.pop(0) for _ in range(len(run)))
-    run += [texts, read_chunks(texts.record(waiting), steps, threads.count)]
-    return len(run[1])
+    def tokenize(self, threads: Threads, steps: Encoder | Settings) -> int:
+        waiting = (self.batches.popleft() for _ in range(len(self.batches)))  # Each is freed once it is stored.
+        self.chunks = read_chunks(self.texts.record(waiting), steps, threads.count)
+        return len(self.chunks)
+
+    def block(self, _: Threads, first_row: int) -> Block:
+        block = joined_chunks(self.chunks, first_row)
+        return replace(block, texts=TextView(self.texts, block.rows - first_row))
 
 
 def _number_chunks(store: WorkerStore, _: Threads, first: int, runs: str, name: str) -> dict[int, None]:
-    ((_, chunks),) = store[runs].values()
-    store[name] = dict(enumerate(chunks, first))
+    (run,) = store[runs].values()
+    store[name] = dict(enumerate(run.chunks, first))
     return {}
 
-
-def _as_block(run: list[Any], _: Threads, first_row: int) -> Block:
-    texts, chunks = run
-    block = joined_chunks(chunks, first_row)
-    return replace(block, texts=TextView(texts, block.rows - first_row))
-
-# %% ../../nbs/cluster/reading.ipynb #5f49243f
+# %% ../../nbs/cluster/reading.ipynb #312d9f6b
 def _read_everywhere(site: Site, paths: Sequence[str], layout: Layout) -> tuple[WorkerShards[Texts], list[_Labels]]:
     """Every batch of texts, where it was read, and the labels of each file."""
-    client, how, name = site.client, Parcel(layout), uuid.uuid4().hex
+    client, how, name = site.client, Parcel[Layout](layout), uuid.uuid4().hex
     offered = zip(paths, even_homes(running_workers(client), len(paths)), strict=True)
     files = [
         client.submit(_read, path, how, workers=[to], allow_other_workers=True, pure=False) for path, to in offered
@@ -127,7 +127,7 @@ def _read_everywhere(site: Site, paths: Sequence[str], layout: Layout) -> tuple[
     pool.ask(_number_batches, firsts, name, texts.name)
     return texts, labels
 
-# %% ../../nbs/cluster/reading.ipynb #b8de59fa
+# %% ../../nbs/cluster/reading.ipynb #61f465f5
 BYTES_FOR_A_ROW = 30  # An empty text costs something too.
 
 
@@ -137,15 +137,15 @@ def _counted(
     """An even run of counted rows on each worker."""
     pool = texts.pool
     spans = even_spans(np.append(0, np.cumsum(np.concatenate(sizes) + BYTES_FOR_A_ROW)), len(pool.workers))
-    runs = WorkerShards[Any](pool, pool.workers[: len(spans)], texts.threads)
-    recut(texts, list(map(len, sizes)), runs, spans, Texts.part, _in_order)
-    n_chunks = runs.each(_tokenize, encoder or settings)
+    runs = WorkerShards[_Run](pool, pool.workers[: len(spans)], texts.threads)
+    recut(texts, list(map(len, sizes)), runs, spans, Texts.part, _Run)
+    n_chunks = runs.each(_Run.tokenize, encoder or settings)
     chunks = WorkerShards[Chunk](pool, np.repeat(runs.homes, n_chunks).tolist(), texts.threads, side_by_side=True)
     pool.ask(
         _number_chunks, dict(zip(runs.homes, accumulate(n_chunks, initial=0), strict=False)), runs.name, chunks.name
     )
     counted = count_chunks(chunks, encoder, settings)
-    return derived(runs, _as_block, [start for start, _ in spans]), counted
+    return derived(runs, _Run.block, [start for start, _ in spans]), counted
 
 
 @dataclass
@@ -168,7 +168,7 @@ class _Files:
         runs, self.counted = _counted(texts, [sizes for one in labels for sizes in one.sizes], *self.steps)
         return runs
 
-# %% ../../nbs/cluster/reading.ipynb #f25c622e
+# %% ../../nbs/cluster/reading.ipynb #edbd75d0
 def _ids_of(labels: Sequence[_Labels]) -> list[Hashable] | None:
     """The files' own ids, or else row numbers that run on from file to file."""
     if all(one.ids is None for one in labels):
@@ -176,7 +176,7 @@ def _ids_of(labels: Sequence[_Labels]) -> list[Hashable] | None:
     return [id_ for one in labels for id_ in one.ids or [None] * one.reading.n_rows]
 
 
-def _corpus_of_files(site: Site, paths: Sequence[str], encoder: Encoder | None, options: dict[str, Any]) -> Corpus:
+def _corpus_of_files(site: Site, paths: Sequence[str], encoder: Encoder | None, options: dict[str, object]) -> Corpus:
     layout, options = Layout.split(options)
     metadata = options.pop("metadata", None)
     files = _Files(site, paths, layout, counting_steps(encoder, options))
@@ -199,7 +199,7 @@ def _send(site: Site, whole: Block) -> WorkerShards[Block]:
     pool.ask(_keep_run, dict(zip(runs.homes, enumerate(parts), strict=True)), runs.name)
     return runs
 
-# %% ../../nbs/cluster/reading.ipynb #89ddbc28
+# %% ../../nbs/cluster/reading.ipynb #e6e4a915
 def spread(
     data: object,  # A path, a pattern such as "parts/*.jsonl.gz", a list of `Path`s, or whatever `summarize` takes.
     client: "Client",  # A `distributed.Client`.
@@ -207,7 +207,7 @@ def spread(
     block_cells: int = BLOCK_CELLS,  # Non-zero counts in a block. The default gives the result of one machine.
     encoder: Encoder | None = None,  # Count over this vocabulary rather than choose one.
     n_jobs: int | None = None,  # The driver's threads, for data that it counts itself.
-    **options: Any,  # As for `read_corpus`.
+    **options: object,  # As for `read_corpus`.
 ) -> Corpus:
     """A corpus that lives on a cluster. Whatever is fitted to it or applied to it runs there."""
     site = Site(client, whole_number("block_cells", block_cells))

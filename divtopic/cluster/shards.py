@@ -5,51 +5,49 @@
 # %% auto #0
 __all__ = ['Mine', 'Parts', 'Cut', 'Join', 'WorkerShards', 'even_homes', 'recut', 'WorkerBlocks']
 
-# %% ../../nbs/cluster/shards.ipynb #ffdbf5ba
+# %% ../../nbs/cluster/shards.ipynb #2ddc2e20
 import uuid
 import weakref
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, pairwise
-from typing import Any, Generic
+from typing import Generic, NamedTuple, cast
 
 from ..base.blocks import Block, Blocks, joined
 from ..base.runtime import Result, Threads
 from ..base.shards import Add, LocalShards, Node, Piece, Shards, climb, plus
 from .pool import WorkerPool, WorkerStore
 
-# %% ../../nbs/cluster/shards.ipynb #fa31bd2c
+# %% ../../nbs/cluster/shards.ipynb #8c5743ad
 Mine = dict[int, tuple[object, ...]]  # The place of each of a worker's pieces, with the argument that is its own.
 
 
-def _answers(
-    store: WorkerStore,
-    threads: Threads,
-    mine: Mine,
-    name: str,
-    side_by_side: bool,
-    function: Any,
-    shared: Sequence[object],
-) -> "zip[tuple[int, object]]":
-    here = LocalShards([store[name][place] for place in mine], threads, side_by_side)
-    return zip(mine, here.answers(function, shared, [value for own in mine.values() for value in own]), strict=True)
+class _Job(NamedTuple):
+    pieces: str  # Their name in the store.
+    side_by_side: bool
+    function: Callable[..., object]
+    shared: Sequence[object]
 
 
-def _each(store: WorkerStore, threads: Threads, mine: Mine, job: tuple[Any, ...]) -> dict[int, object]:
-    return dict(_answers(store, threads, mine, *job))
+def _answers(store: WorkerStore, threads: Threads, mine: Mine, job: _Job) -> Iterator[tuple[int, object]]:
+    here = LocalShards([store[job.pieces][place] for place in mine], threads, job.side_by_side)
+    own = [value for values in mine.values() for value in values]
+    return zip(mine, here.answers(job.function, job.shared, own), strict=True)
 
 
-def _total(
-    store: WorkerStore, threads: Threads, mine: Mine, job: tuple[Any, ...], n_pieces: int, add: Add
-) -> dict[Node, object]:
-    return climb((((0, place), value) for place, value in _answers(store, threads, mine, *job)), n_pieces, add)
+def _each(store: WorkerStore, threads: Threads, mine: Mine, job: _Job) -> dict[int, object]:
+    return dict(_answers(store, threads, mine, job))
+
+
+def _total(store: WorkerStore, threads: Threads, mine: Mine, job: _Job, n_pieces: int, add: Add) -> dict[Node, object]:
+    return climb((((0, place), value) for place, value in _answers(store, threads, mine, job)), n_pieces, add)
 
 
 def _climb_on(n_pieces: int, add: Add, parts: Sequence[dict[Node, object]]) -> dict[Node, object]:
     return climb((node for part in parts for node in part.items()), n_pieces, add)
 
-# %% ../../nbs/cluster/shards.ipynb #b21148c9
+# %% ../../nbs/cluster/shards.ipynb #890704c4
 class WorkerShards(Shards[Piece], Generic[Piece]):
     """Piece `i` is `store[self.name][i]`, on the worker at `homes[i]`. `threads` are the driver's own."""
 
@@ -62,15 +60,15 @@ class WorkerShards(Shards[Piece], Generic[Piece]):
         return len(self.homes)
 
     def each(self, function: Callable[..., Result], *shared: object, own: Sequence[object] = ()) -> list[Result]:
-        answers = self.pool.ask(_each, self._shared_out(own), (self.name, self._side_by_side, function, shared))
-        return [answers[place] for place in range(len(self))]
+        answers = self.pool.ask(_each, self._shared_out(own), _Job(self.name, self._side_by_side, function, shared))
+        return [cast(Result, answers[place]) for place in range(len(self))]
 
     def total(
-        self, function: Callable[..., Result], *shared: object, own: Sequence[object] = (), add: Add = plus
+        self, function: Callable[..., Result], *shared: object, own: Sequence[object] = (), add: Add[Result] = plus
     ) -> Result:
-        job, merge = (self.name, self._side_by_side, function, shared), partial(_climb_on, len(self), add)
+        job, merge = _Job(self.name, self._side_by_side, function, shared), partial(_climb_on, len(self), add)
         (root,) = self.pool.ask(_total, self._shared_out(own), job, len(self), add, merge=merge).values()
-        return root
+        return cast(Result, root)
 
     def _shared_out(self, own: Sequence[object]) -> dict[str, Mine]:
         shares: dict[str, Mine] = {}
@@ -78,10 +76,10 @@ class WorkerShards(Shards[Piece], Generic[Piece]):
             shares.setdefault(home, {})[place] = tuple(own[place : place + 1])
         return shares
 
-# %% ../../nbs/cluster/shards.ipynb #91d7229b
+# %% ../../nbs/cluster/shards.ipynb #8cc73333
 Parts = list[tuple[int, int, int, int, str]]  # A piece, a first row and an end, a new piece, and where that is.
-Cut = Callable[[Any, int, int], object]
-Join = Callable[[list[Any], int], object]
+Cut = Callable[..., object]  # From a piece, a first row and an end, to a part.
+Join = Callable[..., object]  # From some parts and a place, to a new piece.
 
 
 def _send_parts(store: WorkerStore, _: Threads, parts: Parts, old: str, new: str, cut: Cut) -> dict[int, None]:

@@ -5,11 +5,11 @@
 # %% auto #0
 __all__ = ['word_totals', 'word_usage']
 
-# %% ../../nbs/engines/blocks.ipynb #6d0d17cf
+# %% ../../nbs/engines/blocks.ipynb #d114b977
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.blocks import BLOCK_CELLS, Block, Blocks, cut_into_blocks  # noqa: F401
+from ..base.blocks import Block, Blocks
 from ..base.runtime import Threads
 from ..text.corpus import Corpus
 

@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['ForEachRow', 'doc_mixes', 'kept_pseudo_counts']
 
-# %% ../../nbs/engines/guidance.ipynb #35712709
+# %% ../../nbs/engines/guidance.ipynb #7bd39bd7
 from collections.abc import Callable
 
 import numpy as np
 
+from ..base.blocks import Block
 from ..base.runtime import Threads
-from .blocks import Block
 
 # %% ../../nbs/engines/guidance.ipynb #e8fcf49a
 ForEachRow = Callable[[Block], np.ndarray]  # Gives a number, or a row of numbers, for each document of a block.

@@ -22,7 +22,7 @@ from ..base.runtime import Threads
 from ..base.writing import Destination, check_writable
 from ..walk.record import Record
 
-# %% ../../nbs/models/checkpoint.ipynb #b2d26a61
+# %% ../../nbs/models/checkpoint.ipynb #b6d383e8
 class Resumable(Protocol):
     """What a checkpoint asks of an engine."""
 
@@ -49,7 +49,7 @@ def _refill_block(block: Block, _: Threads, saved: list[np.ndarray]) -> None:
 def _digest(block: Block, _: Threads) -> bytes:
     digest = hashlib.sha256(repr(block.counts.shape).encode())
     for part in (block.counts.indptr, block.counts.indices, block.counts.data, block.copies):
-        digest.update(part.astype(float))
+        digest.update(part.astype(float).data)
     if block.vectors is not None:
         digest.update(np.ascontiguousarray(block.vectors).data)
     return digest.digest()

@@ -5,17 +5,18 @@
 # %% auto #0
 __all__ = ['sparse_mixes', 'switch_words', 'PTM']
 
-# %% ../../nbs/models/ptm.ipynb #aa4860e7
+# %% ../../nbs/models/ptm.ipynb #a5a2c7c5
 from itertools import pairwise
 
 import numpy as np
 import scipy.sparse as sp
 from scipy.special import entr
 
+from ..base.blocks import Block, Blocks
 from ..base.errors import InputError
 from ..base.runtime import Threads, kernel
 from ..base.writing import Destination
-from ..engines.blocks import Block, Blocks, word_totals
+from ..engines.blocks import word_totals
 from ..engines.e_step import EStep, word_major
 from ..engines.em import EM
 from ..engines.inference import fold_in

@@ -7,14 +7,14 @@ __all__ = ['MAX_CHARACTERS', 'MAX_DOCUMENTS', 'MAX_WORDS', 'MAX_COUNT', 'is_pand
            'checked_counts', 'checked_vocabulary', 'check_one_each', 'checked_ids', 'in_order_of', 'as_series',
            'checked_metadata']
 
-# %% ../../nbs/text/checks.ipynb #ae3c6f9f
+# %% ../../nbs/text/checks.ipynb #f6acc185
 import sys
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Sized
 from datetime import date, time, timedelta
 from numbers import Number
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 from scipy import sparse
@@ -63,7 +63,7 @@ def check_many(texts: object) -> None:
     if not isinstance(texts, Iterable):
         raise InputError(f"Expected a list of texts, but got {type(texts).__name__}.")
 
-# %% ../../nbs/text/checks.ipynb #55205b01
+# %% ../../nbs/text/checks.ipynb #587f8de3
 MAX_DOCUMENTS = 50_000_000
 MAX_WORDS = 5_000_000
 MAX_COUNT = 2**31 - 1  # The Gibbs sampler counts in 32 bits.
@@ -79,9 +79,9 @@ def check_shape(n_documents: int, n_words: int) -> None:
         raise InputError(f"There are {n_words:,} words; the limit is {MAX_WORDS:,}. Drop the rarest ones.")
 
 
-def _numeric_matrix(matrix: Any) -> sparse.csr_matrix:
+def _numeric_matrix(given: object) -> sparse.csr_matrix:
     try:
-        matrix = matrix if sparse.issparse(matrix) else np.asarray(matrix)
+        matrix = cast(sparse.spmatrix, given) if sparse.issparse(given) else np.asarray(given)
         if matrix.dtype.kind in "bO" or matrix.dtype == np.float16:
             matrix = matrix.astype(np.int32 if matrix.dtype == bool else float)
     except (TypeError, ValueError) as error:
@@ -133,14 +133,14 @@ def checked_vocabulary(vocabulary: object, n_words: int) -> list[str]:
         raise InputError(f"The vocabulary has {Counter(words).most_common(1)[0][0]!r} twice. Add up its columns.")
     return words
 
-# %% ../../nbs/text/checks.ipynb #3b1b4eee
+# %% ../../nbs/text/checks.ipynb #a6e1ae50
 def check_one_each(labels: Sized, name: str, n: int) -> None:
     """Refuse labels that are not one for each document."""
     if len(labels) != n:
         raise InputError(f"There are {n:,} documents but {len(labels):,} {name}. Give one for each document.")
 
 
-def checked_ids(ids: object, n: int) -> list[Any]:
+def checked_ids(ids: object, n: int) -> list[Hashable]:
     """A list of `n` ids. The default is the row numbers."""
     if isinstance(ids, str) or not isinstance(ids, Iterable | None):
         raise InputError(f"ids must be a list with one id for each document; got {ids!r:.60}.")
@@ -149,13 +149,16 @@ def checked_ids(ids: object, n: int) -> list[Any]:
     return listed
 
 
-def in_order_of(index: "pd.Index", labels: Any) -> object:
+def in_order_of(index: "pd.Index", labels: object) -> object:
     """pandas data that has the texts' own index in another order is matched by it, and not by position."""
-    labelled = is_pandas(labels, "Series", "DataFrame") and labels.index.is_unique and index.is_unique
-    return labels.loc[index] if labelled and len(labels) == len(index) and index.isin(labels.index).all() else labels
+    if not is_pandas(labels, "Series", "DataFrame"):
+        return labels
+    table = cast("pd.DataFrame", labels)
+    matches = table.index.is_unique and index.is_unique and len(table) == len(index) and index.isin(table.index).all()
+    return table.loc[index] if matches else table
 
-# %% ../../nbs/text/checks.ipynb #a5179e00
-def as_series(values: list[Any]) -> "pd.Series":
+# %% ../../nbs/text/checks.ipynb #08be0a21
+def as_series(values: Sequence[object]) -> "pd.Series":
     """A column that holds `values` unchanged."""
     import pandas as pd
 

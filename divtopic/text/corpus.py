@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['counting_steps', 'Corpus']
 
-# %% ../../nbs/text/corpus.ipynb #df58dede
+# %% ../../nbs/text/corpus.ipynb #df1e5722
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sized
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
 from scipy import sparse
@@ -18,13 +18,10 @@ from scipy import sparse
 from ..base.blocks import Block, Blocks, TextsByRow
 from ..base.errors import InputError
 from ..base.runtime import Result, Threads
-from divtopic.text.checks import (  # noqa: F401
-    MAX_CHARACTERS,
-    as_series,
+from divtopic.text.checks import (
     as_text,
     check_many,
     check_one_each,
-    check_shape,
     checked_counts,
     checked_ids,
     checked_metadata,
@@ -43,7 +40,7 @@ from .store import TextStore
 if TYPE_CHECKING:
     import pandas as pd
 
-# %% ../../nbs/text/corpus.ipynb #a9d79049
+# %% ../../nbs/text/corpus.ipynb #02d57e91
 class _Labelled:
     lengths: np.ndarray  # How many counted tokens each document has.
     empty: np.ndarray  # Which documents have no words left.
@@ -90,7 +87,7 @@ class _Labelled:
         return self.encoder.vocabulary
 
     @cached_property
-    def ids(self) -> list[Any]:
+    def ids(self) -> list[Hashable]:
         """The id of each document."""
         return checked_ids(self._ids() if callable(self._ids) else self._ids, len(self))
 
@@ -192,19 +189,19 @@ class _WithWork(_WithContents):
         corpus.rows, corpus._with_vectors = rows, {}
         return corpus
 
-# %% ../../nbs/text/corpus.ipynb #766457c9
-def counting_steps(encoder: Encoder | None, options: dict[str, Any]) -> tuple[Encoder | None, Settings]:
+# %% ../../nbs/text/corpus.ipynb #e63912dd
+def counting_steps(encoder: Encoder | None, options: Mapping[str, object]) -> tuple[Encoder | None, Settings]:
     """The vocabulary to count over, if it is fixed, and the checked options for choosing one."""
     settings = Settings.checked(**options)
     if encoder and (others := sorted(set(options) - {"tokenizer"})):
         raise InputError(f"The vocabulary is already fixed, so {others[0]} cannot apply. Leave it out.")
-    return replace(encoder, **options) if encoder and options else encoder, settings
+    return replace(encoder, tokenizer=settings.tokenizer) if encoder and options else encoder, settings
 
 
 def _labels_by(index: "pd.Index", ids: object, metadata: object) -> tuple[object, object]:
     return index if ids is None else in_order_of(index, ids), in_order_of(index, metadata)
 
-# %% ../../nbs/text/corpus.ipynb #4ee1855e
+# %% ../../nbs/text/corpus.ipynb #8c579b5c
 class _WithMakers(_WithWork):
     @classmethod
     def from_texts(
@@ -215,7 +212,7 @@ class _WithMakers(_WithWork):
         *,
         encoder: Encoder | None = None,  # Count over this vocabulary rather than choose one.
         n_jobs: int | None = None,  # Threads. The default is every core.
-        **options: Any,  # Any of `Settings`: language, stop_words, min_documents, phrases, tokenizer...
+        **options: object,  # Any of `Settings`: language, stop_words, min_documents, phrases, tokenizer...
     ) -> Self:
         """Count the words of `texts`."""
         check_many(texts)
@@ -226,7 +223,7 @@ class _WithMakers(_WithWork):
             texts, ids = texts.values(), list(texts) if ids is None else ids
 
         kept: list[str] | TextStore
-        if isinstance(texts, Sized):
+        if isinstance(texts, Sized) and isinstance(texts, Iterable):
             kept = [as_text(text, row) for row, text in enumerate(texts)]
             passing = batches(kept)
         else:
@@ -238,7 +235,7 @@ class _WithMakers(_WithWork):
     @classmethod
     def from_counts(
         cls,
-        matrix: Any,  # (documents, words), sparse or dense. It is copied, and nothing is dropped.
+        matrix: object,  # (documents, words), sparse or dense. It is copied, and nothing is dropped.
         vocabulary: object = None,  # The word of each column. The default is a DataFrame's names, or else numbers.
         ids: object = None,  # One for each row. The default is a DataFrame's index, or else the row number.
         metadata: object = None,  # A table with one row for each document.
@@ -246,11 +243,12 @@ class _WithMakers(_WithWork):
         """Take counts as they are."""
         counts = checked_counts(matrix).copy()
         if is_pandas(matrix, "DataFrame"):
-            vocabulary = matrix.columns if vocabulary is None else vocabulary
-            ids, metadata = _labels_by(matrix.index, ids, metadata)
+            table = cast("pd.DataFrame", matrix)
+            vocabulary = table.columns if vocabulary is None else vocabulary
+            ids, metadata = _labels_by(table.index, ids, metadata)
         return cls(counts, Encoder(checked_vocabulary(vocabulary, counts.shape[1])), ids, metadata)
 
-# %% ../../nbs/text/corpus.ipynb #2bf253ab
+# %% ../../nbs/text/corpus.ipynb #d53a4053
 class Corpus(_WithMakers):
     """Word counts, ids and metadata, with one row for each input document.
 
@@ -278,7 +276,7 @@ class Corpus(_WithMakers):
         corpus = Corpus(block, self.encoder, *labels, repeated=repeated, languages=self.report.languages)
         corpus.index = None if self.index is None else self.index[numbers]
         if self.report.rows is not None:
-            corpus.report = replace(corpus.report, rows=[self.report.rows[row] for row in numbers])
+            corpus.report = replace(corpus.report, rows=[self.report.rows[row] for row in numbers.tolist()])
         return corpus
 
     def over(
