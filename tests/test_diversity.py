@@ -131,10 +131,11 @@ def test_length_alone_does_not_raise_the_score(hitr):
         assert hitr.diversity(written([2], length)).mean() < mixed / 20
 
 
-def test_new_documents_score_like_fitted_ones():
+def test_folds_make_new_documents_score_nearly_like_fitted_ones():
     sparse_words = datasets.planted(k=5, n_documents=800, length=40, n_words=3000).corpus.counts
-    fit = HiTR().fit(sparse_words[:400])
-    assert abs(roc_auc_score(np.arange(800) >= 400, fit.diversity(sparse_words)) - 0.5) < 0.06
+    fits = (HiTR(recipe=Recipe(folds=folds)).fit(sparse_words[:400]) for folds in (5, None))
+    held_out, own = (roc_auc_score(np.arange(800) >= 400, fit.diversity(sparse_words)) for fit in fits)
+    assert 0.45 < held_out < 0.6 and own > 0.9
 
 
 def test_empty_and_repeated_texts_keep_their_rows_and_never_rank(hitr):

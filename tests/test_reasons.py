@@ -173,6 +173,7 @@ def test_a_summary_without_documents_says_so_and_one_document_is_enough(summary,
     with pytest.raises(InputError, match="needs the documents"):
         divtopic.load(tmp_path / "summary").diversity()
     assert "No evidence of two themes" in str(summary.apply(TEXTS[2:3]).diversity())
+    assert summary.apply(["unheard gibberish", ""]).diversity().table().fits_no_theme.tolist() == [True, False]
 
 
 def test_tables_have_a_row_for_each_document_or_theme(hitr):
@@ -189,3 +190,24 @@ def test_the_users_text_stays_text():
     for view in str(found), found._repr_html_():
         assert "\x1b" not in view and view.encode()
     assert "<script" not in found._repr_html_() and found._repr_html_().count("&lt;script&gt;") == 4
+
+
+def test_common_words_alone_make_no_theme(hitr):
+    (found,) = hitr.explain([" ".join(COMMON)])
+    assert found.stranger and found.score == 0 and found.opening.startswith("report")
+
+
+@pytest.mark.parametrize("n_subjects", [2, 4])
+def test_a_document_on_every_theme_is_diverse_and_no_stranger(n_subjects):
+    rng, subjects = np.random.default_rng(0), [*SUBJECTS][:n_subjects]
+    texts = [
+        " ".join(sentence(subject, rng) for subject in subjects),
+        *(sentence(one, rng, 20) for one in subjects * 40),
+    ]
+    found = HiTR().fit(texts).most_diverse(texts)[0]
+    assert found.row == 0 and [subject_of(theme.quote) for theme in found.in_text_order] == subjects
+
+
+def test_the_posters_recipe_gives_quotes_too():
+    found = HiTR(4, recipe="poster").fit(TEXTS).most_diverse(TEXTS)[0]
+    assert found.row == 0 and [subject_of(theme.quote) for theme in found.in_text_order] == ["farm", "sea"]

@@ -5,13 +5,14 @@
 # %% auto #0
 __all__ = ['FINE_TOPIC_WORDS', 'LEAST_VOTE', 'diversity_of']
 
-# %% ../../nbs/analysis/diversity.ipynb #a8c081be
+# %% ../../nbs/analysis/diversity.ipynb #65ea0854
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
 import numpy as np
+import scipy.sparse as sp
 
 from .assignment import Assignment
 from ..diversity.explanation import Ranking, Reasoner
@@ -49,11 +50,14 @@ class _Renamer:
             return replace(theme, topics=[])
         return replace(theme, name=self.assignment.labels[topic], topics=[topic], detail=theme.name)
 
-# %% ../../nbs/analysis/diversity.ipynb #387d010b
+# %% ../../nbs/analysis/diversity.ipynb #aca0285e
 _RANKINGS: WeakKeyDictionary[Corpus, dict[int, Ranking]] = WeakKeyDictionary()
 
 
 def _ranking(corpus: Corpus, seed: int, n_jobs: int | None) -> Ranking:
+    if corpus.empty.all():  # There is nothing to learn from, and nothing is diverse.
+        zeros, no_mixes = np.zeros(len(corpus)), sp.csr_matrix((len(corpus), 1))
+        return Ranking(corpus, zeros, zeros, corpus.unknown > 0, zeros, Reasoner(corpus, [], no_mixes, zeros))
     ranker, ranking = learn_ranker(corpus, Recipe(), seed, n_jobs)
     return ranking if ranking.corpus is corpus else ranker.rank(corpus, n_jobs)
 

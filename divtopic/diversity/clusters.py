@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['N_DIMENSIONS', 'WORDS_BESIDE_VECTORS', 'SHARPNESS', 'N_ROUNDS', 'MOST_TOPICS', 'FEWEST_TOPICS', 'N_SETS',
-           'document_points', 'memberships', 'cluster_topics', 'topic_counts']
+           'COARSENING', 'document_points', 'memberships', 'cluster_topics', 'topic_counts']
 
 # %% ../../nbs/diversity/clusters.ipynb #2b259400
 from collections.abc import Sequence
@@ -57,11 +57,13 @@ def cluster_topics(points: np.ndarray, counts: sp.csr_matrix, sizes: Sequence[in
     """For each number of clusters, a (topics, words) table of counts."""
     return [(counts.T @ memberships(points, size, stream(seed, 4, size))).T for size in sizes]
 
-# %% ../../nbs/diversity/clusters.ipynb #1990eb2d
+# %% ../../nbs/diversity/clusters.ipynb #812e759c
 MOST_TOPICS, FEWEST_TOPICS, N_SETS = 100, 4, 5
+COARSENING = 0.6
 
 
 def topic_counts(n_documents: int) -> list[int]:
     """How many topics each set has, finest first."""
     finest = max(2, min(MOST_TOPICS, round(n_documents**0.5)))
-    return sorted({max(finest >> halvings, min(FEWEST_TOPICS, finest)) for halvings in range(N_SETS)}, reverse=True)
+    sizes = {max(round(finest * COARSENING**step), min(FEWEST_TOPICS, finest)) for step in range(N_SETS)}
+    return sorted(sizes, reverse=True)

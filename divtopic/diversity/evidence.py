@@ -127,7 +127,7 @@ def widened(runs: Sequence[slice], places: Places) -> list[tuple[int, int]]:
         spans[index] = min(opening, start), max(close, end)
     return spans
 
-# %% ../../nbs/diversity/evidence.ipynb #1b9d7036
+# %% ../../nbs/diversity/evidence.ipynb #d43c6a42
 MIN_WORDS, MIN_EVIDENCE = 2, 5.0
 MIN_SHARE, MOST_THEMES = 0.05, 4
 
@@ -150,9 +150,14 @@ class Finding(NamedTuple):
     run: slice
     pointing: np.ndarray  # The words of the run that point to the theme, as places in the document.
     margins: np.ndarray
-    is_proven: bool
+    n_words: int  # How many different words point to it.
+    evidence: float  # The sum of their margins, or 0 if none is from the core.
 
-# %% ../../nbs/diversity/evidence.ipynb #cb4ef236
+    @property
+    def is_proven(self) -> bool:
+        return self.n_words >= MIN_WORDS and self.evidence >= MIN_EVIDENCE
+
+# %% ../../nbs/diversity/evidence.ipynb #acdcb013
 def _findings(reading: Reading, groups: list[list[int]], related: np.ndarray, places: Places | None) -> list[Finding]:
     findings, free = [], np.ones(len(reading.columns), bool)
     for group in reversed(groups):  # Small themes choose their quotes first.
@@ -165,21 +170,22 @@ def _findings(reading: Reading, groups: list[list[int]], related: np.ndarray, pl
             run = best_run(np.where(allowed, values, BARRED), places)
         pointing = run.start + np.flatnonzero((margin > POINTING)[run] & allowed[run])
         distinct = pointing[np.unique(reading.columns[pointing], return_index=True)[1]]
-        is_proven = len(distinct) >= MIN_WORDS and in_core[distinct].any() and margin[distinct].sum() >= MIN_EVIDENCE
-        findings.append(Finding(group, run, pointing, margin, bool(is_proven)))
+        findings.append(
+            Finding(group, run, pointing, margin, len(distinct), margin[distinct].sum() * in_core[distinct].any())
+        )
         free[run] = places is None
     return findings[::-1]
 
 
 def proven_themes(reading: Reading, related: np.ndarray, places: Places | None) -> list[Finding]:
-    """The themes that the document has evidence for, largest first, or else the largest alone."""
+    """The themes that the document has evidence for, largest first."""
     groups = group_topics(reading.mix, related)[:MOST_THEMES]
     groups = groups[:1] + [group for group in groups[1:] if reading.mix[group].sum() >= MIN_SHARE]
     while True:
         findings = _findings(reading, groups, related, places)
         weak = [finding.topics for finding in findings if not finding.is_proven]
         if not weak or len(groups) == 1:
-            return findings
+            return [finding for finding in findings if finding.evidence]
         groups.remove(weak[-1])
 
 # %% ../../nbs/diversity/evidence.ipynb #1ffe2065

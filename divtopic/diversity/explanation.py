@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['OPENING', 'MOST_PASSED_OVER', 'MOST_STRANGERS_SHOWN', 'first_topics', 'Reasoner', 'Ranking']
 
-# %% ../../nbs/diversity/explanation.ipynb #1ae0eb30
+# %% ../../nbs/diversity/explanation.ipynb #74e50b84
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -16,9 +16,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..base.errors import whole_number
-from .evidence import Places, Reading, as_themes, core_words, places_in, proven_themes
+from .evidence import Finding, Places, Reading, as_themes, core_words, places_in, proven_themes
 from .passages import PRIOR_COUNT, Sequences, read_passages
-from .rao import rao
 from .reasons import Explanation, Explanations, Theme, one_line
 from .scorer import Scorer, damped
 from ..text.corpus import Corpus
@@ -26,7 +25,7 @@ from ..text.corpus import Corpus
 if TYPE_CHECKING:
     import pandas as pd
 
-# %% ../../nbs/diversity/explanation.ipynb #621c12a6
+# %% ../../nbs/diversity/explanation.ipynb #088c656b
 def _core(scorer: Scorer, topic: int) -> np.ndarray:
     return core_words(scorer.reader.topics.topic(topic), scorer.reader.frequencies)
 
@@ -34,18 +33,22 @@ def _core(scorer: Scorer, topic: int) -> np.ndarray:
 def _readings(
     scorers: Sequence[Scorer], words: Sequences, mixes: sp.csr_matrix, by_passages: bool
 ) -> Iterator[tuple[int, Reading]]:
-    """Ways to read one document, best first, each with the number of its scorer."""
-    own = [mixes[:, start:end] for start, end in pairwise(first_topics(scorers))]
-    by_words = [(rao(mix, scorer.distances), mix, None) for mix, scorer in zip(own, scorers, strict=True)]
-    in_order = [read_passages(words, scorer) for scorer in scorers] if by_passages else []
-    for kind in in_order, by_words:
-        merits = [float(score[0]) * mix.shape[1] ** 0.5 for score, mix, _ in kind]
-        for number in np.argsort(np.negative(merits), kind="stable").tolist():
-            _, mix, path = kind[number]
-            if mix.nnz and (path is None or merits[number] > 0):
-                ((fold, _),) = scorers[number].reader.topics.split(words.counts)
-                ratios, core = fold.ratios(words.columns, PRIOR_COUNT), cache(partial(_core, scorers[number]))
-                yield number, Reading(mix.toarray()[0], words.columns, words.weights, ratios, fold.sizes, core, path)
+    """Ways to read one document, each with the number of its scorer."""
+    found = [read_passages(words, scorer) for scorer in scorers] if by_passages else []
+    merits = [float(strength[0]) * mix.shape[1] ** 0.5 for strength, mix, _ in found]
+    ways = [(n, *found[n][1:]) for n in np.argsort(np.negative(merits), kind="stable").tolist() if merits[n] > 0]
+    ways += [(n, mixes[:, start:end], None) for n, (start, end) in enumerate(pairwise(first_topics(scorers)))]
+    for number, mix, path in ways:
+        if mix.nnz:
+            ((fold, _),) = scorers[number].reader.topics.split(words.counts)
+            ratios, core = fold.ratios(words.columns, PRIOR_COUNT), cache(partial(_core, scorers[number]))
+            yield number, Reading(mix.toarray()[0], words.columns, words.weights, ratios, fold.sizes, core, path)
+
+
+def _merit(findings: list[Finding]) -> tuple[float, float]:
+    """The evidence for the second theme, and for the first."""
+    first, second, *_ = sorted([finding.evidence for finding in findings] + [0, 0], reverse=True)
+    return second, first
 
 
 def first_topics(scorers: Sequence[Scorer]) -> np.ndarray:
@@ -61,7 +64,7 @@ def _words(corpus: Corpus, damping: float | None) -> tuple[Sequences, Places | N
     counts = damped(corpus.counts, damping)
     return Sequences(counts.indptr, counts.indices, counts.data, corpus.counts), None
 
-# %% ../../nbs/diversity/explanation.ipynb #de7b91a2
+# %% ../../nbs/diversity/explanation.ipynb #301869dd
 @dataclass(frozen=True, eq=False)
 class Reasoner:
     """Finds the themes of a corpus's documents."""
@@ -90,10 +93,11 @@ class Reasoner:
         tried = []
         for number, reading in _readings(self.scorers, words, self.mixes[row], by_passages):
             tried.append((number, reading, proven_themes(reading, self.scorers[number].related, places)))
-            if len(tried[-1][2]) > 1:
+            if reading.path is not None and len(tried[-1][2]) > 1:
                 break
-        # Failing two themes, take the one that has evidence and holds most of the document.
-        number, reading, findings = max(tried, key=lambda one: (len(one[2]), one[2][0].is_proven, one[1].mix.max()))
+        number, reading, findings = max(tried, key=lambda one: _merit(one[2]))
+        if not findings:
+            return []
         first = int(first_topics(self.scorers)[number])
         themes = as_themes(findings, reading, places, vocabulary, reader.frequencies)
         return [replace(theme, topics=[first + topic for topic in theme.topics]) for theme in themes]
@@ -153,7 +157,7 @@ class _Lists:
         numbers = float(self.scores[row]), float(self.percentiles[row])
         return Explanation(row, self.corpus.ids[row], *numbers, themes, bool(self.strangers[row]), opening)
 
-# %% ../../nbs/diversity/explanation.ipynb #2e6da2fb
+# %% ../../nbs/diversity/explanation.ipynb #7f928f8e
 MOST_STRANGERS_SHOWN = 3
 
 
@@ -179,7 +183,7 @@ class Ranking(_Lists):
     def _sections(self, n: int) -> list[tuple[str, Explanations]]:
         top, n_strangers = self.most_diverse(n), int(self.strangers.sum())
         size = f"{len(self.corpus):,} document{'s' * (len(self.corpus) != 1)}"
-        sections = [(f"The most diverse of {size}" if top else f"No evidence of two themes in any of {size}", top)]
+        sections = [(f"The most diverse of {size}" if top else f"No evidence of two themes in {size}", top)]
         if n_strangers:
             heading = f"{n_strangers:,} fit{'s' * (n_strangers == 1)} no theme, and cannot be called diverse"
             sections.append((heading, self.strangest(min(n, MOST_STRANGERS_SHOWN))))

@@ -5,20 +5,20 @@
 # %% auto #0
 __all__ = ['MOST_STRAY_SHARE', 'COPY_COSINE', 'KINDRED_COSINE', 'KINDRED_LIFT', 'Sieve', 'relate']
 
-# %% ../../nbs/diversity/gauge.ipynb #8ffcca97
+# %% ../../nbs/diversity/gauge.ipynb #a66ed550
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 import scipy.sparse as sp
 
+from .parsimony import parsimonise
 from .rao import Moments, lifts, moments, topic_distances
 from .recipe import Recipe
-from .reestimation import reestimate
 from ..walk.network import cosine_network
 
-# %% ../../nbs/diversity/gauge.ipynb #7e237357
-MOST_STRAY_SHARE = 1 / 6
+# %% ../../nbs/diversity/gauge.ipynb #6e968f45
+MOST_STRAY_SHARE = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,13 @@ class Sieve:
 
     def __call__(self, mixes: np.ndarray, n_words: np.ndarray) -> sp.csr_matrix:
         """Sparse mixes whose rows sum to 1. A document with no words gets an empty row."""
-        shares = reestimate(mixes, self.background, self.tar).astype(float)
+        weight, (n_rows, n_topics) = self.tar or 1, mixes.shape
+        # TAR would drop every share below this, and most shares are, so leaving them out first saves most of its time.
+        floor = 0.99 * (1 - weight) * self.background / self.background.sum()  # The 0.99 allows for rounding.
+        cells = np.flatnonzero(mixes > floor.astype(mixes.dtype))
+        offsets = np.searchsorted(cells, np.arange(n_rows + 1) * n_topics)
+        shares = sp.csr_matrix((mixes.ravel()[cells], cells % n_topics, offsets), mixes.shape)
+        shares = parsimonise(shares, self.background, weight)
         rows = np.repeat(np.arange(len(mixes)), np.diff(shares.indptr))
         largest = np.maximum.reduceat(shares.data, shares.indptr[:-1])[rows]
         left = np.maximum(shares.data - self.stray_words / np.maximum(n_words, 1)[rows], 0)

@@ -30,7 +30,7 @@ def counts_by_fold(counts: sp.csr_matrix, mixes: np.ndarray, folds: np.ndarray, 
     spread = sp.csr_matrix((shares.data, columns, shares.indptr), (len(mixes), n_folds * mixes.shape[1]))
     return spread.T.tocsr() @ counts
 
-# %% ../../nbs/diversity/held_out.ipynb #6f2167e0
+# %% ../../nbs/diversity/held_out.ipynb #e3921535
 THIN_COUNT = 0.5
 
 
@@ -63,6 +63,7 @@ class Fold:
 
     def ratios(self, columns: np.ndarray | slice = slice(None), prior_count: float = 0) -> np.ndarray:
         """A (words, topics) table of how much likelier each topic makes a word than the corpus does."""
+        prior_count *= self.spare.any()  # With nothing spare, these are a model's probabilities and not counts.
         table = self.counts(columns) + np.float32(prior_count) * self.sizes
         table /= np.maximum(np.outer(table.sum(axis=1), self.sizes), np.float32(1e-30))
         table[~self.telling[columns]] = 1

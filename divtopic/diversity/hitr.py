@@ -147,7 +147,7 @@ class _Saving(_Fitting):
         model.ranker_, model.encoder_ = ranker, encoder
         return model
 
-# %% ../../nbs/diversity/hitr.ipynb #6eb9d7ca
+# %% ../../nbs/diversity/hitr.ipynb #06f100dc
 class HiTR(_Saving):
     """Scores documents by how far apart their themes lie, and quotes the passage about each."""
 
@@ -188,5 +188,5 @@ class HiTR(_Saving):
 
     @property
     def components_(self) -> np.ndarray:
-        """The (topics, words) probabilities of all the sets of topics, finest first. `Theme.topics` numbers these rows."""
+        """The (topics, words) probabilities of every set of topics, finest first, as `Theme.topics` numbers them."""
         return np.vstack([scorer.reader.topics.topic_word() for scorer in self.ranker_.scorers])

@@ -88,7 +88,7 @@ class Sequences:
         present = np.bincount(self.columns, minlength=self.counts.shape[1]) > 0
         return log_ratios(fold.ratios(np.flatnonzero(present), PRIOR_COUNT)), (np.cumsum(present) - 1)[self.columns]
 
-# %% ../../nbs/diversity/passages.ipynb #dac5c55e
+# %% ../../nbs/diversity/passages.ipynb #6756abb2
 def read_passages(texts: Sequences, scorer: Scorer) -> tuple[np.ndarray, sp.csr_matrix, np.ndarray]:
     """Each text's strength and its mix by passages, and the topic of every word."""
     paths, gains = np.zeros(len(texts.columns), np.int64), np.zeros(texts.counts.shape[0])
@@ -99,4 +99,4 @@ def read_passages(texts: Sequences, scorer: Scorer) -> tuple[np.ndarray, sp.csr_
     shares = texts.weights / np.bincount(owners, texts.weights, len(gains))[owners]
     mixes = sp.csr_matrix((shares, (owners, paths)), (len(gains), len(scorer.distances) + 1))[:, :-1]
     n_words = np.maximum(np.diff(texts.counts.indptr), 1)
-    return rao(mixes, scorer.distances) * np.maximum(gains, 0) / np.sqrt(n_words), mixes, paths
+    return rao(mixes, np.sqrt(scorer.distances)) * np.maximum(gains, 0) / np.sqrt(n_words), mixes, paths

@@ -6,7 +6,7 @@
 __all__ = ['MOST_READ_IN_ORDER', 'TEXTS_AT_ONCE', 'N_QUANTILES', 'MOST_SAMPLED', 'ByWords', 'read_words', 'Ranker',
            'learn_ranker']
 
-# %% ../../nbs/diversity/ranker.ipynb #e411787e
+# %% ../../nbs/diversity/ranker.ipynb #e80f18d2
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,12 +16,11 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..base.blocks import Block, Blocks
-from ..base.errors import InputError
 from ..base.runtime import Threads, stream
 from ..base.shards import stacked
 from .clusters import cluster_topics, document_points, topic_counts
 from .explanation import Ranking, Reasoner
-from .fit import fits, stranger_limit
+from .fit import StrangerLimits, fits, stranger_limits
 from .passages import Sequences, read_passages
 from .rao import rao
 from .recipe import Recipe
@@ -31,23 +30,23 @@ from ..engines.blocks import word_totals
 from ..text.corpus import Corpus
 from ..text.encoder import Encoder
 
-# %% ../../nbs/diversity/ranker.ipynb #839fd05a
+# %% ../../nbs/diversity/ranker.ipynb #72dec92e
 class ByWords(NamedTuple):
     """What the first reading finds, for each document."""
 
     scores: np.ndarray
     fits: np.ndarray
+    firmness: np.ndarray
     mixes: sp.csr_matrix  # With the scorers' topics side by side.
 
 
-def _by_words(
-    block: Block, threads: Threads, scorers: Sequence[Scorer]
-) -> tuple[np.ndarray, np.ndarray, sp.csr_matrix]:
-    mixes = [scorer.reader.mixes(block.counts, threads) for scorer in scorers]
+def _by_words(block: Block, threads: Threads, scorers: Sequence[Scorer]) -> tuple:
+    inner = Threads(1) if len(scorers) > 1 else threads  # Several scorers take a thread each.
+    mixes = threads.map(lambda scorer: scorer.reader.mixes(block.counts, inner), scorers)
     scores = np.array([rao(mix, scorer.distances) for mix, scorer in zip(mixes, scorers, strict=True)])
     mean = np.add.accumulate(scores)[-1] / len(scores)  # In a fixed order, whatever the batch's shape.
     middle = len(scorers) // 2
-    return mean, fits(block, mixes[middle], scorers[middle].reader), sp.hstack(mixes, "csr")
+    return mean, *fits(block, mixes[middle], scorers[middle].reader), sp.hstack(mixes, "csr")
 
 
 def read_words(corpus: Corpus, scorers: Sequence[Scorer], n_jobs: int | None) -> ByWords:
@@ -72,7 +71,7 @@ def _strengths(
     threads.map(read, range(0, len(rows), TEXTS_AT_ONCE))
     return strengths
 
-# %% ../../nbs/diversity/ranker.ipynb #d328105e
+# %% ../../nbs/diversity/ranker.ipynb #0cbb9e9a
 N_QUANTILES = 1000
 
 
@@ -81,7 +80,7 @@ class Ranker:
     """Scores documents. It holds none."""
 
     scorers: Sequence[Scorer]
-    stranger_limit: float  # A document that fits worse than this is a stranger.
+    stranger_limits: StrangerLimits
     reading_limit: float  # A document whose words score more than this is read in order.
     quantiles: np.ndarray  # Of the fitted corpus's scores.
 
@@ -92,7 +91,10 @@ class Ranker:
     def finish(self, corpus: Corpus, by_words: ByWords, n_jobs: int | None) -> Ranking:
         """The same, after the first reading."""
         recipe, strengths = self.scorers[0].reader.recipe, np.zeros(len(corpus))
-        has_words, poor = ~corpus.empty | (corpus.unknown > 0), by_words.fits < self.stranger_limit
+        has_words, poor = (
+            ~corpus.empty | (corpus.unknown > 0),
+            self.stranger_limits.exceeded(by_words.fits, by_words.firmness),
+        )
         strangers = recipe.strangers & has_words & (poor | (np.diff(by_words.mixes.indptr) == 0))
         wanted = ~strangers & (by_words.scores > self.reading_limit)
         if recipe.passages and corpus.has_texts and wanted.any():
@@ -127,7 +129,7 @@ def _clustered(recipe: Recipe, sizes: Sequence[int] | None, seed: int, blocks: B
 def _itself(block: Block, _: Threads) -> Block:
     return block
 
-# %% ../../nbs/diversity/ranker.ipynb #b353e90b
+# %% ../../nbs/diversity/ranker.ipynb #d4d5f316
 def learn_ranker(
     corpus: Corpus,
     recipe: Recipe,
@@ -136,9 +138,8 @@ def learn_ranker(
     sizes: Sequence[int] | None = None,  # How many clusters each set of topics has.
     topics: Sequence[np.ndarray] | None = None,  # Or the (topics, words) weights of models that are already fitted.
 ) -> tuple[Ranker, Ranking]:
-    """A ranker, and its ranking of the documents that it learned from: the corpus itself, unless that is large."""
-    if not (n_useful := np.count_nonzero(_useful(corpus))):
-        raise InputError("No document has any words, so there is nothing to rank. Check the counts.")
+    """A ranker, and its ranking of the documents that it learned from: the corpus, unless that is large."""
+    n_useful = np.count_nonzero(_useful(corpus))
     if n_useful > MOST_SAMPLED and (topics is None or recipe.folds):
         corpus = corpus.take(_some_of(np.flatnonzero(_useful(corpus)), seed))
     if topics is None:
@@ -148,7 +149,8 @@ def learn_ranker(
 
     by_words, share_read = read_words(corpus, scorers, n_jobs), MOST_READ_IN_ORDER / n_useful
     reading_limit = float(np.quantile(by_words.scores[useful], 1 - share_read)) if share_read < 1 else 0.0
-    ranker = Ranker(scorers, stranger_limit(by_words.fits[useful]), reading_limit, np.zeros(1))
+    limits = stranger_limits(by_words.fits[useful], by_words.firmness[useful])
+    ranker = Ranker(scorers, limits, reading_limit, np.zeros(1))
     ranking = ranker.finish(corpus, by_words, n_jobs)
     levels = np.arange(1, N_QUANTILES + 1) / N_QUANTILES
     ranker = replace(ranker, quantiles=np.quantile(ranking.scores[useful], levels, method="inverted_cdf"))

@@ -38,7 +38,7 @@ class Theme:
         """The name, and any detail."""
         return f"{self.name} ({self.detail})" if self.detail else self.name
 
-# %% ../../nbs/diversity/reasons.ipynb #e58af12d
+# %% ../../nbs/diversity/reasons.ipynb #60f5f2db
 @dataclass(frozen=True, repr=False)
 class Explanation:
     """A document's score, and the reasons for it."""
@@ -61,7 +61,7 @@ class Explanation:
         """The score in a few words."""
         if self.stranger:
             return "fits no theme"
-        return f"diversity {self.score:.2f}, above {int(self.percentile)}% of the corpus"
+        return f"diversity {self.score:.2f}, above {min(int(self.percentile), 99)}% of the corpus"
 
     def to_dict(self) -> dict[str, Any]:
         """The same as plain dicts and lists."""

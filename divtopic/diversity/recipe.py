@@ -12,7 +12,7 @@ from ..base.errors import InputError, number_between, whole_number
 from .parsimony import MIN_WEIGHT
 from .rao import DISTANCES
 
-# %% ../../nbs/diversity/recipe.ipynb #be289fd1
+# %% ../../nbs/diversity/recipe.ipynb #0e2088cd
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
     """How documents are scored. A re-estimation's number is its lambda: smaller is harsher, and None is off."""
@@ -26,7 +26,7 @@ class Recipe:
     damping: float | None = 0.7  # The power that counts are raised to. None leaves them as they are.
     folds: int | None = 5  # Topics are counted again without each document's fold. None uses the model's own.
     weigh_words: bool = True  # Whether a word counts by how firmly it points to a topic.
-    stray_words: float = 2.0  # How many words' worth of each topic a document gives up.
+    stray_words: float = 3.0  # How many words' worth of each topic a document gives up.
     mix_prior: float = 0.001  # The pseudo-count of each topic in a mix.
     mix_steps: int = 15  # EM steps for a mix. Stopping early leaves a word shared among the topics that explain it.
     passages: bool = True  # Whether the highest-scoring texts are read again, in order, for a passage on each theme.

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ranker_state', 'restored_ranker']
 
-# %% ../../nbs/diversity/state.ipynb #e85c7389
+# %% ../../nbs/diversity/state.ipynb #9a47275e
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
@@ -13,13 +13,14 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 
+from .fit import StrangerLimits
 from .gauge import Sieve
 from .held_out import FoldedTopics
 from .ranker import N_QUANTILES, Ranker
 from .recipe import POSTER, Recipe
 from .scorer import Reader, Scorer
 
-# %% ../../nbs/diversity/state.ipynb #1a5cfa9e
+# %% ../../nbs/diversity/state.ipynb #8e32c29b
 def _scorer_arrays(scorer: Scorer) -> dict[str, np.ndarray]:
     reader, evidence = scorer.reader, scorer.reader.topics.evidence
     return {
@@ -41,7 +42,7 @@ def ranker_state(ranker: Ranker) -> tuple[dict[str, Any], dict[str, np.ndarray]]
     for number, scorer in enumerate(ranker.scorers):
         arrays |= {f"model{number}_{name}": array for name, array in _scorer_arrays(scorer).items()}
     sizes, recipe = [len(scorer.distances) for scorer in ranker.scorers], asdict(ranker.scorers[0].reader.recipe)
-    return {"n_topics": sizes, "recipe": recipe, "limits": [ranker.stranger_limit, ranker.reading_limit]}, arrays
+    return {"n_topics": sizes, "recipe": recipe, "limits": [*ranker.stranger_limits, ranker.reading_limit]}, arrays
 
 # %% ../../nbs/diversity/state.ipynb #f3868b76
 def _checked(array: np.ndarray, *shape: int) -> np.ndarray:
@@ -64,7 +65,7 @@ def _restored_scorer(arrays: Mapping[str, np.ndarray], recipe: Recipe, n_words: 
     reader = Reader(recipe, _checked(arrays["frequencies"], n_words), topics, sieve)
     return Scorer(reader, _checked(arrays["distances"], k, k), _checked(arrays["related"], k, k) > 0)
 
-# %% ../../nbs/diversity/state.ipynb #95e02ef2
+# %% ../../nbs/diversity/state.ipynb #48ff67e5
 def _format_1_recipe(guarded: bool, **steps: Any) -> Recipe:
     return replace(Recipe(passages=False, strangers=False) if guarded else POSTER, **steps)
 
@@ -72,12 +73,14 @@ def _format_1_recipe(guarded: bool, **steps: Any) -> Recipe:
 def restored_ranker(settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray], n_words: int) -> Ranker:
     """The ranker behind `ranker_state`. Damage raises a `KeyError`, `TypeError` or `ValueError`."""
     if "guarded" in settings["recipe"]:
-        recipe, limits = _format_1_recipe(**settings["recipe"]), [0, 0]
+        recipe, limits = _format_1_recipe(**settings["recipe"]), [0, 0, 0]
     else:
         recipe, limits = Recipe(**settings["recipe"]), settings["limits"]
     scorers = []
     for prefix in (f"model{number}_" for number in range(max(1, len(settings["n_topics"])))):
         own = {name.removeprefix(prefix): np.asarray(arrays[name]) for name in arrays if name.startswith(prefix)}
         scorers.append(_restored_scorer(own, recipe, n_words))
-    stranger_limit, reading_limit = np.asarray_chkfinite(limits, float).tolist()
-    return Ranker(scorers, stranger_limit, reading_limit, np.sort(_checked(arrays["quantiles"], N_QUANTILES)))
+    fit, firmness, reading_limit = np.asarray_chkfinite(limits, float).tolist()
+    return Ranker(
+        scorers, StrangerLimits(fit, firmness), reading_limit, np.sort(_checked(arrays["quantiles"], N_QUANTILES))
+    )
