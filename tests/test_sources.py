@@ -384,3 +384,38 @@ def test_a_stray_cell_in_the_far_corner_is_refused_quickly():
 
 def test_dayfirst_does_not_overrule_what_the_dates_show():
     assert as_dates(pd.Series(["03/04/2024", "03/25/2024"]), dayfirst=True).dt.day.tolist() == [4, 25]
+
+
+@pytest.mark.parametrize("other", ["Name", "Job title", "Agent notes"])
+@pytest.mark.parametrize("name", ["Q1", "Wish"])
+def test_answers_of_a_word_or_two_are_not_overlooked(other, name):
+    short = [f"{a} {b}" for a in THINGS for b in THINGS]
+    cells = {"Name": [f"{one.title()} Smith" for one in short], "Job title": "Night shift cleaner"}.get(other, ANSWERS)
+    path = write("a.csv", pd.DataFrame({"id": range(49), other: cells, name: short}).to_csv(index=False))
+    if other != "Agent notes":
+        assert texts(path) == short
+    elif name == "Q1":
+        asks(path, "text=")
+    else:
+        assert texts(path) == ANSWERS  # Nothing tells these from a column of tags.
+
+
+def test_a_first_row_with_a_serial_number_may_be_data():
+    serials = [f"{7919 * n**5:012x}" for n in range(20, 70)]
+    asks(write("a.csv", "".join(map("{},{}\n".format, serials, ["Too slow", *ANSWERS]))), "header=0")
+
+
+def test_other_files_from_r():
+    assert texts(write("a.csv", "text,age\nNA,31\nlate bus,NA\n")) == ["", "late bus"]
+    rows = "".join(f'"{n}"\t"{text}"\t2020\n' for n, text in enumerate(ANSWERS, 1))
+    found, documents = read(write("a.tsv", f'"text"\t"year"\n{rows}'))
+    assert found == ANSWERS and set(typed_table(documents.others).year) == {2020}
+
+
+def test_one_column_of_tab_delimited_text():
+    assert texts(write("a.txt", f"Answer\n{LINES}")) == ANSWERS
+
+
+def test_a_text_inside_a_record(small_blocks):
+    records = [{"user": "Ann King Lovelace", "review": {"body": text, "stars": 2}} for text in ANSWERS]
+    assert texts(write("a.jsonl", "\n".join(map(json.dumps, records)))) == ANSWERS

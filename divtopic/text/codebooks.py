@@ -20,7 +20,7 @@ from .source import Layout
 from .tables import is_blank
 from .workbooks import WORKBOOK_ENDINGS, Workbook
 
-# %% ../../nbs/text/codebooks.ipynb #ad6c3f02
+# %% ../../nbs/text/codebooks.ipynb #874040f8
 _FOR_NAMES = frozenset("code name theme topic category label tag class kategorie thema thème tema código".split())
 _FOR_CUES = frozenset(
     "word keyword term seed phrase cue description definition meaning example text answer quote note criteria "
@@ -33,7 +33,9 @@ def _is_header(cells: list[str]) -> bool:
         {word.strip(",:/()").removesuffix("s") for word in folded(cell).replace("_", " ").split()} for cell in cells
     )
     describes = any(len(words) < 6 and words & _FOR_CUES for words in others)
-    return bool(name and name <= _FOR_NAMES) or (describes and bool(name & _FOR_NAMES or others[0] <= _FOR_CUES))
+    return bool(name and name <= _FOR_NAMES and len(others[0]) < 4) or (
+        describes and bool(name & _FOR_NAMES or others[0] <= _FOR_CUES)
+    )
 
 
 def _cells(file: File, sheet: str | None) -> list[tuple[int, Sequence[object]]]:
@@ -43,7 +45,7 @@ def _cells(file: File, sheet: str | None) -> list[tuple[int, Sequence[object]]]:
             row for one in batches for row in zip(one.rows, zip(*map(one.cells, one.columns), strict=True), strict=True)
         ]
     # Lists of words make rows of any width, so the delimiter is the mark that ends most of the names.
-    lines = lines_in(text_of(file).encode())
+    lines = lines_in(re.sub(r"\Asep=.", "", text_of(file)).encode())
     delimiter = max(
         "\t;,|", key=lambda mark: sum(bool(re.match(rf'("[^"]*"|[^\t;,|]*)[{mark}]', line)) for line in lines)
     )

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['ONE_COLUMN', 'Dialect', 'regularity', 'find_dialect', 'starts_a_table', 'hides_rows', 'Delimited']
 
-# %% ../../nbs/text/delimited.ipynb #caebebda
+# %% ../../nbs/text/delimited.ipynb #026a7add
 import csv
 import re
 from collections import Counter
@@ -23,6 +23,7 @@ from ..base.errors import InputError
 from .checks import MAX_CHARACTERS
 from .columns import is_known_name
 from .files import blocks_of, lines_in
+from .metadata import as_numbers
 from .source import Batch, Layout, Source
 from .tables import SAMPLE_ROWS, Row, Table, shape_of, split_header, width_of
 
@@ -52,7 +53,7 @@ class Dialect(NamedTuple):
             return rows if "end of data" in str(error) else []  # A sample may end inside a cell.
         return rows
 
-# %% ../../nbs/text/delimited.ipynb #c12f532a
+# %% ../../nbs/text/delimited.ipynb #c837a013
 def regularity(rows: Sequence[Sequence[str]]) -> float:
     """The share of rows that have the commonest width, if that is more than one cell."""
     width, n = Counter(map(len, rows)).most_common(1)[0] if rows else (0, 0)
@@ -74,7 +75,7 @@ def _ways_to_quote(delimiter: str, start: str, quoted: bool | None) -> list[Dial
     if quoted is False:
         return [Dialect(delimiter, None)]
     edge, first = re.escape(delimiter), start.partition("\n")[0]
-    single = len(re.findall(rf"(?m)(?:^|{edge})'[^\n]*'(?:{edge}|$)", start)) if "'" in start else 0
+    single = len(re.findall(rf"(?m)(?:^|{edge})'(?:[^\n]*|[^']*)'(?:{edge}|$)", start)) if "'" in start else 0
     quotes = "'\"" if 2 * single > start.count("\n") else "\"'" if single else '"'
     spaced = 0 < first.count(delimiter) == first.count(f"{delimiter} ")
     escapes = [None, "\\"] if '\\"' in start or "\\'" in start else [None]
@@ -90,11 +91,13 @@ def find_dialect(start: bytes, layout: Layout) -> Dialect:
     rivals = ways[best.delimiter]  # A quote may first be needed well down the file.
     return max(rivals, key=lambda way: _fit(lines, way, layout.text)) if len(rivals) > 1 else best
 
-# %% ../../nbs/text/delimited.ipynb #1fbe9470
+# %% ../../nbs/text/delimited.ipynb #403ba1a8
 def starts_a_table(start: bytes) -> bool:
     """Whether a file that begins like this holds columns."""
     dialect = find_dialect(start, Layout())
     rows = dialect.sample(lines_in(start)[:SAMPLE_ROWS])
+    if len(rows) > 1 and len(rows[0]) == 1 and is_known_name(rows[0][0]):
+        return True
     terse = [row for row in rows[:5] if len(row) > 1 and all(len(cell.split()) < 4 for cell in row)]
     if any(is_known_name(cell) or is_known_name(cell, "id") for row in terse for cell in row if cell[:1] != " "):
         return not dialect.spaced or (len(rows) > 2 and regularity(rows) > 0.9)
@@ -173,7 +176,12 @@ def _arrow_columns(block: bytes, dialect: Dialect, table: Table) -> list[pa.Arra
             return None
     return columns
 
-# %% ../../nbs/text/delimited.ipynb #358c96e8
+# %% ../../nbs/text/delimited.ipynb #8fa7a460
+def _has_na_for_a_number(start: bytes, dialect: Dialect) -> bool:
+    columns = zip(*dialect.sample(lines_in(start))[1:], strict=False) if b"NA" in start else ()
+    return any("NA" in column and as_numbers(column) for column in columns)
+
+
 def _without_hints(blocks: Iterator[bytes], layout: Layout) -> tuple[Dialect, Iterator[bytes]]:
     """The dialect, and the blocks without Excel's `sep=` and R's `NA`."""
     start = next(blocks, b"")
@@ -182,7 +190,8 @@ def _without_hints(blocks: Iterator[bytes], layout: Layout) -> tuple[Dialect, It
         start = start[hint.end() - 1 :]
     dialect = find_dialect(start, layout)
     edge, blocks = re.escape(dialect.delimiter).encode(), chain([start], blocks)
-    if dialect.quote == '"' and re.match(rb'(?:"[^"\n]*"[%b\n])+(?<=\n)' % edge, start):
+    all_quoted = re.match(rb'(?:"[^"\n]*"[%b\n])+(?<=\n)' % edge, start)
+    if dialect.quote == '"' and (all_quoted or _has_na_for_a_number(start, dialect)):
         bare = re.compile(rb'("[^"]*")|(?<![^%b\n])NA(?![^%b\n])' % (edge, edge))
         blocks = _outside_quotes(blocks, bare)
     return dialect, blocks
@@ -197,7 +206,7 @@ def _outside_quotes(blocks: Iterator[bytes], bare: re.Pattern[bytes]) -> Iterato
             block = block[before : len(block) - inside]
         yield block
 
-# %% ../../nbs/text/delimited.ipynb #6b0425eb
+# %% ../../nbs/text/delimited.ipynb #dc202d7b
 class Delimited(Source):
     """A CSV file, or one with another delimiter. Every value is a string."""
 
@@ -237,7 +246,8 @@ class Delimited(Source):
         except csv.Error as error:
             if last or "end of data" not in str(error):
                 line = self._n_lines + used + 1
-                raise InputError(_UNCLOSED.format(line=line, name=self.file.name, cause=error)) from error
+                cause = "text follows a closing quote" if "expected after" in str(error) else error
+                raise InputError(_UNCLOSED.format(line=line, name=self.file.name, cause=cause)) from error
         self._n_lines += used
         return rows, "".join(lines[used:]).encode()
 

@@ -89,7 +89,7 @@ def _unwrap(data: object, name: str, text: object) -> tuple[list[object], list[H
         raise InputError(f"{name} holds several lists ({listed(lists)}). Load it with json, and pass the right one.")
     return (data[lists[0]], None) if lists else (values, list(data))
 
-# %% ../../nbs/text/records.ipynb #3b38ac48
+# %% ../../nbs/text/records.ipynb #a6720dfe
 class Json(Source):
     """A JSON or JSON Lines file."""
 
@@ -106,12 +106,24 @@ class Json(Source):
         with suppress(ValueError, RecursionError):
             by_line = by_line or (several and json.loads(lines[0]) is not None)
         if by_line:
-            yield from self._by_line(chain([start], blocks))
+            yield from map(self._with_inner_texts, self._by_line(chain([start], blocks)))
         elif lines[0]:
             with explained(self.file.name, ValueError, TypeError):
                 data = _parse(text_of(self.file, MAX_UNPACKED_BYTES), self.file.name, 1)
                 items, keys = _unwrap(data, self.file.name, self.layout.text)
-            yield replace(batch_of(list(map(_as_record, items)), range(1, len(items) + 1)), ids=keys)
+            batch = batch_of(list(map(_as_record, items)), range(1, len(items) + 1))
+            yield self._with_inner_texts(replace(batch, ids=keys))
+
+    def _with_inner_texts(self, batch: Batch) -> Batch:
+        """A text one level down, as in {"review": {"body": ...}}, is a column too: "review.body"."""
+        inner: dict[Hashable, Column] = {}
+        for name, column in batch.columns.items():
+            if isinstance(column, list) or pa.types.is_struct(column.type):
+                records = [cell if isinstance(cell, dict) else {} for cell in cells_of(column)]
+                for key in dict.fromkeys(key for record in records for key in record):
+                    if is_known_name(key) or is_known_name(f"{name}.{key}", self.layout.text):
+                        inner[f"{name}.{key}"] = [record.get(key) for record in records]
+        return replace(batch, columns=inner | batch.columns)
 
     def _by_line(self, blocks: Iterator[bytes]) -> Iterator[Batch]:
         done, plain = 0, None

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SAMPLE_ROWS', 'MISSING', 'Row', 'is_blank', 'width_of', 'shape_of', 'are_names', 'Table', 'split_header']
 
-# %% ../../nbs/text/tables.ipynb #6c0ac3c3
+# %% ../../nbs/text/tables.ipynb #6e3b7fb5
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
@@ -14,7 +14,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ..base.errors import InputError
-from .columns import PROSE_WORDS, Contents, folded, is_known_name, listed
+from .columns import PROSE_WORDS, QUESTION, Contents, folded, is_known_name, listed
 from .source import Batch, Column, Findings, Layout
 
 # %% ../../nbs/text/tables.ipynb #4d90bd0e
@@ -53,7 +53,7 @@ def _header_place(sample: Sequence[Row], text: object) -> int:
             return place
     return first
 
-# %% ../../nbs/text/tables.ipynb #8439be15
+# %% ../../nbs/text/tables.ipynb #329a5548
 _OTHER_NAMES = frozenset("id name date time year title subject question label category group user note notes".split())
 _CODE = re.compile(r"[A-Z]{1,3}\d+\b.*|[^\W\d_]+(?:[_.]\w+|\d+|(?<=[a-z])[A-Z]\w+)+|[a-z]|.*:")
 
@@ -70,6 +70,18 @@ def _figures(column: Sequence[object]) -> set[str]:
     return set(figures) if len(figures) > 0.8 * len(shapes) else set()
 
 
+def _is_serial(cell: object) -> bool:
+    """Whether this is a code of many digits and letters, which has no shape in common with others of its kind."""
+    return sum(map(str.isdigit, str(cell))) > 4 and " " not in str(cell).strip()
+
+
+def _is_usual(cell: object) -> bool:
+    """Whether this is such a name as "Date", "Job title" or "Q4"."""
+    *others, last = folded(cell).split()
+    question = not others and "?" not in last and QUESTION.fullmatch(last)
+    return len(others) < 3 and bool(last in _OTHER_NAMES or is_known_name(cell) or question)
+
+
 def _reads_as_a_name(cell: object, column: Sequence[object], alone: bool) -> bool:
     name = str(cell).strip()
     if "?" in name and 3 * sum("?" in str(other) for other in column) <= len(column):
@@ -77,7 +89,7 @@ def _reads_as_a_name(cell: object, column: Sequence[object], alone: bool) -> boo
     words = name.split()
     return bool(_CODE.fullmatch(name)) or (not alone and len(words) < 5 and any(map(is_known_name, words)))
 
-# %% ../../nbs/text/tables.ipynb #d54a70f8
+# %% ../../nbs/text/tables.ipynb #04d1dac7
 def are_names(cells: Sequence[object], below: Sequence[Row], text: object = None) -> bool:
     """Whether `cells` are plainly the names of the columns `below`."""
     others = (row.cells for row in below[:50] if row.cells != cells)
@@ -85,13 +97,13 @@ def are_names(cells: Sequence[object], below: Sequence[Row], text: object = None
     recurs = [folded(head) in map(folded, column) for head, column in pairs]
     if any(is_known_name(head, text) and not again for (head, _), again in zip(pairs, recurs, strict=True)):
         return True
-    fits = [shape_of(head) in shapes for head, column in pairs if (shapes := _figures(column))]
+    fits = [shape_of(head) in shapes or _is_serial(head) for head, column in pairs if (shapes := _figures(column))]
     if any(recurs) or fits:
         return not any(recurs) and not any(fits)
     if len(pairs) > 1 and all(len(str(head).split()) == 1 and len(str(head)) < 30 for head, _ in pairs):
         return True
     prose = [(head, column) for head, column in pairs if Contents.of(column).words >= PROSE_WORDS] or pairs
-    named = any(folded(head) in _OTHER_NAMES or is_known_name(head) for head, _ in pairs)
+    named = any(_is_usual(head) and (len(pairs) > 1 or len(str(head).split()) == 1) for head, _ in pairs)
     return named or any(_reads_as_a_name(head, column, len(pairs) == 1) for head, column in prose)
 
 # %% ../../nbs/text/tables.ipynb #90a5d44f
@@ -180,7 +192,13 @@ class Table:
             "set delimiter= or header=. If each whole line is a document, pass format='lines'."
         )
 
-# %% ../../nbs/text/tables.ipynb #3ce97d3d
+# %% ../../nbs/text/tables.ipynb #22761500
+def _lacks_a_name_for_row_numbers(header: Row, below: Sequence[Row]) -> bool:
+    """Whether each row starts with its number, which has no cell in the header. R's `write.table` does this."""
+    numbered = (len(row.cells) == len(header.cells) + 1 and row.cells[0] == str(n) for n, row in enumerate(below, 1))
+    return len(below) > 4 and all(numbered) and not any(str(cell)[:1] in ("", " ") for cell in below[0].cells)
+
+
 def split_header(
     name: str, rows: Sequence[Row], layout: Layout, findings: Findings, untyped: bool
 ) -> tuple[Table, Sequence[Row]]:
@@ -203,5 +221,6 @@ def split_header(
         )
     above = sum(width_of(row.cells) > 0 for row in rows[:place])
     findings.passed_over += Counter({"title line": above, "further header row": height - 1})
-    names = _column_names(header.cells, max(width_of(header.cells), min(len(header.cells), widest)))
+    cells = [None] * _lacks_a_name_for_row_numbers(header, rows[place + 1 : place + 50]) + list(header.cells)
+    names = _column_names(cells, max(width_of(cells), min(len(cells), widest)))
     return Table(name, names, header.cells, findings, untyped), rows[place + height :]
