@@ -128,7 +128,7 @@ def read_summary(settings: dict[str, Any], arrays: Arrays, n_jobs: int | None) -
     corpus = Corpus(counts, topics.encoder, ids, roster.metadata, repeated=arrays["repeated"].astype(bool))
     return Assignment(topics, fine, misfit, corpus, n_jobs) if roster.divided else assign(topics, corpus, n_jobs)
 
-# %% ../nbs/storage.ipynb #c8173200
+# %% ../nbs/storage.ipynb #f0e8bd23
 def _from_format_1(settings: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
     topic_word, shares, keys, topic_of = (
         arrays[name] for name in ("components", "component_shares", "keys", "topic_of")
@@ -148,4 +148,6 @@ def _from_format_1(settings: dict[str, Any], arrays: Arrays) -> tuple[dict[str, 
     new |= {"signatures.holders": tokens.T.astype(np.float32), "signatures.sizes": sizes, "signatures.family": family}
     new["fine_mixes"] = arrays["doc_topic"][:, topic_of[family]] * parts * (arrays["lengths"] > 0)[:, None]
     new["misfit"] = np.full(len(arrays["lengths"]), np.nan, np.float32)
+    if "choice_k" in arrays and (k := arrays["choice_k"]).max() >= 10:  # Weak evidence counted only from 4 to 24.
+        new["choice_evidence"] = arrays["choice_evidence"] * ((arrays["choice_evidence"] >= 5) | (abs(k - 14) <= 10))
     return settings | {"edits": edits.to_dict(), "notes": [], "misfit_limit": 1.0, "divided": False}, arrays | new

@@ -5,12 +5,13 @@
 # %% auto #0
 __all__ = ['MAX_THEMES', 'summarize', 'load']
 
-# %% ../nbs/summarizing.ipynb #a9c9d25b
+# %% ../nbs/summarizing.ipynb #16dd4d23
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from .analysis.codebook import Codebook, Hints, coded, codes_of
 from .analysis.learning import assignment_of
 from .base.archive import expect, read_archive
 from .base.errors import InputError, whole_number
@@ -24,20 +25,20 @@ from .summary import Summary
 from .text.corpus import Corpus
 from .text.embedding import Embeddings, embed
 from .text.reading import as_corpus
-from .walk.network import cosine_network
 
 if TYPE_CHECKING:
     from distributed import Client
 
-# %% ../nbs/summarizing.ipynb #a9ea1f68
+# %% ../nbs/summarizing.ipynb #fc10aa43
 MAX_THEMES = 1000
 
 
 def summarize(
     data: object,  # Texts, a table, the path of a file or folder, or a `Corpus`.
-    k: int | None = None,  # How many topics. None finds the number.
+    k: int | None = None,  # How many topics, counting any codes. None finds the number.
     *,
     embeddings: Embeddings = None,  # True, a model's name or folder, an object with `.encode`, or an array of vectors.
+    codebook: Codebook | None = None,  # From each code's name to its words, description or examples; or a file of them.
     model: str = "plsa",  # "plsa" for DivPLSA, or "lda" for DivLDA.
     n_start_topics: int | None = None,  # How many fine themes to begin with.
     random_state: int | np.random.Generator | None = 0,  # The seed. One seed gives one result on any number of threads.
@@ -53,18 +54,17 @@ def summarize(
     options = Options(n_start_topics=n_start_topics, random_state=as_seed(random_state))
     if checkpoint is not None:
         check_writable(checkpoint)
+    codes = [] if codebook is None else codes_of(codebook, k)
     corpus = _read(data, client, n_jobs, reading)
-    _check_enough_text(corpus, k or 1)
+    _check_enough_text(corpus, max(1, (k or 0) - len(codes)))
     wants_vectors = corpus.has_vectors or not (embeddings is None or embeddings is False)
     corpus, embedder, notes = embed(corpus, embeddings, n_jobs) if wants_vectors else (corpus, None, [])
-    fit = fit_themes(corpus, k, model, n_start_topics, options["random_state"], n_jobs, checkpoint)
+    pinned = Hints(codes, corpus.encoder, embedder) if codes else None
+    fit = fit_themes(corpus, k, model, n_start_topics, options["random_state"], n_jobs, checkpoint, pinned)
     assignment = assignment_of(fit, corpus, model, options, n_jobs)
     topics = replace(assignment.topics.noting(*notes), layout=_layout(corpus), embedder=embedder)
-    summary = Summary(replace(assignment, topics=topics))
-    distinct = summary.k - int(np.triu(cosine_network(summary.topic_word) > 0.9999, 1).any(axis=0).sum())
-    if distinct < summary.k and k is not None:
-        raise InputError(f"k is {k}, but the documents differ too little: topics repeat. Choose a k of {distinct}.")
-    return summary.at(distinct)
+    assignment = replace(assignment, topics=topics)
+    return Summary(coded(assignment, codes, k) if codes else assignment)
 
 # %% ../nbs/summarizing.ipynb #3d90a070
 def _read(data: object, client: "Client | None", n_jobs: int | None, reading: dict[str, Any]) -> Corpus:

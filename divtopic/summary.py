@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['SummaryNumbers', 'SummaryDocuments', 'SummaryOrigin', 'SummaryComponents', 'SummaryWords', 'SummaryEdits',
-           'SummaryBatches', 'SummaryTables', 'SummaryFiles', 'Summary']
+           'SummaryTrust', 'SummaryBatches', 'SummaryTables', 'SummaryFiles', 'Summary']
 
-# %% ../nbs/summary.ipynb #12d5fce0
+# %% ../nbs/summary.ipynb #4811e041
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,6 +22,7 @@ from .analysis.editing import Topic
 from .analysis.examples import passage_of, typical_documents
 from .analysis.levels import at_level
 from .analysis.trust import topic_coherence, topic_stability
+from .analysis.updating import updated
 from .analysis.words import best_words, word_scores
 from .base.writing import Destination
 from .diversity.explanation import Ranking
@@ -86,7 +87,7 @@ class SummaryNumbers:
         """For each document, how badly the themes suit it, from 0 to 1."""
         return self.assignment.misfit
 
-# %% ../nbs/summary.ipynb #d15e95ef
+# %% ../nbs/summary.ipynb #4be8dd3c
 class SummaryDocuments(SummaryNumbers):
     """The documents behind the numbers."""
 
@@ -110,16 +111,27 @@ class SummaryDocuments(SummaryNumbers):
         """Known words in each document."""
         return self.assignment.lengths
 
-    def need_corpus(self, purpose: str) -> Corpus:
-        """The corpus, or an error that says that `purpose` needed it."""
+    def need_corpus(
+        self,
+        purpose: str,  # What the documents are needed for.
+    ) -> Corpus:
+        """The corpus, or an error that says what needed it."""
         return self.assignment.need_corpus(purpose)
 
-    def typical(self, n: int = 1) -> list[list[int]]:
+    def typical(
+        self,
+        n: int = 1,  # How many for each topic.
+    ) -> list[list[int]]:
         """For each topic, the rows of up to `n` typical documents."""
         return typical_documents(self.assignment, n)
 
-    def passage(self, row: int, topic: Topic, width: int = 240) -> str:
-        """The stretch of document `row`, of up to `width` characters, that shows `topic` best."""
+    def passage(
+        self,
+        row: int,  # The document's row number.
+        topic: Topic,  # A topic's number, name or label.
+        width: int = 240,  # The most characters to give.
+    ) -> str:
+        """The stretch of a document that shows a topic best."""
         return passage_of(self.assignment, row, editing.topic_number(self.assignment, topic), width)
 
 # %% ../nbs/summary.ipynb #1d707685
@@ -207,7 +219,7 @@ class SummaryComponents(SummaryOrigin):
         shares = self.assignment.fine_shares
         return [sorted(sorted(group), key=lambda theme: -shares[theme]) for group in self.learned.edits.groups]
 
-# %% ../nbs/summary.ipynb #7989a0b7
+# %% ../nbs/summary.ipynb #9a06ce2b
 class SummaryWords(SummaryComponents):
     """The topics in words."""
 
@@ -231,11 +243,17 @@ class SummaryWords(SummaryComponents):
         """Topics by words: how well each word stands for each topic."""
         return self.assignment.word_scores
 
-    def top_words(self, n: int = 10) -> list[list[str]]:
+    def top_words(
+        self,
+        n: int = 10,  # How many for each topic.
+    ) -> list[list[str]]:
         """Each topic's `n` most telling words."""
         return self.assignment.top_words(n)
 
-    def fine_words(self, n: int = 10) -> list[list[str]]:
+    def fine_words(
+        self,
+        n: int = 10,  # How many for each theme.
+    ) -> list[list[str]]:
         """Each fine theme's `n` most telling words."""
         counts = self.learned.fine.counts
         return best_words(word_scores(counts, counts.sum(axis=0), self.word_weights), self.vocabulary, n)
@@ -250,36 +268,61 @@ class SummaryWords(SummaryComponents):
         """Each topic's name, or else its first three words. The parts of a divided topic show both."""
         return list(self.assignment.labels)
 
-# %% ../nbs/summary.ipynb #5d936bef
+# %% ../nbs/summary.ipynb #5ba9711b
 class SummaryEdits(SummaryWords):
     """Each edit gives a new summary, and lasts through every later one."""
 
-    def at(self, k: int) -> Self:
-        """A coarser or finer summary from the same fit, with `k` topics."""
+    def at(
+        self,
+        k: int,  # The number of topics.
+    ) -> Self:
+        """A coarser or finer summary from the same fit."""
         return self if type(k) is int and k == self.k else replace(self, assignment=at_level(self.assignment, k))
 
-    def number(self, topic: Topic) -> int:
-        """The number of a `topic` that is given by number, name or label."""
+    def number(
+        self,
+        topic: Topic,  # A topic's number, name or label.
+    ) -> int:
+        """The number of a topic."""
         return editing.topic_number(self.assignment, topic)
 
-    def name(self, names: Mapping[Topic, str | None]) -> Self:
-        """A summary with these `names`: `summary.name({0: "Trade"})`."""
+    def name(
+        self,
+        names: Mapping[Topic, str | None],  # From topic to name, such as {0: "Trade"}. None takes a name away.
+    ) -> Self:
+        """A summary with some topics named."""
         return replace(self, assignment=editing.name_topics(self.assignment, names))
 
-    def merge(self, topics: Iterable[Topic], name: str | None = None) -> Self:
-        """A summary with these `topics` as one, which is called `name`."""
+    def merge(
+        self,
+        topics: Iterable[Topic],  # Two or more numbers, names or labels.
+        name: str | None = None,  # The new topic's name. The default is the first that they had.
+    ) -> Self:
+        """A summary with these topics as one."""
         return replace(self, assignment=editing.merge_topics(self.assignment, topics, name))
 
-    def drop(self, topics: Iterable[Topic] | Topic) -> Self:
-        """A summary without these `topics`. Their documents have no theme."""
+    def drop(
+        self,
+        topics: Iterable[Topic] | Topic,  # One or more numbers, names or labels.
+    ) -> Self:
+        """A summary without these topics. Their documents have no theme."""
         return replace(self, assignment=editing.drop_topics(self.assignment, topics))
 
     def largest_first(self) -> Self:
         """The same topics, numbered by falling share of these documents. Codes stay first."""
         return replace(self, assignment=largest_first(self.assignment))
 
-    def spot_check(self, topic: Topic, right: int, checked: int) -> Self:
-        """A summary which records that you read `checked` random documents of `topic`, and found `right` to belong."""
+# %% ../nbs/summary.ipynb #50e20f2e
+class SummaryTrust(SummaryEdits):
+    """How far to trust each topic."""
+
+    def spot_check(
+        self,
+        topic: Topic,  # A topic's number, name or label.
+        right: int,  # How many of them belong to the topic.
+        checked: int,  # How many random documents of the topic you read.
+    ) -> Self:
+        """A summary that records your reading of a topic's documents, for the report."""
         return replace(self, assignment=editing.spot_check(self.assignment, topic, right, checked))
 
     @property
@@ -288,8 +331,11 @@ class SummaryEdits(SummaryWords):
         checks = {group: (right, checked) for group, right, checked in self.learned.edits.checks}
         return [checks.get(group) for group in self.learned.edits.groups]
 
-    def stability(self, n_refits: int = 5) -> np.ndarray:
-        """How well each topic survives `n_refits` fits to resampled documents, from 0 to 1."""
+    def stability(
+        self,
+        n_refits: int = 5,  # How many times to fit again.
+    ) -> np.ndarray:
+        """How well each topic survives fits to resampled documents, from 0 to 1."""
         return topic_stability(self.assignment, n_refits)
 
     @cached_property
@@ -297,16 +343,35 @@ class SummaryEdits(SummaryWords):
         """How much each topic's ten words go together in the corpus: NPMI, from -1 to 1."""
         return topic_coherence(self.assignment)
 
-# %% ../nbs/summary.ipynb #00c9b301
-class SummaryBatches(SummaryEdits):
+# %% ../nbs/summary.ipynb #b22d624c
+class SummaryBatches(SummaryTrust):
     """The same topics, for other documents."""
 
-    def apply(self, data: object, **options: Any) -> Self:
+    def apply(
+        self,
+        data: object,
+        **options: Any,  # As for `read_corpus`; and `embeddings`, if the vectors were your own.
+    ) -> Self:
         """A summary of other `data` under the same themes, numbers and names. Its `change` says how they differ."""
         new = applied(self.assignment, data, options)
         return replace(self, assignment=new, earlier=earlier(self.assignment, new.need_corpus("Applying")))
 
-    def transform(self, data: object, **options: Any) -> np.ndarray:
+    def update(
+        self,
+        data: object,
+        **options: Any,  # As for `apply`.
+    ) -> Self:
+        """The same as `apply`, followed by any new themes that those documents bring. They are in `new_topics`."""
+        batch = applied(self.assignment, data, options)
+        new = updated(batch)
+        added = frozenset(range(len(batch.topics.fine), len(new.topics.fine)))
+        return replace(self, assignment=new, earlier=earlier(self.assignment, batch.need_corpus("Updating"), added))
+
+    def transform(
+        self,
+        data: object,
+        **options: Any,  # As for `read_corpus`; and `embeddings`, if the vectors were your own.
+    ) -> np.ndarray:
         """The `doc_topic` of other `data`."""
         return applied(self.assignment, data, options).doc_topic
 
@@ -367,7 +432,7 @@ class SummaryTables(SummaryBatches):
 
         return mean_of(self.assignment, column)
 
-# %% ../nbs/summary.ipynb #e767cf24
+# %% ../nbs/summary.ipynb #d0a01aae
 class SummaryFiles(SummaryTables):
     """The results as files."""
 
@@ -383,7 +448,10 @@ class SummaryFiles(SummaryTables):
 
         export(self.assignment, path, table, with_text)
 
-    def to_pyldavis(self, **options: Any) -> object:
+    def to_pyldavis(
+        self,
+        **options: Any,  # For `pyLDAvis.prepare`.
+    ) -> object:
         """The summary for `pyLDAvis.display`. Circles have their topics' numbers, but topic 0 is the last circle."""
         from divtopic.analysis.export import to_pyldavis
 

@@ -73,7 +73,7 @@ def test_a_saved_file_holds_no_text_or_counts_unless_asked(summary, tmp_path):
     assert "navy" in repr(loaded)
     with pytest.raises(InputError, match="apply"):
         loaded.typical()
-    with pytest.raises(InputError, match="metadata=True"):
+    with pytest.raises(InputError, match="was not saved"):
         loaded.shares_by("private")
     summary.save(tmp_path / "m", metadata=["topic"])
     assert list(divtopic.load(tmp_path / "m").metadata) == ["topic"]

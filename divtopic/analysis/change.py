@@ -47,7 +47,7 @@ def real_moves(before: np.ndarray, n_before: int, after: np.ndarray, n_after: in
     moves, z = np.abs(after - before), ndtri(1 - 0.025 / len(before))
     return [topic for topic in np.argsort(-moves, kind="stable").tolist() if moves[topic] > z * error[topic] + 1e-9]
 
-# %% ../../nbs/analysis/change.ipynb #a3b7e7f1
+# %% ../../nbs/analysis/change.ipynb #cba63b02
 @dataclass(frozen=True)
 class Earlier:
     """What a new batch is compared with."""
@@ -61,9 +61,7 @@ class Earlier:
 
 def earlier(before: Assignment, batch: Corpus, new_themes: Group | None = None) -> Earlier:
     """What to remember of `before`, for comparing with a batch that is counted over its words."""
-    return Earlier(
-        before.fine_shares, len(before.fine), before.n_unplaced, list(getattr(batch, "new_words", ()))[:20], new_themes
-    )
+    return Earlier(before.fine_shares, len(before.fine), before.n_unplaced, batch.new_words[:20], new_themes)
 
 # %% ../../nbs/analysis/change.ipynb #926f05da
 @dataclass(frozen=True, repr=False)

@@ -5,14 +5,14 @@
 # %% auto #0
 __all__ = ['pieces_of', 'finest', 'coarsest', 'every_level', 'at_level', 'deepened']
 
-# %% ../../nbs/analysis/levels.ipynb #2f2abaf5
+# %% ../../nbs/analysis/levels.ipynb #d35b1499
 from dataclasses import replace
 
 import numpy as np
 import scipy.sparse as sp
 
 from .assignment import Assignment, Roster, assign, largest_first
-from .learning import sample_of
+from .learning import rows_for, sample_of
 from ..base.errors import InputError, whole_number
 from ..base.runtime import Threads, stream
 from ..models.edits import Group
@@ -79,11 +79,11 @@ def _far_side(counts: sp.csr_matrix, rng: np.random.Generator) -> np.ndarray:
         position = (position - position.mean()) / (np.abs(position).max() + 1e-30)
     return position > 1e-4 * np.abs(position).max() + 1e-7
 
-# %% ../../nbs/analysis/levels.ipynb #b1c8757e
+# %% ../../nbs/analysis/levels.ipynb #8dc5df91
 def deepened(assignment: Assignment, k: int) -> Assignment:
     """The assignment with enough fine themes for `k` topics."""
     topics, corpus = assignment.topics, assignment.need_corpus(f"Going past {finest(assignment.topics)} topics")
-    rows, rng = sample_of(corpus, k, topics.options["random_state"], assignment.n_jobs), stream(0, 6)
+    (rows, _), rng = sample_of(corpus, rows_for(k), topics.options["random_state"], assignment.n_jobs), stream(0, 6)
     with Threads(assignment.n_jobs) as threads:
         columns = list(topics.fine_mixes(rows, threads).T)
     origin, main = list(range(len(columns))), np.argmax(columns, axis=0)

@@ -23,14 +23,12 @@ def _gather(cosines: np.ndarray, points: np.ndarray, weights: np.ndarray, labels
         for axis in range(points.shape[1]):
             sums[label, axis] += weight * points[row, axis]
 
-# %% ../../nbs/models/centres.ipynb #d1675b74
+# %% ../../nbs/models/centres.ipynb #7ec5a32a
 class Centres:
     """Clusters of weighted unit vectors."""
 
-    def __init__(
-        self, points: np.ndarray, weights: np.ndarray, start: np.ndarray, hints: np.ndarray | None = None
-    ) -> None:
-        self.points, self.weights, self.hints = points, weights, hints
+    def __init__(self, points: np.ndarray, weights: np.ndarray, start: np.ndarray) -> None:
+        self.points, self.weights = points, weights
         self.sums, self.sizes, self.labels = start, np.ones(len(start)), np.zeros(len(points), np.int64)
 
     def step(self, transitions: np.ndarray | None = None) -> float:
@@ -39,8 +37,6 @@ class Centres:
             self.sums, self.sizes = transitions.T @ self.sums, self.sizes @ transitions
         else:
             cosines, self.sums = self.points @ unit(self.sums).T, np.zeros(self.sums.shape, np.float32)
-            if self.hints is not None:
-                cosines[:, : self.hints.shape[1]] += self.hints
             _gather(cosines, self.points, self.weights, self.labels, self.sums)
             self.sizes = np.bincount(self.labels, self.weights, len(self.sums))
             if not self.sizes.all():  # An empty cluster starts again, at a point that is far from its centre.

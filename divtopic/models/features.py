@@ -54,14 +54,14 @@ def centred(vectors: np.ndarray, mean: np.ndarray) -> np.ndarray:
     """The direction of each vector from the mean."""
     return unit((vectors - mean) * vectors.any(axis=1, keepdims=True))
 
-# %% ../../nbs/models/features.ipynb #00a500b4
+# %% ../../nbs/models/features.ipynb #4ce50171
 MOST_WORDS = 12_000
 
 
 class Features:
     """The tf-idf rows and the centred vectors of a sample."""
 
-    def __init__(self, sample: Sample, threads: Threads) -> None:
+    def __init__(self, sample: Sample, threads: Threads, mean_vector: np.ndarray | None = None) -> None:
         (self.rows, self.weights), self.threads = sample, threads
         counts, vectors = self.rows.counts, self.rows.vectors
         holders = np.bincount(counts.indices, np.repeat(self.weights, np.diff(counts.indptr)), counts.shape[1])
@@ -71,6 +71,8 @@ class Features:
         self.words = tf_idf(counts[:, self.columns], self.rarity[self.columns])
         self.by_word = self.words.T.tocsr()
         self.mean_vector = np.zeros(0, np.float32) if vectors is None else self.mean(vectors)
+        if mean_vector is not None:  # A later batch is centred as the first was.
+            self.mean_vector = mean_vector
         self.vectors = None if vectors is None else centred(vectors, self.mean_vector)
 
     def __len__(self) -> int:

@@ -30,7 +30,7 @@ def presence(counts: sp.csr_matrix) -> sp.csr_matrix:
     """1 wherever a row holds a word."""
     return sp.csr_matrix((np.ones(counts.nnz, np.float32), counts.indices, counts.indptr), counts.shape)
 
-# %% ../../nbs/models/fine_themes.ipynb #7f93543f
+# %% ../../nbs/models/fine_themes.ipynb #1ae80212
 @dataclass(frozen=True, eq=False)
 class FineThemes:
     """The parts of each fitted topic."""
@@ -62,6 +62,13 @@ class FineThemes:
         """The themes of a fitted topic."""
         return frozenset(np.flatnonzero(self.family == topic).tolist())
 
+    def with_empty(self, n: int) -> "FineThemes":
+        """These themes, and `n` more that no document belongs to."""
+        counts, centres = (
+            part if part is None else np.pad(part, ((0, n), (0, 0))) for part in (self.counts, self.centres)
+        )
+        return FineThemes(np.asarray(counts), np.pad(self.family, (0, n)), centres)
+
     def divide(self, mixes: np.ndarray, rows: Block) -> np.ndarray:
         """The rows' mixes of the themes, from their mixes of the fitted topics."""
         scores = presence(rows.counts) @ self._word_scores
@@ -71,7 +78,7 @@ class FineThemes:
         order = np.argsort(self.family, kind="stable")
         starts = np.searchsorted(self.family[order], np.arange(mixes.shape[1]))
         scores -= np.maximum.reduceat(scores.take(order, axis=1), starts, axis=1).take(self.family, axis=1)
-        weights = np.exp(np.maximum(scores, -30))  # Smaller numbers are slow to compute with.
+        weights = np.exp(np.maximum(scores, -30)) * (self.priors > 0)  # Smaller numbers are slow to compute with.
         return weights / _family_totals(weights, self.family) * mixes.take(self.family, axis=1)
 
 # %% ../../nbs/models/fine_themes.ipynb #58734b1b

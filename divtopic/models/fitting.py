@@ -8,7 +8,7 @@ __all__ = ['CENTRES_A_TOPIC', 'FEWEST_CENTRES', 'MOST_SPARE_CENTRES', 'FEWEST_RO
            'SOME_SIZE', 'MODELS', 'TWINS', 'Fit', 'sampled_features', 'first_stage', 'second_stage',
            'fit_in_two_stages', 'fit_plan', 'fit_themes']
 
-# %% ../../nbs/models/fitting.ipynb #2ae3aa7d
+# %% ../../nbs/models/fitting.ipynb #a563e599
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -22,12 +22,13 @@ from ..engines.em import Smoothing
 from .cautions import LIKE_NOISE, NO_THEMES, language_notes, language_numbers, length_notes
 from .checkpoint import Checkpoint
 from .choosing import Choice, choose_k, is_noise
+from .coding import coded_groups
 from .features import Features
 from .grouping import Groups, find_groups, indicator
 from .guide import Guide
 from .mixture import GUIDED_PRIOR, PLAIN_PRIOR, Mixture, pseudo_counts
 from .on_words import check_for_sampling, train_as_published, train_on_words
-from .plan import MAX_TOPICS, Plan, checked_topics
+from .plan import MAX_TOPICS, Pinned, Plan, checked_topics
 from .space import Space, space_of
 from .weights import Weights, draw_sample
 from ..text.corpus import Corpus
@@ -35,7 +36,7 @@ from ..walk.network import cosine_network
 from ..walk.record import Record, two_stages
 from ..walk.schedule import Plain, Steered
 
-# %% ../../nbs/models/fitting.ipynb #4b654ac9
+# %% ../../nbs/models/fitting.ipynb #5a4b1d24
 @dataclass(frozen=True, eq=False)
 class Fit:
     """What a fit found."""
@@ -46,8 +47,9 @@ class Fit:
     choice: Choice | None = None  # The evidence for k, if it was found and not given.
     notes: tuple[str, ...] = ()  # What the user should know about it, in plain sentences.
     doc_prior: float | np.ndarray = PLAIN_PRIOR  # What the sampler learned, for an estimator to fold in with.
+    codes: tuple[int, ...] = ()  # With a codebook: the code that each of the first topics stands for.
 
-# %% ../../nbs/models/fitting.ipynb #5d73de81
+# %% ../../nbs/models/fitting.ipynb #73e7831d
 CENTRES_A_TOPIC, FEWEST_CENTRES, MOST_SPARE_CENTRES = 3, 24, 200
 FEWEST_ROWS, ROWS_A_CENTRE, MOST_ROWS = 8000, 120, 40_000
 CLUSTERING_STEPS = 6  # Of k-means, before the walk and again after it.
@@ -63,20 +65,19 @@ def sampled_features(blocks: Blocks, plan: Plan, weights: Weights) -> Features:
     return Features(draw_sample(blocks, weights, min(n_rows, MOST_ROWS), plan.seed), blocks.threads)
 
 
-def first_stage(space: Space, plan: Plan, k: int, hints: np.ndarray | None) -> Groups:
+def first_stage(space: Space, plan: Plan, k: int) -> Groups:
     """`k` groups of the sample's rows, in at most half of the plan's steps and one more."""
     max_iter = plan.max_iter // 2 + 1
     polish = min(CLUSTERING_STEPS, max_iter // 3)
     schedule = Steered(
         n_topics=k,
-        n_pinned=0 if hints is None else hints.shape[1],
         alpha=plan.alpha,
         warm_up=int(np.clip(polish if plan.warm_up is None else plan.warm_up, 1, max_iter - polish - 1)),
         polish=polish,
         max_iter=max_iter,
     )
     n_start = plan.n_start_topics or max(k, min(_n_start(plan, k), len(space.points) // 2))
-    return find_groups(space, n_start, schedule, plan.seed, hints)
+    return find_groups(space, n_start, schedule, plan.seed)
 
 # %% ../../nbs/models/fitting.ipynb #8ea08a6c
 SMOOTHING = Smoothing(doc_prior=GUIDED_PRIOR, word_prior=0.1)
@@ -112,11 +113,11 @@ def second_stage(
     )
     return Fit(Mixture(topic_word, guide), record.alive, record, doc_prior=doc_prior)
 
-# %% ../../nbs/models/fitting.ipynb #85eb3e59
+# %% ../../nbs/models/fitting.ipynb #c96e76d2
 STEEP, SOME_SIZE = 1.5, 50_000  # The second singular value over the twentieth; and non-zero counts.
 
 
-def _number_of_topics(space: Space, plan: Plan, n_pinned: int) -> tuple[int, Choice | None, list[str]]:
+def _number_of_topics(space: Space, plan: Plan) -> tuple[int, Choice | None, list[str]]:
     if plan.n_topics is not None:
         values, size = space.spectrum, space.features.words.nnz
         in_doubt = (
@@ -124,8 +125,15 @@ def _number_of_topics(space: Space, plan: Plan, n_pinned: int) -> tuple[int, Cho
         )
         return plan.n_topics, None, [LIKE_NOISE] if in_doubt and is_noise(space.features, plan.seed) else []
     if (choice := choose_k(space, plan.seed)) is None:
-        return max(1, n_pinned), None, [NO_THEMES]
-    return max(n_pinned, min(choice.ranking[0], plan.n_start_topics or MAX_TOPICS)), choice, []
+        return 1, None, [NO_THEMES]
+    return min(choice.ranking[0], plan.n_start_topics or MAX_TOPICS), choice, []
+
+
+def _with_codes(space: Space, plan: Plan, pinned: Pinned) -> tuple[np.ndarray, list[int]]:
+    own_number = _number_of_topics(space, replace(plan, n_topics=None))[0]
+    free = first_stage(space, plan, min(max(own_number, plan.n_topics or len(pinned)), len(space.points)))
+    hints = pinned.hints(space.features.rows, free.memberships)
+    return coded_groups(space, free, hints, (plan.n_topics or len(pinned)) - len(pinned))
 
 
 def fit_in_two_stages(blocks: Blocks, plan: Plan, checkpoint: Checkpoint | None = None) -> Fit:
@@ -133,10 +141,13 @@ def fit_in_two_stages(blocks: Blocks, plan: Plan, checkpoint: Checkpoint | None 
     checked_topics("n_start_topics", _n_start(plan, plan.n_topics or 1), blocks)
     weights = Weights.of(blocks)
     features = sampled_features(blocks, plan, weights)
-    hints, languages = (ask(features.rows) if ask else None for ask in (plan.pinned, plan.languages))
+    languages = plan.languages(features.rows) if plan.languages else None
     space = space_of(features, plan.n_topics or 1, plan.seed, languages)
-    k, choice, notes = _number_of_topics(space, plan, 0 if hints is None else hints.shape[1])
-    memberships, fine_labels, walk = first_stage(space, plan, k, hints)
+    if plan.pinned:
+        memberships, codes = _with_codes(space, plan, plan.pinned)
+        return replace(second_stage(blocks, plan, weights, features, memberships, checkpoint), codes=tuple(codes))
+    k, choice, notes = _number_of_topics(space, plan)
+    memberships, fine_labels, walk = first_stage(space, plan, k)
     if languages is not None:
         notes += language_notes(memberships.argmax(axis=1), languages)
     fit = second_stage(blocks, plan, weights, features, memberships, checkpoint)
@@ -157,7 +168,7 @@ def fit_plan(blocks: Blocks, plan: Plan, path: Destination | None = None) -> Fit
     topic_word, record, doc_prior = train_as_published(blocks, plan, checkpoint)
     return Fit(Mixture(topic_word), record.alive, record, doc_prior=doc_prior)
 
-# %% ../../nbs/models/fitting.ipynb #ceb43346
+# %% ../../nbs/models/fitting.ipynb #a9026fa4
 MODELS = {"plsa": "DivPLSA", "lda": "DivLDA"}
 TWINS = 0.99  # The cosine at which two topics' words cannot be told apart.
 
@@ -176,13 +187,14 @@ def fit_themes(
     seed: int = 0,
     n_jobs: int | None = None,
     checkpoint: Destination | None = None,
+    pinned: Pinned | None = None,
 ) -> Fit:
     """Learn `k` different topics, or as many as the corpus holds."""
     mixed = corpus.has_texts and len(corpus.report.languages) > 1
     languages = partial(language_numbers, corpus) if mixed else None
-    plan = Plan(n_topics=k, model=model, n_start_topics=n_start_topics, seed=seed, languages=languages)
+    plan = Plan(n_topics=k, model=model, n_start_topics=n_start_topics, seed=seed, pinned=pinned, languages=languages)
     fit = corpus.with_blocks(partial(fit_plan, plan=plan, path=checkpoint), n_jobs)
-    while (distinct := _n_distinct(fit)) < len(fit.mixture):
+    while pinned is None and (distinct := _n_distinct(fit)) < len(fit.mixture):
         if k is not None:
             raise InputError(f"k is {k}, but the documents differ too little: topics repeat. Choose a k of {distinct}.")
         fit = corpus.with_blocks(partial(fit_plan, plan=replace(plan, n_topics=distinct)), n_jobs)

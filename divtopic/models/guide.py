@@ -47,7 +47,7 @@ def ridge(features: Features, targets: np.ndarray) -> tuple[np.ndarray, np.ndarr
     slopes[n_words:] *= VECTOR_SCALE
     return slopes, constants
 
-# %% ../../nbs/models/guide.ipynb #5c9e9ab0
+# %% ../../nbs/models/guide.ipynb #a7c824c1
 SHARPNESS = 12.0  # A score that is higher by a quarter makes a topic twenty times as likely.
 COSINE_WEIGHT = 1.0
 
@@ -72,13 +72,17 @@ class Guide:
             vector_scores = vector_scores + COSINE_WEIGHT * unit((memberships.T * features.weights) @ features.vectors)
         return cls(word_scores, np.ascontiguousarray(vector_scores), constants, features.rarity, features.mean_vector)
 
-    def leanings(self, counts: sp.csr_matrix, vectors: np.ndarray | None, threads: Threads) -> np.ndarray:
-        """Rows by topics, summing to 1. A row does not depend on the others."""
+    def scores(self, counts: sp.csr_matrix, vectors: np.ndarray | None, threads: Threads) -> np.ndarray:
+        """Rows by topics. A row does not depend on the others."""
         scores = sparse_times(tf_idf(counts, self.rarity), self.word_scores.T, threads) + self.constants
         if vectors is not None and len(self.mean_vector):
             # BLAS would round a row differently in another batch.
             scores += np.einsum("dv,kv->dk", centred(vectors, self.mean_vector), self.vector_scores)
-        return softmax(SHARPNESS * scores)
+        return scores
+
+    def leanings(self, counts: sp.csr_matrix, vectors: np.ndarray | None, threads: Threads) -> np.ndarray:
+        """The scores as shares that sum to 1."""
+        return softmax(SHARPNESS * self.scores(counts, vectors, threads))
 
     def take(self, topics: np.ndarray) -> Self:
         """The rule for these topics, in this order."""

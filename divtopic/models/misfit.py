@@ -93,7 +93,7 @@ class Signatures:
             closeness.append(1 - (_squared_distances(rows.vectors, centres) - _squared_distances(*along)).min(axis=1))
         return np.clip(1 - sum(closeness) / len(closeness), 0, 1)
 
-# %% ../../nbs/models/misfit.ipynb #ce70918f
+# %% ../../nbs/models/misfit.ipynb #34dcc8cf
 def misfit_limit(misfit: np.ndarray) -> float:
     """The misfit past which a document has no theme, from the training documents' own."""
-    return float(max(np.quantile(misfit, 0.99), 1 - 0.5 * (1 - np.median(misfit))))
+    return float(max(np.quantile(misfit, 0.985, method="higher"), 1 - 0.5 * (1 - np.median(misfit))))

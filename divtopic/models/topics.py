@@ -30,7 +30,7 @@ class Options(TypedDict):
     n_start_topics: int | None
     random_state: int
 
-# %% ../../nbs/models/topics.ipynb #3c01b6ef
+# %% ../../nbs/models/topics.ipynb #119832de
 @dataclass(frozen=True, eq=False, repr=False)
 class Topics:
     """Topics, their fine themes, and the user's edits."""
@@ -71,7 +71,7 @@ class Topics:
     @cached_property
     def topic_word(self) -> np.ndarray:
         """Topics by words. Rows sum to 1."""
-        return self.counts / self.counts.sum(axis=1, keepdims=True)
+        return (self.counts + 1e-30) / (self.counts + 1e-30).sum(axis=1, keepdims=True)
 
     def fine_mixes(self, rows: Block, threads: Threads) -> np.ndarray:
         """Each row's mix of the fine themes."""

@@ -77,13 +77,12 @@ DEAD = 0.1  # Of a topic's greatest size.
 SHARE_MERGING = 0.2  # While the end is far off. More would be quicker, and merge some topics out of turn.
 LONGEST_WALK = 400  # Steps. A walk takes about a quarter of that.
 
-# %% ../../nbs/walk/schedule.ipynb #3290848f
+# %% ../../nbs/walk/schedule.ipynb #223ab117
 @dataclass(frozen=True, kw_only=True)
 class Steered(Plain):
     """`warm_up` plain steps, a walk that ends with exactly `n_topics`, and `polish` plain steps."""
 
     n_topics: int
-    n_pinned: int = 0  # The first topics.
     alpha: float = 0.1
     warm_up: int = 5  # At least 1.
     polish: int = 5
@@ -96,20 +95,16 @@ class Steered(Plain):
     def walk(self, record: Record, topic_word_counts: Callable[[], np.ndarray]) -> Walk | None:
         if len(record) < self.warm_up or len(record.alive) <= self.n_topics:
             return None
-        costs, pinned = merging_costs(topic_word_counts()), slice(self.n_pinned)
-        costs[pinned, pinned] = np.inf
-        far_off = len(costs) - self.n_pinned > 1.3 * (self.n_topics - self.n_pinned) + 5
+        costs = merging_costs(topic_word_counts())
+        far_off = len(costs) > 1.3 * self.n_topics + 5
         network = cost_network(costs, SHARE_MERGING * far_off)
-        network[pinned] = np.eye(len(costs))[pinned]
         sizes = record.sizes[-1][record.alive] * np.linspace(1.01, 1, len(costs))  # The tilt settles exact ties.
-        sizes[pinned] = 1.5 * sizes.max()
         gamma = FIRST_GAMMA + GAMMA_STEP * (len(record) - self.warm_up)
         return Walk(reinforced_transitions(network, sizes, gamma, self.alpha), gamma)
 
     def survivors(self, record: Record, sizes: np.ndarray) -> np.ndarray:
         greatest = np.max(record.sizes[self.warm_up - 1 :], axis=0)[record.alive]
         left = sizes / np.maximum(greatest, 1e-30)
-        left[: self.n_pinned] = np.inf
         out_of_time = len(record) >= min(self.warm_up + LONGEST_WALK, self.max_iter - self.polish)
         n_kept = max(self.n_topics, 0 if out_of_time else np.count_nonzero(left > DEAD))
         return np.sort(np.argsort(-left, kind="stable")[:n_kept])
