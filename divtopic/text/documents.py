@@ -94,10 +94,10 @@ class _Choice:
         filled = {name: cells for name, cells in samples.items() if cells or not str(name).isdigit()}
         return text_columns(filled if filled and self.text is None else samples, self.text)
 
-# %% ../../nbs/text/documents.ipynb #ad921e54
+# %% ../../nbs/text/documents.ipynb #ea9542cd
 @dataclass
-class Documents:
-    """The texts of a source; and once they have all been taken, the ids, the other columns and what was read."""
+class _SetAside:
+    """All of a source's rows but their text."""
 
     name: str
     batches: Iterable[Batch]
@@ -107,30 +107,6 @@ class Documents:
     chosen: list[Hashable] = field(default_factory=list)
     others: list[Batch] = field(default_factory=list)
     ids: list[Hashable] | None = None
-
-    def texts(self) -> Iterator["str | pa.Array"]:
-        """Every text, in order: one at a time, or many in an array. There may be none."""
-        choice, waiting, done = _Choice(self.layout.text), [], 0
-        batches = filtered(self.batches, self.layout, self.findings)
-        for batch in batches:
-            choice.see(batch)
-            waiting.append(batch)
-            if choice.can_be_made() or sum(map(len, waiting)) > MAX_WAITING_ROWS:
-                break
-        self.chosen = choice.made() if choice.samples else []
-        if waiting and not self.chosen:
-            raise InputError(f"The records of {self.name or 'the list'} are empty. Give each a key such as 'text'.")
-        for number, batch in enumerate(chain(waiting, batches)):
-            if number >= len(waiting):
-                choice.see(batch)
-            if causes := [self.findings.broken[name] for name in self.chosen if name in self.findings.broken]:
-                raise InputError(causes[0])
-            yield from _texts_of(batch, self.chosen, done)
-            done += len(batch)
-            self._set_aside(batch)
-        if done and (final := choice.made()) != self.chosen:
-            raise InputError(f"Several columns hold text: {listed(self.chosen + final)}. Choose one with text=.")
-        self._take_ids(_id_column(choice.samples, self.layout.ids) if done else None)
 
     def _set_aside(self, batch: Batch) -> None:
         if batch.untyped and not any(name in batch.columns for name in self.chosen):
@@ -158,6 +134,34 @@ class Documents:
         return Reading(
             self.name, len(rows), columns, self.findings, rows.tolist() if from_one_file else None, self.unit
         )
+
+# %% ../../nbs/text/documents.ipynb #6b40dbe6
+class Documents(_SetAside):
+    """The texts of a source; and once they have all been taken, the ids, the other columns and what was read."""
+
+    def texts(self) -> Iterator["str | pa.Array"]:
+        """Every text, in order: one at a time, or many in an array. There may be none."""
+        choice, waiting, done = _Choice(self.layout.text), [], 0
+        batches = filtered(self.batches, self.layout, self.findings)
+        for batch in batches:
+            choice.see(batch)
+            waiting.append(batch)
+            if choice.can_be_made() or sum(map(len, waiting)) > MAX_WAITING_ROWS:
+                break
+        self.chosen = choice.made() if choice.samples else []
+        if waiting and not self.chosen:
+            raise InputError(f"The records of {self.name or 'the list'} are empty. Give each a key such as 'text'.")
+        for number, batch in enumerate(chain(waiting, batches)):
+            if number >= len(waiting):
+                choice.see(batch)
+            if causes := [self.findings.broken[name] for name in self.chosen if name in self.findings.broken]:
+                raise InputError(causes[0])
+            yield from _texts_of(batch, self.chosen, done)
+            done += len(batch)
+            self._set_aside(batch)
+        if done and (final := choice.made()) != self.chosen:
+            raise InputError(f"Several columns hold text: {listed(self.chosen + final)}. Choose one with text=.")
+        self._take_ids(_id_column(choice.samples, self.layout.ids) if done else None)
 
 # %% ../../nbs/text/documents.ipynb #3f87a844
 def _at_least_one(documents: Documents) -> Iterator["str | pa.Array"]:

@@ -70,7 +70,7 @@ class Reading:
             "passed_over": +self.findings.passed_over,
         }
 
-# %% ../../nbs/text/report.ipynb #dcb6fb5e
+# %% ../../nbs/text/report.ipynb #89167647
 @dataclass(frozen=True, repr=False)
 class Report:
     """What a corpus holds, what was dropped on the way, and why."""
@@ -83,7 +83,6 @@ class Report:
     languages: list[str] = field(default_factory=list)
     removed: dict[str, int] = field(default_factory=dict)  # How many links, formulas and so on were blanked.
     dropped: dict[str, Dropped] = field(default_factory=dict)  # Words, by the reason they went.
-    notes: list[str] = field(default_factory=list)
     source: str = ""  # Such as "90 rows of survey.xlsx, sheet 'May', column 'Q1'".
     text_columns: tuple[str, ...] = ()
     sheet: str | None = None
@@ -108,7 +107,7 @@ class Report:
 
     def __repr__(self) -> str:
         lines = [f"{self.documents:,} documents, {self.words:,} words, {self.tokens:,} tokens"]
-        lines += [self._line(most_files=100), *self.notes]
+        lines.append(self._line(most_files=100))
         if self.empty or self.repeated:
             lines.append(f"Flagged: {self.empty:,} with no words left, {self.repeated:,} repeating an earlier document")
         if self.removed:

@@ -51,7 +51,7 @@ def is_strings(column: Column) -> bool:
     """Whether this is an Arrow array of strings."""
     return isinstance(column, pa.Array) and column.type in (pa.string(), pa.large_string())
 
-# %% ../../nbs/text/source.ipynb #b9d6f91b
+# %% ../../nbs/text/source.ipynb #701207b2
 @dataclass(frozen=True)
 class Layout:
     """What the user has said about a file. `None` leaves it to the reader."""
@@ -93,12 +93,12 @@ class Layout:
         given = {name: value for name, value in vars(self).items() if isinstance(value, str | int | list | tuple)}
         return {name: value for name, value in given.items() if name not in ("where", "vocabulary")}
 
-
+# %% ../../nbs/text/source.ipynb #11b61c4b
 def one_or_more(names: object) -> list[Hashable]:
     """An option that takes a name or a list of names, as a list."""
     return list(names) if isinstance(names, list | tuple) else [] if names is None else [names]
 
-# %% ../../nbs/text/source.ipynb #ab53a719
+# %% ../../nbs/text/source.ipynb #cdce9a13
 @dataclass
 class Findings:
     """What a source chose and left out."""
@@ -106,7 +106,6 @@ class Findings:
     sheets: list[str] = field(default_factory=list)
     skipped: dict[str, str] = field(default_factory=dict)  # Files that gave no text, each with the reason.
     passed_over: Counter[str] = field(default_factory=Counter)  # How many empty rows, title lines and so on.
-    notes: list[str] = field(default_factory=list)
     broken: dict[Hashable, str] = field(default_factory=dict)  # Columns that cannot serve as the text, and why.
 
 
