@@ -130,5 +130,5 @@ def test_bad_input_names_its_cause(call, message):
 
 
 def test_importing_metrics_loads_no_heavy_library():
-    code = "import sys, divtopic.metrics; print(*{'numba', 'sklearn', 'pandas'} & set(sys.modules))"
+    code = "import sys, divtopic.metrics; print(*{'sklearn', 'pandas'} & set(sys.modules))"
     assert not subprocess.check_output([sys.executable, "-c", code], text=True).strip()

@@ -34,7 +34,7 @@ M_STEP_WORK = 300_000  # Rows times topics in one task: about a tenth of a milli
 def _m_step(
     counts: np.ndarray, walk: np.ndarray | None, prior: np.ndarray, column_sums: np.ndarray | None, threads: Threads
 ) -> np.ndarray:
-    """Walk `counts` in place, and give probabilities: by column if the sums are given, and otherwise by row, in place."""
+    """Walk `counts` in place, and give probabilities: by column if the sums are given, or else by row, in place."""
     n_topics, by_row, terms = len(prior), column_sums is None, padded_zeros(3, len(prior))
     terms[PRIOR, :n_topics], terms[FLOOR, :n_topics] = prior + TRACE, TRACE
     terms[SCALE, :n_topics] = 1 if column_sums is None else 1 / (column_sums + len(counts) * (prior + TRACE))

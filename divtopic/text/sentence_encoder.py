@@ -53,8 +53,8 @@ def _download(name: str, revision: str | None) -> Path:
         ) from error
     return folder
 
-# %% ../../nbs/text/sentence_encoder.ipynb #4e74f375
-GIST_BUDGET = 64  # Tokens. Doubling it doubles the time, and hardly improves the themes.
+# %% ../../nbs/text/sentence_encoder.ipynb #60aaff54
+GIST_BUDGET = 64  # Tokens. Doubling it doubles the time; the experiments' encoder page shows what that would gain.
 OPENING_BUDGET = 256  # Tokens. Sentence encoders are seldom trained on more.
 
 
@@ -85,7 +85,7 @@ def _network(weights: Path, first_token: bool) -> Callable[[list[int]], np.ndarr
 
     return run
 
-# %% ../../nbs/text/sentence_encoder.ipynb #6a6d2606
+# %% ../../nbs/text/sentence_encoder.ipynb #c2dcbdf7
 class SentenceEncoder:
     """An ONNX model and its tokenizer. Threads may share one."""
 
@@ -118,7 +118,11 @@ class SentenceEncoder:
         # A text with more words than the budget cannot fit, so it need not be tokenized to find that out.
         if self.is_default and (prose.count(" ") >= budget or len(self._tokens(prose)) > budget):
             prose = gist(prose, budget - self._n_marks, self._cost)
-        tokens = self._tokens(prose)
+        return self.of_opening(prose, budget)
+
+    def of_opening(self, text: str, budget: int) -> np.ndarray:
+        """The vector of the first `budget` tokens of `text`, as it is."""
+        tokens = self._tokens(text)
         if len(tokens) == self._n_marks:
             return np.zeros(self.width, np.float32)
         return self._run(tokens[:-1][: budget - 1] + tokens[-1:])

@@ -12,6 +12,7 @@ import numpy as np
 import scipy.sparse as sp
 
 THREADS = 2
+COMMAND = "from divtopic.cli import main; sys.exit(main())"  # For `process`: the command line.
 # Linux's own high-water mark, which unlike getrusage does not count the parent's memory.
 _REPORT_PEAK = """
 import atexit, pathlib, re, sys
