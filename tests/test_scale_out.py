@@ -180,6 +180,12 @@ def test_diversity_is_the_local_one(here, there, small_blocks):
     assert np.array_equal(local.scores, remote.scores) and str(local) == str(remote)
 
 
+def test_the_posters_recipe_fetches_no_counts(here, there, small_blocks, monkeypatch):
+    monkeypatch.setattr("divtopic.cluster.rows.MAX_FETCHED_CELLS", 0)
+    hitr = HiTR(model=LDA(3, max_iter=6), recipe="poster")
+    assert np.array_equal(hitr.fit(there).diversity(there), hitr.fit(here).diversity(here))
+
+
 def assert_same(local, remote):
     tables = [one.documents().drop(columns="row", errors="ignore") for one in (local, remote)]  # Of a single file.
     assert local.labels == remote.labels and tables[0].equals(tables[1])

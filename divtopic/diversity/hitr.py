@@ -36,7 +36,7 @@ from ..text.embedding import Embeddings, embed
 from ..text.encoder import Encoder
 from ..text.reading import as_corpus
 
-# %% ../../nbs/diversity/hitr.ipynb #dcc1639e
+# %% ../../nbs/diversity/hitr.ipynb #d59c9191
 def _clean_block(block: Block, _: Threads, totals: np.ndarray, weight: float) -> None:
     block.counts = reestimate_documents(block.counts, totals, weight)
 
@@ -63,11 +63,11 @@ def _learn(corpus: Corpus, n_topics: Any, model: object, recipe: Recipe, seed: i
     if model is None and recipe.topics == "clusters":
         return learn_ranker(corpus, recipe, seed, n_jobs, sizes)[0]
     if model is None:
-        model, sizes = LDA(doc_topic_prior=0.01, max_iter=300), sizes or topic_counts(n_useful)[:1]
+        model, sizes = LDA(doc_topic_prior=0.01, max_iter=300), sizes or topic_counts(int(n_useful))[:1]
     job = partial(_model_topics, clone(model).set_params(random_state=seed), sizes, recipe.dr)
     return learn_ranker(corpus, recipe, seed, n_jobs, topics=corpus.with_blocks(job, n_jobs, recipe.passages))[0]
 
-# %% ../../nbs/diversity/hitr.ipynb #bc80b5c6
+# %% ../../nbs/diversity/hitr.ipynb #930c83d4
 class _Fitting(BaseEstimator):
     def __init__(
         self,
@@ -77,7 +77,7 @@ class _Fitting(BaseEstimator):
         recipe: str | Recipe = "default",  # "poster" is the poster's method: LDA, DR, TR, TAR and the angle.
         embeddings: Embeddings = None,  # As for `summarize`: True, a model, or a vector for each fitted document.
         n_jobs: int | None = None,  # Threads. The default is every core; the result is the same.
-        random_state: Any = 0,  # The seed of the topics.
+        random_state: int | np.random.Generator | None = 0,  # The seed of the topics.
     ) -> None:
         self.n_topics, self.model, self.recipe, self.embeddings = n_topics, model, recipe, embeddings
         self.n_jobs, self.random_state = n_jobs, random_state
@@ -86,7 +86,7 @@ class _Fitting(BaseEstimator):
         self,
         data: object,  # Texts, a path, a table, a `Corpus` or counts.
         y: object = None,  # Ignored.
-        **reading: Any,  # Options of `read_corpus`, such as `text="abstract"`.
+        **reading: object,  # Options of `read_corpus`, such as `text="abstract"`.
     ) -> Self:
         """Learn topics, and which of them are far apart. Empty and repeated documents are left out."""
         recipe = RECIPES.get(self.recipe) if isinstance(self.recipe, str) else self.recipe
@@ -147,14 +147,14 @@ class _Saving(_Fitting):
         model.ranker_, model.encoder_ = ranker, encoder
         return model
 
-# %% ../../nbs/diversity/hitr.ipynb #06f100dc
+# %% ../../nbs/diversity/hitr.ipynb #9c482f05
 class HiTR(_Saving):
     """Scores documents by how far apart their themes lie, and quotes the passage about each."""
 
     def rank(
         self,
         data: object,  # Texts, a path, a table, a `Corpus` or counts.
-        **reading: Any,  # Options of `read_corpus`.
+        **reading: object,  # Options of `read_corpus`.
     ) -> Ranking:
         """Every document's score and percentile, with the reasons, and the documents that fit no theme."""
         check_is_fitted(self, "ranker_")
@@ -163,7 +163,7 @@ class HiTR(_Saving):
     def diversity(
         self,
         data: object,  # As for `rank`.
-        **reading: Any,  # Options of `read_corpus`.
+        **reading: object,  # Options of `read_corpus`.
     ) -> np.ndarray:
         """A score for each document: 0 for one theme or none and, by default, below 1."""
         return self.rank(data, **reading).scores
@@ -172,7 +172,7 @@ class HiTR(_Saving):
         self,
         data: object,  # As for `rank`.
         rows: int | Iterable[int] | None = None,  # Row numbers. The default is all of them.
-        **reading: Any,  # Options of `read_corpus`.
+        **reading: object,  # Options of `read_corpus`.
     ) -> Explanations:
         """The themes, shares, quotes and percentile of these rows of `data`."""
         return self.rank(data, **reading).explain(rows)
@@ -181,7 +181,7 @@ class HiTR(_Saving):
         self,
         data: object,  # As for `rank`.
         n: int = 10,  # The most documents to give.
-        **reading: Any,  # Options of `read_corpus`.
+        **reading: object,  # Options of `read_corpus`.
     ) -> Explanations:
         """The most diverse documents of `data`, with their reasons."""
         return self.rank(data, **reading).most_diverse(n)

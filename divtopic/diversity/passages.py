@@ -17,7 +17,7 @@ from .held_out import Fold
 from .rao import rao
 from .scorer import Scorer, damped
 
-# %% ../../nbs/diversity/passages.ipynb #a2d4eff2
+# %% ../../nbs/diversity/passages.ipynb #00745df3
 CHANGE_PRICE = 6.0  # In nats.
 ANYWHERE = 0.1  # The chance that a word comes from the corpus at large, whatever its passage is about.
 
@@ -39,7 +39,7 @@ def _best_path(words: np.ndarray, weights: np.ndarray, evidence: np.ndarray, pat
             best[topic] += weight * row[topic]
             inside[topic] = max(within, without - CHANGE_PRICE) + weight * row[topic]
             outside[topic] = max(without, within - CHANGE_PRICE)
-        leader = np.argmax(best)
+        leader = int(np.argmax(best))
         path[t], leader_began[t] = leader, began[leader]
     end = len(words)
     while end > 0:

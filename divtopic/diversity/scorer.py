@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MIN_DOCUMENTS_TO_HOLD_OUT', 'damped', 'prepared', 'Reader', 'Scorer']
 
-# %% ../../nbs/diversity/scorer.ipynb #e9d645b8
+# %% ../../nbs/diversity/scorer.ipynb #69452cb1
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -14,7 +14,6 @@ import scipy.sparse as sp
 
 from ..base.blocks import Block
 from ..base.runtime import Threads
-from ..base.shards import tree_sum
 from .gauge import Sieve, relate
 from .held_out import FoldedTopics, counts_by_fold, folds_of
 from .rao import Moments, moments
@@ -61,7 +60,7 @@ class Reader:
             n_words[rows] = np.diff(part.indptr)
         return self.sieve(mixes, n_words)
 
-# %% ../../nbs/diversity/scorer.ipynb #a18c36dd
+# %% ../../nbs/diversity/scorer.ipynb #09950c19
 MIN_DOCUMENTS_TO_HOLD_OUT = 30  # A handful of documents has none to spare.
 
 
@@ -86,8 +85,8 @@ def _learn_reader(
         topic_word = reestimate_topics(topic_word, recipe.tr).toarray()
     elif np.count_nonzero(~corpus.empty & ~corpus.repeated) < MIN_DOCUMENTS_TO_HOLD_OUT:
         recipe = replace(recipe, folds=1)
-    parts = corpus.map_rows(_survey, corpus.repeated, topic_word, totals, recipe, n_jobs=n_jobs)
-    background, n_rows, n_cells, by_fold = tree_sum(parts, len(parts))
+    sums = corpus.sum_rows(_survey, corpus.repeated, topic_word, totals, recipe, n_jobs=n_jobs)
+    background, n_rows, n_cells, by_fold = sums
     if recipe.folds is None:
         topics = FoldedTopics(sp.csr_matrix(topic_word, dtype=np.float32), np.zeros((1, len(totals)), np.float32))
     else:
@@ -96,7 +95,7 @@ def _learn_reader(
             topics = replace(topics, evidence=reestimate_topics(topics.evidence, recipe.tr).astype(np.float32))
     return Reader(recipe, totals / totals.sum(), topics, Sieve.for_corpus(background, n_cells / n_rows, recipe))
 
-# %% ../../nbs/diversity/scorer.ipynb #119cfc69
+# %% ../../nbs/diversity/scorer.ipynb #2e946b09
 def _meetings(block: Block, threads: Threads, repeated: np.ndarray, reader: Reader) -> Moments:
     return moments(reader.mixes(block.counts[~repeated[block.rows]], threads))
 
@@ -115,5 +114,5 @@ class Scorer:
     ) -> Self:
         """A scorer from any model's topics and their corpus."""
         reader = _learn_reader(corpus, topic_word, word_totals, recipe, n_jobs)
-        parts = corpus.map_rows(_meetings, corpus.repeated, reader, n_jobs=n_jobs)
-        return cls(reader, *relate(reader.topics.topic_word(), tree_sum(parts, len(parts)), recipe))
+        meetings = corpus.sum_rows(_meetings, corpus.repeated, reader, n_jobs=n_jobs)
+        return cls(reader, *relate(reader.topics.topic_word(), meetings, recipe))
