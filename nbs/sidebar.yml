@@ -36,7 +36,10 @@ website:
               [text/reading, text/source, text/files, text/delimited, text/tables, text/workbooks, text/records, text/folders,
                text/bags, text/columns, text/documents, text/metadata, text/dates, text/filters, text/codebooks, text/report]
           - section: Text
-            contents: [text/corpus, text/cleaning, text/tokens, text/vocabulary, text/counting, text/passages, text/embedding, text/*]
+            contents:
+              [text/corpus, text/settings, text/store, text/masks, text/furniture, text/cleaning, text/scanning, text/spelling,
+               text/stop_words, text/words, text/tokens, text/passages, text/languages, text/boilerplate, text/phrases,
+               text/encoder, text/vocabulary, text/chunks, text/counting, text/embedding, text/*]
           - section: Views
             contents: [views/plots, views/explorer, views/report, views/*]
           - section: Clusters

@@ -68,6 +68,7 @@ def reloaded(encoder):
         "node.js/react and asp.net/mvc and/or good.bad",
         "late.Comfortable seats.Me too.Be there",
         "bus,train,ticket,platform,driver,route,fare,station,timetable,2",
+        "Good value\n\nGreat Service",
         "Dear friends have moved away",
         "High prices, rude staff",
         "Hello is all they say",
@@ -93,6 +94,9 @@ def test_cleaning_takes_no_prose(text):
         ("mail josé.garcía@correo.es or иван@почта.рф now", "mail or now"),
         ("请看https://a.org/b然后", "请 看 然后"),
         ("Dear Mr. O'Brien,\nrefund\nYours sincerely,\n\nÉmile de Wit\nAcme Ltd | +44 (0)20 7946\n", "refund"),
+        ("Ann Lee,\n\nrefund\n\nBo Li", "refund"),
+        ("Hi Ann,\nrefund\n-Bo", "refund"),
+        ("Hi Ann,\n\nrefund\n\nThanks,\nBo Li\nAcme Ltd", "refund"),
         ("Hi Ann, refund please. Thanks, Bo Li", "refund please"),
         ("hi ann,\r\nrefund\r\nBest Regards\r\nBo\r\n\r\nSent from my iPhone", "refund"),
         ("Thanks,\nBo\nParking is dreadful", "parking is dreadful"),
@@ -280,9 +284,7 @@ def test_long_documents_are_cut_at_paragraphs():
     corpus = Corpus.from_texts(texts)
     passages = corpus.passages
     assert np.bincount(passages.rows).tolist() == [1, 1, 12, 12, 7, 1]
-    assert list(passages.texts)[2:14] == [f"{part}\n\n" for part in texts[2].split("\n\n")][:-1] + [
-        texts[2].split("\n\n")[-1]
-    ]
+    assert [text.strip() for text in passages.texts[2:14]] == texts[2].split("\n\n")
     assert (Corpus.from_texts(list(passages.texts), encoder=corpus.encoder).counts != passages.counts).nnz == 0
     assert np.array_equal(np.add.reduceat(passages.counts.toarray(), [0, 1, 2, 14, 26, 33]), corpus.counts.toarray())
     assert Corpus.from_texts(answers()).passages is None

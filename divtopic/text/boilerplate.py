@@ -44,7 +44,7 @@ def pasted_runs(tokens: Tokens, copies: np.ndarray) -> list[int]:
         found.update(prints[(uses >= max(FEWEST_DOCUMENTS, PASTED_SHARE * len(tokens))) & ~is_answer].tolist())
     return sorted(found)
 
-# %% ../../nbs/text/boilerplate.ipynb #7ccaa130
+# %% ../../nbs/text/boilerplate.ipynb #b1976807
 SHORTEST_STOCK, LONGEST_STOCK, STOCK_SHARE = 4, 40, 0.1
 TELLING, BEYOND_CHANCE = 0.04, 16  # Bounds on r squared, and on n times that: four standard deviations.
 Edge = tuple[int, int]  # A number of tokens, which is negative at a document's end, and their fingerprint.
@@ -59,7 +59,7 @@ def _edges(tokens: Tokens, length: int) -> tuple[np.ndarray, np.ndarray, np.ndar
 
 def _common_edges(tokens: Tokens) -> dict[Edge, np.ndarray]:
     """Each common opening or closing, and the documents that have it."""
-    edges = {}
+    edges: dict[Edge, np.ndarray] = {}
     for side in 1, -1:
         for length in range(side * SHORTEST_STOCK, side * LONGEST_STOCK, side):
             rows, _, prints = _edges(tokens, length)

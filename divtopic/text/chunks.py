@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['CHUNK_BYTES', 'WAITING_FOR_A_THREAD', 'batches', 'Chunk', 'chunk_of', 'read_chunks']
 
-# %% ../../nbs/text/chunks.ipynb #53fa318d
+# %% ../../nbs/text/chunks.ipynb #0cef0820
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -21,18 +21,18 @@ from .checks import MAX_CHARACTERS, as_text
 from .encoder import Encoder
 from .passages import Passages, passages_of
 from .settings import Settings
-from .store import Texts
+from .store import Texts, decoded
 from .tokens import Tokens, scanned, tokenize
 from .words import Frequencies
 
-# %% ../../nbs/text/chunks.ipynb #7d674dd0
+# %% ../../nbs/text/chunks.ipynb #2908ea35
 CHUNK_BYTES = 3_000_000  # A larger chunk has fewer distinct words for its size, but takes more working memory.
 _BYTES_FOR_A_ROW = 30  # Short texts cost more than their length.
 
 
 def _parts(texts: Texts, first_row: int) -> Iterator[Texts]:
     for row in np.flatnonzero(np.diff(texts.offsets) > MAX_CHARACTERS).tolist():
-        as_text(*texts.part(row, row + 1), first_row + row)
+        as_text(decoded(texts.part(row, row + 1).data), first_row + row)  # Refuses it if its characters are too many.
     sizes = texts.offsets + _BYTES_FOR_A_ROW * np.arange(len(texts) + 1)
     cuts = np.searchsorted(sizes, np.linspace(0, sizes[-1], max(1, round(sizes[-1] / CHUNK_BYTES)) + 1))
     return (texts.part(start, stop) for start, stop in pairwise(cuts.tolist()) if stop > start)

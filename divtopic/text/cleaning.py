@@ -55,9 +55,9 @@ def _find_signs(
                             found = np.uint32(found | 1 << signs[sign, -1])
         out[text] = found
 
-# %% ../../nbs/text/cleaning.ipynb #0601ecdb
+# %% ../../nbs/text/cleaning.ipynb #a736b212
 # Formulas and addresses are left to kernels, so they have no pattern.
-_ENDINGS = "com org edu gov info io co ly gl me be uk de fr nl es ru au ca eu"
+_ENDINGS = "com org edu gov info io co ly gl me be uk de fr nl es ru au ca eu ai tv ch jp cn br"
 _FORMULAS = Rule("LaTeX", ["$"], "")
 _LINKS = Rule("links", ["://", "www.", "WWW.", "@", *(f".{ending}" for ending in _ENDINGS.split())], "")
 RULES = [_FORMULAS, *ESCAPES, *BACKSLASHES, *MARKUP, _LINKS, *BROKEN_WORDS, *MAIL]

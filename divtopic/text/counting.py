@@ -86,9 +86,9 @@ def _gather_evidence(shards: Shards[Chunk], outlines: list[_Outline]) -> tuple[E
     sample = Tokens(ids, gaps, np.append(0, np.cumsum(lengths[chosen])), frequencies.words)
     return Evidence(frequencies, sample, copies[chosen]), repeated, copies
 
-# %% ../../nbs/text/counting.ipynb #ef426b0a
+# %% ../../nbs/text/counting.ipynb #ab077ddb
 def _count(chunk: Chunk, _: Threads, joins: Joins, terms: np.ndarray, is_cut: bool, copies: np.ndarray) -> np.ndarray:
-    columns, _ = joins.columns(chunk.tokens, terms.take(chunk.word_places))
+    columns = joins.columns(chunk.tokens, terms.take(chunk.word_places))[0]
     counts, unknown = tally(columns, chunk.tokens.offsets, joins.n_columns)
     passages = None
     if is_cut and (cut := chunk.passages):

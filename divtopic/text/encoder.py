@@ -82,7 +82,7 @@ class _Terms:
             terms[lost] = by_stem.find(words.stem_keys(language)[lost])
         return terms
 
-# %% ../../nbs/text/encoder.ipynb #b6185ce1
+# %% ../../nbs/text/encoder.ipynb #c181f212
 @kernel
 def _cell_keys(columns: np.ndarray, offsets: np.ndarray, width: int, keys: np.ndarray, unknown: np.ndarray) -> int:
     n = np.uint64(0)
@@ -92,7 +92,7 @@ def _cell_keys(columns: np.ndarray, offsets: np.ndarray, width: int, keys: np.nd
             keys[n] = row << width | columns[token]  # Written either way, since a branch here could not be foreseen.
             n, missing = n + np.uint64(columns[token] >= 0), missing + (columns[token] == UNKNOWN)
         unknown[row] = missing
-    return np.int64(n)
+    return int(np.int64(n))
 
 
 @kernel
@@ -102,14 +102,15 @@ def _run_ends(keys: np.ndarray, ends: np.ndarray) -> int:
         ends[n] = i
         n += np.uint64(keys[i] != keys[i - 1])
     ends[n] = len(keys)
-    return np.int64(n) + (len(keys) > 0)
+    return int(np.int64(n)) + (len(keys) > 0)
 
 
 def tally(columns: np.ndarray, offsets: np.ndarray, n_columns: int) -> tuple[sparse.csr_matrix, np.ndarray]:
     """How often each run of tokens has each column, and how many of its tokens are unknown."""
     width, unknown = n_columns.bit_length(), np.empty(len(offsets) - 1, np.int32)
-    kind = np.int32 if len(offsets) << width < 2**31 else np.int64  # Narrow keys sort twice as fast.
-    keys, bounds = np.empty(len(columns) + 1, kind), np.zeros(len(columns) + 2, np.int32)
+    kind: type = np.int32 if len(offsets) << width < 2**31 else np.int64  # Narrow keys sort twice as fast.
+    keys: np.ndarray = np.empty(len(columns) + 1, kind)
+    bounds = np.zeros(len(columns) + 2, np.int32)
     keys = keys[: _cell_keys(columns, offsets, width, keys, unknown)]
     keys.sort()
     bounds = bounds[: _run_ends(keys, bounds[1:]) + 1]

@@ -100,7 +100,7 @@ BROKEN_WORDS = [
     ]
 ]
 
-# %% ../../nbs/text/furniture.ipynb #46d14af8
+# %% ../../nbs/text/furniture.ipynb #42446610
 _GREETINGS = (
     "Hi|Hello|Hey|Dear|Good morning|Good afternoon|Good evening|Hallo|Lieber|Liebe|Sehr geehrter|Sehr geehrte"
     "|Guten Tag|Bonjour|Cher|Hola|Estimado|Estimada|Ciao|Gentile|Prezado|Prezada"
@@ -113,6 +113,7 @@ _SIGN_OFFS = (
 )
 _LINE, _LINE_END = r"\n[>* ]{0,9}+", r"[ \r]*+(?=\n)"
 _NAME = r"(?:[A-Z]|\xc3[\x80-\x9e]|[\xc4\xc5][\x80-\xbf])[\w\x80-\xff'.-]{0,30}+"
+_BARE_NAME = rf"(?:(?![A-Z]{{3}}){_NAME} ?){{1,3}}+(?<![.-])"
 _GREETED = rf"(?:,? (?:{_NAME}|team|all|there|and|support|everyone|customer)){{0,4}}(?: ?[,!:]|{_LINE_END})"
 _CONTACT = rf"(?:(?:{_NAME}|(?:of|and|de|van|von)\b|[\d+(\0]++)[ ,:|/&()\0-]*+){{1,8}}+{_LINE_END}"
 _SIGNATURE = rf"(?:\s{{0,4}}{_LINE}(?![A-Z]{{5}}){_CONTACT}){{0,6}}+"  # A line in capitals is a shout.
@@ -131,7 +132,7 @@ _WROTE = (
     r"|[^\r\n]{0,150}+(?<=writes:| wrote:)(?=\s{1,9}+>))"
 )
 
-# %% ../../nbs/text/furniture.ipynb #12978ea2
+# %% ../../nbs/text/furniture.ipynb #e3c164fd
 def _all_but_the_subject(match: re.Match[bytes]) -> bytes:
     blanks, subject = _blank(match), match["kept"] or b""
     start = match.start("kept") - match.start() if subject else 0
@@ -140,9 +141,14 @@ def _all_but_the_subject(match: re.Match[bytes]) -> bytes:
 
 def _line_starts(phrases: str) -> list[str]:
     starts = {form[:8] for phrase in phrases.split("|") for form in (phrase, phrase.title())}
-    starts |= {word.lower() + end for word in ("Hi", "Hello", "Thanks", "Regards", "Cheers") for end in " ,"}
+    starts |= {word + end for word in ("hi", "hello", "thanks", "regards", "cheers") for end in " ,"}
     return [before + start for start in sorted(starts) if start.isascii() for before in ("\n", "> ", ">")]
 
+
+_SIGNED = rf"{_LINE}(?:(?i:{_SIGN_OFFS})[,.!]?{_LINE_END}|-- \r?(?=\n)){_SIGNATURE}"
+_SIGNED_IN_LINE = rf"(?:(?:Best|Kind) [Rr]egards|Regards|Thanks|Thank you|Cheers|Sincerely),(?: {_NAME}){{1,3}}\s*+\Z"
+_IS_LETTER = rf"(?s)\n(?:(?:{_GREETINGS}) )?{_BARE_NAME},{_LINE_END}.*"
+_NAME_ALONE = rf"\n{_BARE_NAME},{_LINE_END}|\n(?:\r?\n|[-~]){_BARE_NAME}\s*+\Z"
 
 MAIL = [
     Rule(
@@ -153,17 +159,9 @@ MAIL = [
     ),
     Rule("mail headers", ["--O", "--U", "--F", "-- O", "-- F"], _FORWARDED),
     Rule("mail headers", ["wrote:", "writes:"], _WROTE),
-    Rule("greetings", _line_starts(_GREETINGS), rf"{_LINE}(?i:{_GREETINGS})(?:{_GREETED}| \w++,{_LINE_END})"),
-    Rule(
-        "signatures",
-        [*_line_starts(_SIGN_OFFS), "\n-- "],
-        rf"{_LINE}(?:(?i:{_SIGN_OFFS})[,.!]?{_LINE_END}|-- \r?(?=\n)){_SIGNATURE}",
-    ),
-    Rule(
-        "signatures",
-        ["egards,", "Thanks,", "Thank you,", "Cheers,", "Sincerely,"],
-        rf"(?:(?:Best|Kind) [Rr]egards|Regards|Thanks|Thank you|Cheers|Sincerely),(?: {_NAME}){{1,3}}\s*+\Z",
-        last=60,  # For mail that has lost its line breaks.
-    ),
+    Rule("signatures", [*_line_starts(_SIGN_OFFS), "\n-- "], _SIGNED),
+    Rule("signatures", ["egards,", "Thanks,", "Thank you,", "Cheers,", "Sincerely,"], _SIGNED_IN_LINE, last=60),
     Rule("signatures", ["\nSent from my"], r"\nSent from my (?:iP|Android|Samsung|phone|mobile)[^\n]{0,30}+(?=\n)"),
+    Rule("signatures", [",\n\n", ",\r\n\r", *_line_starts(_GREETINGS)], _NAME_ALONE, only_if=_IS_LETTER),
+    Rule("greetings", _line_starts(_GREETINGS), rf"{_LINE}(?i:{_GREETINGS})(?:{_GREETED}| \w++,{_LINE_END})"),
 ]

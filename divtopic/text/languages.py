@@ -6,9 +6,10 @@
 __all__ = ['LANGUAGES', 'STRETCH', 'MOST_STRETCHES', 'SMALLEST_SHARE', 'language_shares', 'document_languages', 'language_of',
            'spared_words']
 
-# %% ../../nbs/text/languages.ipynb #2d0f85b7
+# %% ../../nbs/text/languages.ipynb #865eba25
 import re
 from collections.abc import Iterable, Sequence
+from string import ascii_lowercase, digits
 
 import numpy as np
 import stopwordsiso
@@ -18,7 +19,7 @@ from .stop_words import stop_list
 from .tokens import Tokens, ranges, tokenize
 from .words import Words
 
-# %% ../../nbs/text/languages.ipynb #51bf3ee7
+# %% ../../nbs/text/languages.ipynb #02ac72cb
 _SCRIPTS = {
     "[\u0370-\u03ff]": "el",
     "[\u0400-\u04ff]": "ru uk bg",
@@ -39,15 +40,16 @@ LANGUAGES = list(dict.fromkeys([*_WIDELY_USED.split(), *sorted(stopwordsiso.lang
 
 def _ballots(words: Words, languages: Sequence[str]) -> np.ndarray:
     """A (words, languages) matrix of the votes that each word casts."""
-    # Lone Latin letters are on many lists, and say nothing.
-    place = {word: i for i, word in enumerate(words.strings) if len(word) > 1 or not word.isascii()}
+    place = dict(zip(words.strings, range(len(words)), strict=True))
+    for letter in ascii_lowercase + digits:  # These are on many lists, and say nothing.
+        place.pop(letter, None)
     ballots = np.zeros((len(words), len(languages)), np.float32)
     for column, language in enumerate(languages):
         listed = stop_list("en") if language == "en" else stopwordsiso.stopwords(language)
         ballots[[place[word] for word in listed if word in place], column] = 1
     if foreign := [word for word in place if word >= "\u0370"]:
         for script, users in _SCRIPTS.items():
-            rows = [place[word] for word in filter(re.compile(script).match, foreign)]
+            rows = np.array([place[word] for word in filter(re.compile(script).match, foreign)], int)
             ballots[np.ix_(rows, np.flatnonzero(np.isin(languages, users.split())))] += 1
     return ballots
 

@@ -5,28 +5,34 @@
 # %% auto #0
 __all__ = ['BLOCK', 'SPARE', 'between', 'eight_bytes', 'lowest_bit']
 
-# %% ../../nbs/text/masks.ipynb #bd572b8a
+# %% ../../nbs/text/masks.ipynb #91b823ef
 from collections.abc import Callable
+from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core.base import BaseContext
 from numba.extending import intrinsic
 
-# %% ../../nbs/text/masks.ipynb #ba86e512
+# %% ../../nbs/text/masks.ipynb #cd855344
 BLOCK, SPARE = 64, 128
 _BYTES, _BITS = ir.VectorType(ir.IntType(8), BLOCK), ir.IntType(64)
 _Typed = tuple[object, Callable[..., ir.Value]]
+
+
+def _instruction(function: Callable[..., _Typed]) -> Any:
+    return intrinsic(prefer_literal=True)(function)
 
 
 def _load(builder: ir.IRBuilder, data: ir.Value, place: ir.Value, kind: ir.Type) -> ir.Value:
     return builder.load(builder.bitcast(builder.gep(data, [place]), kind.as_pointer()), align=1)
 
 
-@intrinsic(prefer_literal=True)
+@_instruction
 def between(_: object, page: types.Array, place: types.Integer, low: types.Literal, high: types.Literal) -> _Typed:
     """A bit for each of the 64 bytes from `place`: whether it lies from `low` to `high`, which are constants."""
 
-    def generate(context: types.Type, builder: ir.IRBuilder, _: object, arguments: list[ir.Value]) -> ir.Value:
+    def generate(context: BaseContext, builder: ir.IRBuilder, _: object, arguments: list[ir.Value]) -> ir.Value:
         block = _load(builder, context.make_array(page)(context, builder, arguments[0]).data, arguments[1], _BYTES)
         floor, span = (_BYTES([value] * BLOCK) for value in (low.literal_value, high.literal_value - low.literal_value))
         return builder.bitcast(builder.icmp_unsigned("<=", builder.sub(block, floor), span), _BITS)
@@ -34,17 +40,17 @@ def between(_: object, page: types.Array, place: types.Integer, low: types.Liter
     return types.uint64(page, types.int64, low, high), generate
 
 
-@intrinsic
+@_instruction
 def eight_bytes(_: object, page: types.Array, place: types.Integer) -> _Typed:
     """The eight bytes from `place`, as one number."""
 
-    def generate(context: types.Type, builder: ir.IRBuilder, _: object, arguments: list[ir.Value]) -> ir.Value:
+    def generate(context: BaseContext, builder: ir.IRBuilder, _: object, arguments: list[ir.Value]) -> ir.Value:
         return _load(builder, context.make_array(page)(context, builder, arguments[0]).data, arguments[1], _BITS)
 
     return types.uint64(page, types.int64), generate
 
 
-@intrinsic
+@_instruction
 def lowest_bit(_: object, bits: types.Integer) -> _Typed:
     """The place of the lowest bit that is set."""
     return types.int64(types.uint64), lambda _, builder, __, arguments: builder.cttz(arguments[0], ir.IntType(1)(0))

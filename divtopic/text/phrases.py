@@ -57,11 +57,11 @@ def _documents(kinds: np.ndarray, rows: np.ndarray, weights: np.ndarray, n_kinds
     kinds, rows = np.divmod(np.unique(kinds.astype(np.int64) * len(weights) + rows), len(weights))
     return np.bincount(kinds, weights[rows], n_kinds)
 
-# %% ../../nbs/text/phrases.ipynb #2fc7a4a5
+# %% ../../nbs/text/phrases.ipynb #378cf73b
 def find_phrases(
     tokens: Tokens, terms: np.ndarray, copies: np.ndarray, negator: int, fewest: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Where chosen phrases start among tokens with these `terms`, and the rank of each. The negator is the last term."""
+    """Where phrases start among tokens with these `terms`, and the rank of each. The negator is the last term."""
     carry_negation(terms, tokens.gaps, negator)
     known = terms >= 0
     uses = np.bincount(terms + 3, minlength=negator + 4)[3:].astype(float)
@@ -98,7 +98,7 @@ def _candidates(terms: np.ndarray, gaps: np.ndarray, roles: np.ndarray, places: 
     for i in range(len(terms)):
         role, places[n] = roles[np.uint64(terms[i] - DEGREE)], i - 1
         n, before = n + np.uint64(before & (role >> 1) & (gaps[i] == NO_GAP)), role
-    return np.int64(n)
+    return int(np.int64(n))
 
 
 def joined_pairs(terms: np.ndarray, gaps: np.ndarray, pairs: np.ndarray, n_terms: int) -> tuple[np.ndarray, np.ndarray]:

@@ -33,13 +33,13 @@ def _kind(character: str) -> int:
     usual = _DIGIT if category == "Nd" else {"L": _LETTER, "M": _MARK}.get(category[0], _OTHER)
     return _SPECIAL.get(character, _SPACE if character.isspace() else usual)
 
-# %% ../../nbs/text/scanning.ipynb #495735d3
+# %% ../../nbs/text/scanning.ipynb #a052e4ab
 _WIDTHS = 1 + np.searchsorted([0xC0, 0xE0, 0xF0], np.arange(256), "right")
 _ONE = np.uint64(1)
 
 
 @kernel
-def _code_at(page: np.ndarray, i: int) -> int:
+def _code_at(page: np.ndarray, i: int) -> np.int64:
     code = np.int64(page[i])
     if code < 0x80:
         return code
@@ -68,7 +68,7 @@ def _find_runs(page: np.ndarray, kinds: np.ndarray, edges: np.ndarray, unseen: n
         changes, inside = wordy ^ (wordy << _ONE | inside), wordy >> np.uint64(63)
         while changes:
             edges[n], n, changes = block + lowest_bit(changes), n + _ONE, changes & (changes - _ONE)
-    return np.int64(n)
+    return int(np.int64(n))
 
 
 def _runs(page: np.ndarray, edges: np.ndarray) -> np.ndarray:
@@ -117,14 +117,14 @@ def _is_short_form(page: np.ndarray, start: int, end: int) -> bool:
 def _extends_emoji(page: np.ndarray, i: int, kind: int) -> bool:
     return kind == _MARK or (kind == _SYMBOL and page[i - 3] == 0xE2 and _code_at(page, i - 3) == _JOINER)
 
-# %% ../../nbs/text/scanning.ipynb #4591575c
+# %% ../../nbs/text/scanning.ipynb #77de914e
 @kernel
 def _find_words(
     page: np.ndarray, kinds: np.ndarray, edges: np.ndarray, starts: np.ndarray, ends: np.ndarray, gaps: np.ndarray
 ) -> int:
     n, start, end, line, in_emoji = np.uint64(0), 0, 0, 0, False  # `start` and `end` are those of the last word.
     for run in range(len(edges) // 2):
-        i, run_end, gap = np.int64(edges[2 * run]), np.int64(edges[2 * run + 1]), NO_GAP
+        i, run_end, gap = int(np.int64(edges[2 * run])), int(np.int64(edges[2 * run + 1])), NO_GAP
         if not (i == end + 1 and page[np.uint64(end)] == _ASCII_SPACE and page[np.uint64(i)] < 127):
             if n and page[end] > _ASCII_SPACE:
                 ends[n - _ONE] = end = _continued(page, kinds, start, end, run_end)
@@ -143,7 +143,7 @@ def _find_words(
                     gap, line = PARAGRAPH if line >= end else LINE if ended else gap, i
                 elif kind == _FULL_STOP or (kind == _SPACE and stopped):
                     gap = max(gap, SENTENCE)
-                elif not (kind == _SPACE or kind == _MARK or (kind == _HYPHEN and width == gap_bytes)):
+                elif kind != _SPACE and kind != _MARK and not (kind == _HYPHEN and width == gap_bytes):
                     stopped |= kind == _STOP and not (i == end and _is_short_form(page, start, end))
                     gap = max(gap, CLAUSE)
                 i += width
@@ -151,7 +151,7 @@ def _find_words(
                 continue
         starts[n], ends[n], gaps[n] = i, run_end, gap
         n, start, end, in_emoji = n + _ONE, i, run_end, False
-    return np.int64(n)
+    return int(np.int64(n))
 
 # %% ../../nbs/text/scanning.ipynb #8a109758
 MIXER = np.uint64(0x9E3779B97F4A7C15)

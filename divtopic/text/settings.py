@@ -16,7 +16,7 @@ from .spelling import normal
 from .stop_words import stop_list
 from .tokens import ACRONYMS, Tokenizer
 
-# %% ../../nbs/text/settings.ipynb #66f70095
+# %% ../../nbs/text/settings.ipynb #355335dc
 MAX_WORDS = 5_000_000
 
 
@@ -41,7 +41,8 @@ class Settings:
         names = [option.name for option in fields(cls)]
         if unknown := sorted(set(options) - set(names)):
             raise InputError(f"There is no option {unknown[0]!r} for texts. The options are: {', '.join(names)}.")
-        settings = cls(**options | {name: _word_set(name, options.get(name)) for name in ("stop_words", "keep_words")})
+        options.update({name: _word_set(name, options.get(name)) for name in ("stop_words", "keep_words")})
+        settings = cls(**options)
         _check(settings)
         return settings
 

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['UNSPACED', 'STEMMED_LANGUAGES', 'normal', 'chinese_converter', 'segmenter', 'stems']
 
-# %% ../../nbs/text/spelling.ipynb #6408c33b
+# %% ../../nbs/text/spelling.ipynb #84595fc7
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from Stemmer import Stemmer
 
@@ -59,18 +59,23 @@ class _Simplified(dict[int, str]):
 
 _SIMPLIFIED = _Simplified()
 
-# %% ../../nbs/text/spelling.ipynb #523d5f66
+# %% ../../nbs/text/spelling.ipynb #c63c11b9
 def segmenter() -> Callable[[str], str]:
     """A function that puts `CUT` around each word written in a script without spaces."""
     jieba, icu, _ = (require(name, "languages", _PURPOSE) for name in ("rjieba", "icu4py.breakers", "opencc"))
 
-    def chinese(run: str) -> list[str]:
-        words = jieba.cut(simple := run.translate(_SIMPLIFIED))
-        return words if simple == run else [run[a:b] for a, b in pairwise(accumulate(map(len, words), initial=0))]
+    def chinese(text: str) -> Iterable[str]:
+        words = jieba.cut(simple := text.translate(_SIMPLIFIED))
+        bounds = list(accumulate(map(len, words), initial=0))
+        return words if simple == text else map(text.__getitem__, map(slice, bounds, bounds[1:]))
 
     def segment(text: str) -> str:
-        split = (lambda run: icu.WordBreaker(run, "und")) if _NOT_CHINESE.search(text) else chinese
-        return UNSPACED.sub(lambda run: CUT.join(["", *split(run[0]), ""]), text)
+        pieces = re.split(f"({UNSPACED.pattern})", text)
+        runs = "|".join(pieces[1::2])  # One call for the whole text is several times as fast as one for each run.
+        if runs:
+            words = icu.WordBreaker(runs, "und") if _NOT_CHINESE.search(runs) else chinese(runs)
+            pieces[1::2] = CUT.join(["", *words, ""]).split("|")
+        return "".join(pieces)
 
     return segment
 
@@ -95,7 +100,7 @@ def _harmonised(word: str) -> str:
     word = word.partition("'")[0].replace("ı", "i")
     return word.replace("i", "ı") if _BACK_VOWEL_LAST.search(word) else word
 
-# %% ../../nbs/text/spelling.ipynb #4a1c028a
+# %% ../../nbs/text/spelling.ipynb #a226b75b
 _SNOWBALL = "ar ca cs da de el en eo es et eu fa fi fr ga hi hu hy id it lt nl no pl pt ro ru st sv tr"
 STEMMED_LANGUAGES = frozenset([*_SNOWBALL.split(), "ko", "zh"])
 
@@ -103,7 +108,7 @@ STEMMED_LANGUAGES = frozenset([*_SNOWBALL.split(), "ko", "zh"])
 def stems(words: list[str], language: str) -> list[str]:
     """For each word in normal form, a key that its other forms share."""
     if language == "zh":
-        return [word.translate(_SIMPLIFIED) for word in words]
+        return "\0".join(words).translate(_SIMPLIFIED).split("\0")[: len(words)]
     if language == "ko":
         return [_KOREAN.sub("", word) for word in words]
     stem_words = Stemmer(language, 0).stemWords  # With no cache, since no word comes twice.

@@ -74,15 +74,36 @@ _CONTENT_WORDS = {
     "vi": "bài bác bạn cao cha chuyện cây nhà người ngọt nước răng sạch tin việc điểm",
 }
 
-# %% ../../nbs/text/stop_words.ipynb #c5fde84a
+# %% ../../nbs/text/stop_words.ipynb #43dc8e25
+_CONTENT_WORDS |= {
+    "bg": "време глас добра добре добро добър евтин екип живот забавям лесен лесно лош мек мокър новина син смях юмрук",
+    "bn": "কাজ কাজে ব্যবহার উত্তর বন",
+    "ca": "mal poder veu",
+    "cs": "design dobrý email pozdě strana tema téma tipy večer zpravy zprávy clanek clanku clanky článek článku články",
+    "da": "far god godt lav mand",
+    "fa": "بد بهتر بهترين جناح حق خدمات خوب راحت راه زمان عمل فكر مجانی مردم",
+    "fi": "aika apu hyvä hyvää hyvät hyviä hyvin parempi vaikea vaikean vaikeat",
+    "hi": "घर वर्ग",
+    "hu": "cikk cikkek cikkeket jó jól lassan lehetőség rosszul",
+    "mr": "काम माहिती पाटील मुबी",
+    "no": "arbeid bra folk god makt navn rett riktig tid tilstand verdi",
+    "ro": "acord bine bună drept frumos nevoie noroc spate timp",
+    "sl": """dober dobra dobri dobro lep lepa lepe lepi lepo mesec odprt odprta odprti prazen prazna prazno slab težak
+        težka težki težko zaprta zaprti zaprto""",
+    "tl": "mahusay panahon",
+    "ur": "افراد اچھب اچھی اچھے خگہ علاقہ علاقے علاقوں فرد لوگ لوگوں کبم هطئلہ هطئلے هطبئل گروپ",
+    "zh": "人们 当地 本地 结果",
+}
+_BORROWED = {"ms": "id"}  # The Malay list is of the commonest words in the news, such as "bank" and "health".
 _MISSING_WORDS = {
+    "ms": "bahawa iaitu kerana mahu sahaja selepas semasa sebarang tiada berkenaan berikutan menerusi",
     "de": "derzeit ebenfalls eher etwa geben gegeben heißt insgesamt könnten lassen lässt laut pro zudem zuletzt",
     "fr": "faire faut déjà",
     "zh": """一个 一种 之后 其后 具有 包括 已经 后来 成为
         没有 无法 当时 当中 进行 这是 开始 随后 认为 以后 属于 可能 最后 现在""",
 }
 
-# %% ../../nbs/text/stop_words.ipynb #16b1454b
+# %% ../../nbs/text/stop_words.ipynb #565ca2da
 @cache
 def stop_list(language: str) -> frozenset[str]:
     """The stop words of the language with this two-letter code, in normal form."""
@@ -90,8 +111,9 @@ def stop_list(language: str) -> frozenset[str]:
         raise InputError(
             f"There are no stop words for {language!r}. Choose from: {' '.join(sorted(stopwordsiso.langs()))}."
         )
-    listed = _ENGLISH.split() if language == "en" else stopwordsiso.stopwords(language)
-    words = {*listed, *_MISSING_WORDS.get(language, "").split()}.difference(_CONTENT_WORDS.get(language, "").split())
+    source = _BORROWED.get(language, language)
+    listed = _ENGLISH.split() if language == "en" else stopwordsiso.stopwords(source)
+    words = {*listed, *_MISSING_WORDS.get(language, "").split()}.difference(_CONTENT_WORDS.get(source, "").split())
     packed = normal(BLANK.join(words))
     if language == "tr":  # A capital I stands for ı, but is lowered to i.
         packed += BLANK + packed.replace("ı", "i")
