@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['HiTR']
 
-# %% ../../nbs/diversity/hitr.ipynb #ac71cfdb
+# %% ../../nbs/diversity/hitr.ipynb #84fc167e
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import Any, Self
@@ -28,8 +28,9 @@ from .recipe import RECIPES, Recipe
 from .reestimation import reestimate_documents
 from .state import ranker_state, restored_ranker
 from ..engines.blocks import word_totals
-from ..models.base import TopicModel, checked_topics
+from ..models.base import TopicModel
 from ..models.lda import LDA
+from ..models.plan import checked_topics
 from ..models.start import sample
 from ..text.corpus import Corpus
 from ..text.embedding import Embeddings, embed

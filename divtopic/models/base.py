@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TopicModel']
 
-# %% ../../nbs/models/base.ipynb #867011ee
+# %% ../../nbs/models/base.ipynb #8a6f37d3
 from typing import ClassVar, Self
 
 import numpy as np
@@ -14,7 +14,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
 from ..base.blocks import Block, Blocks
-from ..base.errors import InputError, number_between  # noqa: F401
+from ..base.errors import InputError
 from ..base.runtime import Threads, as_seed
 from ..base.shards import stacked
 from ..base.writing import Destination
@@ -22,7 +22,7 @@ from ..engines.inference import predictive_log_likelihood
 from .fitting import Fit, fit_plan
 from .mixture import Mixture
 from .on_words import whole_tokens
-from .plan import Plan, checked_topics  # noqa: F401
+from .plan import Plan
 from ..text.corpus import Corpus
 from ..text.reading import as_corpus
 

@@ -49,9 +49,9 @@ class Fit:
     doc_prior: float | np.ndarray = PLAIN_PRIOR  # What the sampler learned, for an estimator to fold in with.
     codes: tuple[int, ...] = ()  # With a codebook: the code that each of the first topics stands for.
 
-# %% ../../nbs/models/fitting.ipynb #73e7831d
+# %% ../../nbs/models/fitting.ipynb #32b38d70
 CENTRES_A_TOPIC, FEWEST_CENTRES, MOST_SPARE_CENTRES = 3, 24, 200
-FEWEST_ROWS, ROWS_A_CENTRE, MOST_ROWS = 8000, 120, 40_000
+FEWEST_ROWS, ROWS_A_CENTRE, MOST_ROWS = 8000, 120, 80_000
 CLUSTERING_STEPS = 6  # Of k-means, before the walk and again after it.
 
 

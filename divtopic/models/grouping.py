@@ -21,8 +21,8 @@ from .training import train
 from ..walk.record import Record
 from ..walk.schedule import Steered
 
-# %% ../../nbs/models/grouping.ipynb #6cdce068
-N_WALKS = 4
+# %% ../../nbs/models/grouping.ipynb #9a99c57b
+N_WALKS = 6
 
 
 class Walked(NamedTuple):

@@ -28,7 +28,7 @@ def pseudo_counts(guide: Guide, counts: sp.csr_matrix, vectors: np.ndarray | Non
     lengths = counts @ np.ones((counts.shape[1], 1), np.float32)
     return guide.leanings(counts, vectors, threads) * (IMAGINARY_TOKENS + IMAGINARY_SHARE * lengths).astype(np.float32)
 
-# %% ../../nbs/models/mixture.ipynb #b9a562ad
+# %% ../../nbs/models/mixture.ipynb #0bbce1f8
 @dataclass(frozen=True, eq=False)
 class Mixture:
     """Topics, and the way from a document to its mix of them."""
@@ -46,7 +46,7 @@ class Mixture:
         threads: Threads,
         prior: float | np.ndarray = PLAIN_PRIOR,
     ) -> np.ndarray:
-        """Each row's mix of the topics, as `float32`. It does not depend on the other rows. A guide replaces `prior`."""
+        """Each row's mix of the topics, which does not depend on the other rows. A guide replaces `prior`."""
         if self.guide is None:
             return fold_in(counts, self.topic_word, threads, prior)
         imaginary = pseudo_counts(self.guide, counts, vectors, threads)
