@@ -248,7 +248,8 @@ def test_the_command_line_takes_an_address(folder, client, tmp_path, capsys):
 def test_a_summary_outlives_its_client(here, client):
     with Client(client.scheduler.address, set_as_default=False) as brief:
         summary = divtopic.summarize(here, 3, client=brief)
-    assert summary.top_words(1)[0][0] in repr(summary) and len(summary.documents()) == len(here)
+    assert summary.top_words(1)[0][0] in repr(summary) and summary.top_words(1)[0][0] in summary._repr_html_()
+    assert len(summary.at(2).documents()) == len(here)
     with pytest.raises(InputError, match="client is closed"):
         summary.corpus.texts([0])
 
@@ -269,7 +270,7 @@ def test_calls_are_passed_on_and_a_worker_can_be_retired(folder, here, tmp_path,
     monkeypatch.setattr(pool, "FAN_OUT", 1)  # The first worker passes each call to the second, and that to the third.
     model = PLSA(3, max_iter=6)
     topics = model.fit(here).components_
-    with Client(n_workers=3, processes=False, **LOOPBACK) as client:
+    with Client(n_workers=3, processes=False, threads_per_worker=1, dashboard_address="127.0.0.1:0") as client:
         corpus = divtopic.spread(folder / "part*.csv", client, block_cells=CELLS)
         assert np.array_equal(model.fit(corpus).components_, topics)
         count_steps(monkeypatch, lambda n: n == 3 and client.retire_workers([max(client.nthreads())]))

@@ -39,7 +39,7 @@ def branches(orders: Orders) -> list[Orders]:
     cuts = sorted({len(orders) * branch // FAN_OUT for branch in range(FAN_OUT + 1)})
     return [orders[start:stop] for start, stop in pairwise(cuts)]
 
-# %% ../../nbs/cluster/pool.ipynb #872307b6
+# %% ../../nbs/cluster/pool.ipynb #4f87ba4a
 Key = TypeVar("Key")
 
 
@@ -65,18 +65,19 @@ def merged(call: Call, answers: Sequence[Parcel[dict[Key, Result]]]) -> dict[Key
     return call.merge.opened()([answer.opened() for answer in answers])
 
 
-async def pass_on(send: Callable[..., Awaitable[Parcel]], call: Call, orders: Orders) -> list[Parcel]:
+async def pass_on(send: Callable[..., Awaitable[dict[str, Parcel]]], call: Call, orders: Orders) -> list[Parcel]:
     """The answer of each branch."""
 
     async def ask(branch: Orders) -> Parcel:
         try:
-            return await send(branch[0][0], op="divtopic", message=dask().protocol.to_serialize(_Message(call, branch)))
+            message = dask().protocol.to_serialize(_Message(call, branch))
+            return (await send(branch[0][0], op="divtopic", message=message))["answer"]
         except OSError:
             return Parcel(WorkerLost(f"{branch[0][0]} did not answer"))
 
     return await asyncio.gather(*map(ask, branches(orders)))
 
-# %% ../../nbs/cluster/pool.ipynb #f0baddc1
+# %% ../../nbs/cluster/pool.ipynb #811972dd
 class _Message:
     """One object, so that Dask pickles it whole and does not look inside."""
 
@@ -94,11 +95,11 @@ def _started(sending: Coroutine[object, object, Result], sender: "Client | Worke
     return asyncio.run_coroutine_threadsafe(sending, sender.loop.asyncio_loop)  # type: ignore[union-attr]
 
 
-async def _send_directly(sender: "Client | Worker", address: str, op: str, **message: object) -> Parcel:
+async def _send_directly(sender: "Client | Worker", address: str, op: str, **message: object) -> dict[str, Parcel]:
     return await getattr(sender.rpc(address), op)(**message)
 
 
-async def _send_by_scheduler(client: "Client", address: str, **message: object) -> Parcel:
+async def _send_by_scheduler(client: "Client", address: str, **message: object) -> dict[str, Parcel]:
     return await client.scheduler.proxy(msg=message, worker=address)
 
 # %% ../../nbs/cluster/pool.ipynb #1f5d822a
@@ -130,7 +131,7 @@ class WorkerStore(dict[object, Any]):
         with Threads(self.worker.state.nthreads) as threads:
             return function(self, threads, own.opened(), *shared)
 
-# %% ../../nbs/cluster/pool.ipynb #71767c0e
+# %% ../../nbs/cluster/pool.ipynb #40312667
 def stores_of(worker: "Worker") -> dict[str, WorkerStore]:
     """The store of each pool that this worker is in."""
     return worker.extensions.setdefault("divtopic", {})
@@ -150,7 +151,7 @@ async def _answer(worker: "Worker", message: _Message) -> object:
         if not isinstance(error, InputError | WorkerLost):
             error.add_note(f"On the worker {worker.address}:\n{traceback.format_exc()}")
         answer = Parcel(error)
-    return dask().protocol.to_serialize(answer)
+    return {"answer": dask().protocol.to_serialize(answer)}
 
 
 def _receive(worker: "Worker", token: str, parcel: Parcel) -> None:

@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['ATTEMPTS', 'MAX_FETCHED_CELLS', 'derived', 'Site', 'WorkerRows']
 
-# %% ../../nbs/cluster/rows.ipynb #4e4955df
+# %% ../../nbs/cluster/rows.ipynb #826d94ec
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 import numpy as np
 
@@ -73,7 +73,7 @@ def derived(runs: WorkerShards[object], function: Callable[..., Block], own: Seq
     runs.pool.ask(_keep_answer, dict(zip(runs.homes, enumerate(own), strict=True)), runs.name, new.name, function)
     return new
 
-# %% ../../nbs/cluster/rows.ipynb #bc4428fb
+# %% ../../nbs/cluster/rows.ipynb #f9174213
 ATTEMPTS = 5  # Workers that keep dying are probably short of memory, and trying again will not help.
 
 
@@ -83,6 +83,9 @@ class Site:
     def __init__(self, client: "Client", block_cells: int) -> None:
         self.client, self.block_cells = client, block_cells
         self.pool: WorkerPool | None = None
+
+    def __reduce__(self) -> NoReturn:
+        raise InputError("Documents on a cluster cannot be pickled. Use summary.save, or corpus.take for some of them.")
 
     def surviving(self, job: Callable[[], Result]) -> Result:
         """Do `job`, and do it again on a new pool if a worker is lost."""
@@ -136,7 +139,7 @@ class _Runs:
         parts = runs.each(_take, own=list(zip(wanted, accumulate(map(len, wanted), initial=0), strict=False)))
         return selected(joined(parts), np.argsort(np.argsort(owners, kind="stable")), start=0)
 
-# %% ../../nbs/cluster/rows.ipynb #cdca7eae
+# %% ../../nbs/cluster/rows.ipynb #10bd2431
 MAX_FETCHED_CELLS = 20_000_000  # With their texts, a gigabyte or so.
 
 
@@ -148,8 +151,12 @@ class WorkerRows(Rows):
         self.tallies = Tallies(*stacked(self._runs.each(tallies_of)))
         self._held = self._runs.each(_parts_held)[0]
 
+    @property
+    def reachable(self) -> bool:
+        return self.site.client.status == "running"
+
     def has(self, part: str) -> bool:
-        return part in self._held and (part != "texts" or self.site.client.status == "running")
+        return part in self._held and (part != "texts" or self.reachable)
 
     def whole(self) -> Block:
         return self.take(np.arange(len(self.tallies.lengths)))

@@ -96,7 +96,7 @@ class _Labelled:
         """What else is known about each document."""
         return checked_metadata(self._metadata() if callable(self._metadata) else self._metadata, len(self))
 
-# %% ../../nbs/text/corpus.ipynb #b3e017fe
+# %% ../../nbs/text/corpus.ipynb #25eedcc9
 class _WithContents(_Labelled):
     @property
     def counts(self) -> sparse.csr_matrix:
@@ -133,8 +133,7 @@ class _WithContents(_Labelled):
         rows: Iterable[int],  # Row numbers.
     ) -> list[str]:
         """The texts of these rows, as they came in."""
-        if not self.has_texts:
-            self.rows.take(self._numbers([]))  # A closed cluster has a reason of its own to give.
+        if self.rows.reachable and not self.has_texts:
             raise InputError("This corpus was made from counts, so it has no texts. Use its ids to find them.")
         return self.rows.texts(self._numbers(rows))
 

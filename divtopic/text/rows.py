@@ -24,7 +24,7 @@ from .counting import count_texts, find_copies, is_numbered
 from .encoder import Encoder
 from .settings import Settings
 
-# %% ../../nbs/text/rows.ipynb #3a7e99ac
+# %% ../../nbs/text/rows.ipynb #5c04d786
 class Tallies(NamedTuple):
     """Three numbers for each document, which are small enough to keep at hand."""
 
@@ -40,6 +40,11 @@ class Rows(ABC):
     """The counts, vectors, passages and texts of a corpus."""
 
     tallies: Tallies
+
+    @property
+    def reachable(self) -> bool:
+        """Whether the rows can still be read."""
+        return True
 
     @abstractmethod
     def has(self, part: str) -> bool:

@@ -87,7 +87,7 @@ def main_shares(summary: Summary, row: int) -> list[tuple[int, float]]:
     largest = np.argsort(-mix, kind="stable")[:3].tolist()
     return [(topic, float(mix[topic])) for topic in largest if mix[topic] >= min(_LEAST_SHARE, mix.max()) > 0]
 
-# %% ../../nbs/views/excerpts.ipynb #f2995890
+# %% ../../nbs/views/excerpts.ipynb #bd924176
 _SEARCHED = 12_000  # Characters in which a passage is sought. A page of books must not take seconds.
 
 
@@ -118,7 +118,7 @@ def excerpt(summary: Summary, row: int, topics: Sequence[int] | None = None, wid
 
 def typical_excerpts(summary: Summary, n: int, width: int = 320) -> list[list[Excerpt]]:
     """For each topic, up to `n` typical documents."""
-    typical = summary.typical(n) if summary.corpus else [[]] * summary.k
+    typical = summary.typical(n) if summary.corpus and summary.corpus.rows.reachable else [[]] * summary.k
     return [[excerpt(summary, row, [topic], width) for row in rows] for topic, rows in enumerate(typical)]
 
 # %% ../../nbs/views/excerpts.ipynb #b07638d7
