@@ -32,7 +32,7 @@ def plain(text: object) -> str:
     """`text` on one line, with no control characters."""
     return " ".join(without_controls(str(text)).split())
 
-# %% ../../nbs/views/display.ipynb #07
+# %% ../../nbs/views/display.ipynb #ca782c54
 def _columns_of(character: str) -> int:
     if unicodedata.category(character) in ("Mn", "Me", "Cf"):
         return 0
@@ -41,10 +41,12 @@ def _columns_of(character: str) -> int:
 
 def columns(text: str) -> int:
     """How many columns of a terminal `text` fills."""
-    return sum(map(_columns_of, text))
+    return len(text) if text.isascii() else sum(map(_columns_of, text))
 
 
 def _fitting(text: str, width: int) -> int:
+    if text.isascii():
+        return min(len(text), width)
     return bisect_right(list(accumulate(map(_columns_of, text))), width)
 
 
