@@ -30,7 +30,9 @@ website:
             contents:
               [engines/plsa_kernels, engines/e_step, engines/em, engines/inference, engines/gibbs_kernels, engines/gibbs*, engines/*]
           - section: Diversity
-            contents: [diversity/rao, diversity/parsimony, diversity/reestimation, diversity/hitr, diversity/*]
+            contents:
+              [diversity/rao, diversity/parsimony, diversity/reestimation, diversity/recipe, diversity/clusters, diversity/held_out, diversity/gauge,
+               diversity/scorer, diversity/fit, diversity/passages, diversity/ranker, diversity/reasons, diversity/evidence, diversity/explanation, diversity/*]
           - section: Files
             contents:
               [text/reading, text/source, text/files, text/delimited, text/tables, text/workbooks, text/records, text/folders,
