@@ -17,7 +17,7 @@ from ..base.blocks import Block, Blocks
 from ..base.errors import InputError, number_between, whole_number
 from ..engines.gibbs_prior import PRIOR_RANGE
 
-# %% ../../nbs/models/plan.ipynb #bf294fcc
+# %% ../../nbs/models/plan.ipynb #3bdf669c
 MAX_TOPICS = 2_000
 
 
@@ -27,7 +27,7 @@ class Pinned(Protocol):
     def __len__(self) -> int: ...
 
     def hints(self, rows: Block, groups: np.ndarray) -> np.ndarray:
-        """For each row, a hint of each topic from 0 to 1. `groups` holds the rows' memberships of the corpus's own groups."""
+        """For each row, a hint of each topic from 0 to 1. `groups` are the corpus's own, as memberships."""
         ...
 
 
