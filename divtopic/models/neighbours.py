@@ -38,9 +38,9 @@ def nearest_rows(points: np.ndarray, n: int, threads: Threads, rows_a_task: int 
     threads.map(search, range(0, len(points), rows_a_task))
     return nearest
 
-# %% ../../nbs/models/neighbours.ipynb #1f61b24b
+# %% ../../nbs/models/neighbours.ipynb #6347bb5f
 REACH = 6.0  # Ranks over which a link fades by a factor of e.
-ROWS_A_RANK = 50  # A small sample has a shorter reach, or each neighbourhood would hold several themes.
+ROWS_A_RANK = 20  # A small sample has a shorter reach, or each neighbourhood would hold several themes.
 ONE_WAY = 0.05
 
 

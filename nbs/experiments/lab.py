@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.metrics import adjusted_mutual_info_score
 
 import divtopic
 from divtopic import Corpus, InputError, datasets, read_corpus
@@ -177,3 +178,27 @@ def _planted_file() -> Path:
 def _demo_file() -> Path:
     corpus = datasets.state_of_the_union()
     return _write("addresses", corpus.texts(range(len(corpus))), corpus.metadata["president"].tolist())
+
+
+@cache
+def labelled(name: str, n_documents: int = 4000) -> tuple[list[str], np.ndarray]:
+    """Distinct texts in a random order, and their labels as numbers. Labels with under 20 of them are left out."""
+    source = load(name, phrases=False)
+    labels = pd.Series(source.metadata["label"].to_numpy(), source.texts(range(len(source)))).dropna()
+    labels = labels[~labels.index.duplicated()].sample(frac=1, random_state=0)[:n_documents]
+    labels = labels[labels.map(labels.value_counts()) >= 20]
+    return labels.index.tolist(), pd.factorize(labels, sort=True)[0]
+
+
+def two_samples(n_documents: int) -> list[np.ndarray]:
+    """Two random nine tenths of the rows, for fits that are then compared with each other."""
+    return [np.flatnonzero(draws < 0.9) for draws in np.random.default_rng(0).random((2, n_documents))]
+
+
+def agreement_and_steadiness(labels: np.ndarray, topics: list[np.ndarray]) -> dict[str, float]:
+    """From the main topics of `two_samples`: their mean AMI with the labels, and their AMI with each other."""
+    samples = two_samples(len(labels))
+    _, first, second = np.intersect1d(*samples, return_indices=True)
+    agreements = [adjusted_mutual_info_score(labels[rows], found) for rows, found in zip(samples, topics, strict=True)]
+    steadiness = adjusted_mutual_info_score(topics[0][first], topics[1][second])
+    return {"agreement": float(np.mean(agreements)), "steadiness": steadiness}

@@ -1,0 +1,151 @@
+"""The default model: what it finds, how it weighs documents, and what it says when there is little to find."""
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from sklearn.metrics import adjusted_mutual_info_score as ami
+
+import divtopic
+from divtopic import Corpus, DivLDA, DivPLSA, InputError, datasets
+from divtopic.base.blocks import Block, Blocks
+from divtopic.base.runtime import Threads
+from divtopic.models.cautions import LIKE_NOISE, NO_THEMES
+from divtopic.models.mixture import Mixture
+from divtopic.models.weights import Weights, draw_sample
+
+ENGLISH = [
+    "bus train ticket platform driver route fare station timetable tram".split(),
+    "doctor nurse clinic medicine appointment pharmacy ward surgeon vaccine dentist".split(),
+    "teacher pupil lesson homework classroom exam library playground uniform textbook".split(),
+]
+FRENCH = [
+    "autobus gare billet quai chauffeur trajet tarif wagon horaire tramway".split(),
+    "médecin infirmière clinique remède ordonnance pharmacie hôpital chirurgien piqûre fièvre".split(),
+    "professeur élève leçon cahier classe examen bibliothèque récréation cartable manuel".split(),
+]
+
+
+def sentences(n, subjects=ENGLISH, frame="the {} and the {} with a {} or {} for {}"):
+    """Sentences on each subject in turn."""
+    rng = np.random.default_rng(0)
+    return [frame.format(*rng.choice(subjects[row % len(subjects)], 5, replace=False)) for row in range(n)]
+
+
+def noise(n_documents, length, n_words=600, seed=0):
+    zipf = 1 / np.arange(5, n_words + 5)
+    counts = np.random.default_rng(seed).multinomial(length, zipf / zipf.sum(), n_documents)
+    return Corpus.from_counts(counts, [f"w{word}" for word in range(n_words)])
+
+
+def blurred(subject, width=16, blur=0.2):
+    return np.eye(width)[subject] + blur * np.random.default_rng(1).standard_normal((len(subject), width))
+
+
+@pytest.mark.parametrize(("n_documents", "length"), [(60, 8), (300, 4), (2000, 6), (40, 300), (600, 60)])
+def test_noise_has_no_themes(n_documents, length):
+    summary = divtopic.summarize(noise(n_documents, length))
+    assert summary.k == 1
+    assert NO_THEMES in summary.notes
+
+
+def test_topics_that_are_asked_of_noise_come_with_a_warning_and_real_ones_do_not():
+    assert LIKE_NOISE in divtopic.summarize(noise(400, 20), 4).notes
+    assert LIKE_NOISE not in divtopic.summarize(sentences(90), 3).notes
+
+
+@pytest.mark.parametrize(("k", "each"), [(2, 20), (2, 100), (3, 100)])
+def test_a_small_vocabulary_gives_a_theme_for_each_subject_and_not_for_each_word(k, each):
+    summary = divtopic.summarize(sentences(k * each, ENGLISH[:k]))
+    assert summary.k == k
+    assert ami(np.arange(k * each) % k, summary.main_topic) > 0.9
+
+
+def test_a_few_answers_given_many_times_are_each_a_theme():
+    summary = divtopic.summarize(["More pay"] * 50 + ["Parking"] * 30 + ["A kinder manager"] * 20)
+    assert summary.sizes.tolist() == [50, 30, 20]
+
+
+def test_twin_topics_are_refused():
+    answers = ["pay rise", "rise pay", "pay pay rise rise", "parking space", "space parking"] * 8
+    with pytest.raises(InputError, match="Choose a k of 2"):
+        divtopic.summarize(answers, 3, phrases=False)
+
+
+@pytest.mark.parametrize("model", ["plsa", "lda"])
+@pytest.mark.parametrize("copies", [60, 20_000])
+def test_a_repeated_answer_gets_one_theme_and_leaves_the_others_theirs(model, copies):
+    summary = divtopic.summarize(sentences(150) + ["Parking costs too much"] * copies, 4, model=model)
+    assert sorted(summary.sizes.tolist()) == [50, 50, 50, copies]
+    assert "parking" in " ".join(summary.top_words(2)[0])
+
+
+@pytest.mark.parametrize("model", ["plsa", "lda"])
+def test_one_long_document_takes_no_theme_from_many_short_ones(model):
+    others = [[f"{start}{end}ium" for start in "bcdfg" for end in ("al", "er", "in", "ob")]]
+    summary = divtopic.summarize([*sentences(150), "\n\n".join(sentences(2000, others))], 3, model=model)
+    assert ami(np.arange(150) % 3, summary.main_topic[:150]) > 0.9
+
+
+def test_a_sample_always_holds_the_commonest_answer_and_keeps_its_share():
+    copies = np.append(np.ones(5000, int), 400)
+    with Threads() as threads:
+        blocks = Blocks(Block(0, sp.csr_matrix(np.ones((5001, 2))), copies=copies), threads, block_cells=3000)
+        for seed in range(5):
+            rows, weights = draw_sample(blocks, Weights.of(blocks), 500, seed)
+            assert rows.rows[-1] == 5000
+            assert weights[-1] / weights.sum() == pytest.approx(400 / 5400, rel=0.2)
+
+
+def test_a_small_theme_outlives_the_halves_of_large_ones():
+    rng, subject = np.random.default_rng(0), np.repeat(np.arange(5), [1500, 900, 300, 60, 30])
+    topics = rng.dirichlet(np.full(800, 0.05), 5)
+    counts = rng.multinomial(25, topics[subject])
+    assert ami(subject, DivPLSA(5).fit_transform(counts).argmax(axis=1)) > 0.98
+
+
+@pytest.mark.parametrize("model", ["plsa", "lda"])
+def test_vectors_find_themes_that_the_words_do_not_hold(model):
+    subject, corpus = np.arange(400) % 4, noise(400, 5, n_words=60)
+    summary = divtopic.summarize(corpus, model=model, embeddings=blurred(subject))
+    assert summary.k == 4
+    assert ami(subject, summary.main_topic) > 0.85
+
+
+def test_a_row_with_vectors_is_placed_alike_in_any_batch_and_after_a_trip_through_arrays():
+    planted = datasets.planted(4, n_documents=300, length=10, n_words=200)
+    counts, vectors = planted.corpus.counts, blurred(planted.doc_topic.argmax(axis=1)).astype(np.float32)
+    mixture = divtopic.summarize(planted.corpus, 4, embeddings=vectors).learned.fit.mixture
+    with Threads() as threads:
+        together = mixture.mixes(counts, vectors, threads)
+        alone = Mixture.from_arrays(mixture.to_arrays()).mixes(counts[17], vectors[17:18], threads)
+        assert np.array_equal(alone[0], together[17])
+        assert not np.allclose(mixture.mixes(counts, None, threads), together, atol=0.01)
+
+
+def test_two_languages_share_their_themes_with_vectors_and_are_owned_up_to_without():
+    texts = sentences(120) + sentences(120, FRENCH, "le {} et la {} avec un {} ou des {} pour les {}")
+    subject, language = np.arange(240) % 3, np.arange(240) // 120
+    corpus = Corpus.from_texts(texts)
+    assert any("follow language" in note for note in divtopic.summarize(corpus, 6).notes)
+
+    summary = divtopic.summarize(corpus, 3, embeddings=blurred(subject) + 2 * np.eye(16)[10 + language])
+    assert ami(subject, summary.main_topic) > 0.9
+    assert not any("topics follow language" in note for note in summary.notes)
+    for words in map(set, summary.top_words(12)):
+        assert words & set(np.ravel(ENGLISH)) and words & set(np.ravel(FRENCH))
+
+
+def test_short_texts_are_told_about_embeddings_and_long_ones_are_not():
+    short, long = sentences(90), [" ".join(sentences(300)[start::30]) for start in range(30)]
+    assert any("embeddings" in note for note in divtopic.summarize(short, 3).notes)
+    assert not any("embeddings" in note for note in divtopic.summarize(long, 3).notes)
+
+
+@pytest.mark.parametrize("make", [DivPLSA, DivLDA])
+@pytest.mark.parametrize("gamma", ["auto", 1.5])
+@pytest.mark.parametrize("max_iter", [4, 40])
+def test_a_short_fit_still_walks_and_keeps_to_its_steps(make, gamma, max_iter):
+    model = make(3, gamma=gamma, max_iter=max_iter).fit(datasets.planted(3, 100, 30, 60).corpus)
+    assert any(model.record_.gamma)
+    assert model.n_iter_ <= max_iter
+    assert len(model.components_) <= 3
