@@ -323,3 +323,13 @@ def test_arrow_batches_chunks_and_samples(monkeypatch):
 def test_a_huge_text_in_an_arrow_batch_is_refused():
     with pytest.raises(InputError, match="Document 2 has"):
         Corpus.from_texts(iter(["tea", pa.array(["tea", "a" * 20_000_001])]))
+
+
+def test_the_densest_text_fits_the_scan():
+    assert len(tokenize(["a°" * 50_000]).ids) == 100_000
+
+
+@pytest.mark.parametrize("shift", ["", "x"])
+def test_a_long_header_is_not_cut_inside_a_character(shift):
+    text = f"Subject: tea\nTo: {shift}{'é' * 300}"
+    assert len(clean([text], Counter())[0]) == len(text)

@@ -100,7 +100,7 @@ BROKEN_WORDS = [
     ]
 ]
 
-# %% ../../nbs/text/furniture.ipynb #42446610
+# %% ../../nbs/text/furniture.ipynb #cf7ba6bc
 _GREETINGS = (
     "Hi|Hello|Hey|Dear|Good morning|Good afternoon|Good evening|Hallo|Lieber|Liebe|Sehr geehrter|Sehr geehrte"
     "|Guten Tag|Bonjour|Cher|Hola|Estimado|Estimada|Ciao|Gentile|Prezado|Prezada"
@@ -120,7 +120,7 @@ _SIGNATURE = rf"(?:\s{{0,4}}{_LINE}(?![A-Z]{{5}}){_CONTACT}){{0,6}}+"  # A line 
 
 _FIELDS = "From|Sent|To|Cc|Bcc|Date|Reply-To|Importance|Attachments|Von|Gesendet|An|Datum|De|Envoyé|À|Enviado|Para"
 _COLON = r"(?: |\xc2\xa0)?:"
-_FIELD = rf"{_LINE}(?:{_FIELDS}|(?:X|Content|Message|MIME)-[\w-]++){_COLON}[^\n]{{0,400}}+"
+_FIELD = rf"{_LINE}(?:{_FIELDS}|(?:X|Content|Message|MIME)-[\w-]++){_COLON}[^\n]{{0,400}}+[\x80-\xbf]*+"
 _SUBJECT = rf"{_LINE}(?:Subject|Betreff|Objet|Asunto){_COLON}(?i: ?(?:re|fwd?|aw):)*+"
 _HEADER = (
     rf"(?:{_FIELD}){{0,12}}+{_SUBJECT}(?P<kept>[^\n]*+)(?:{_FIELD}){{0,12}}+"

@@ -33,7 +33,7 @@ def _kind(character: str) -> int:
     usual = _DIGIT if category == "Nd" else {"L": _LETTER, "M": _MARK}.get(category[0], _OTHER)
     return _SPECIAL.get(character, _SPACE if character.isspace() else usual)
 
-# %% ../../nbs/text/scanning.ipynb #a052e4ab
+# %% ../../nbs/text/scanning.ipynb #f00c8089
 _WIDTHS = 1 + np.searchsorted([0xC0, 0xE0, 0xF0], np.arange(256), "right")
 _ONE = np.uint64(1)
 
@@ -46,7 +46,7 @@ def _code_at(page: np.ndarray, i: int) -> np.int64:
     code &= 0x7F >> _WIDTHS[page[i]]
     for step in range(1, _WIDTHS[page[i]]):
         code = code << 6 | page[i + step] & 0x3F
-    return code
+    return min(code, np.int64(0x10FFFF))  # Bytes that are not UTF-8 must not lead outside the table.
 
 
 @kernel
@@ -191,7 +191,7 @@ def _number_spellings(
         ids[token] = table[slot] - 1
     return n
 
-# %% ../../nbs/text/scanning.ipynb #7eab3a9e
+# %% ../../nbs/text/scanning.ipynb #743ab5ff
 class Scan(NamedTuple):
     """Each token's place in bytes, the gap before it and its spelling's number; and each spelling's first token."""
 
@@ -204,8 +204,9 @@ class Scan(NamedTuple):
 
 def scan(page: np.ndarray) -> Scan:
     """The tokens in UTF-8 bytes that start with two line breaks and end with more than `SPARE` of them."""
-    scratch = np.empty((4, len(page) // 2), np.uint32)  # The allocator reuses one large block, but not several small.
-    starts, ends, gaps = scratch[2], scratch[3], np.empty(len(page) // 2, np.uint8)
+    room = 2 * len(page) // 3  # The densest text has a letter and a two-byte symbol in turn.
+    scratch = np.empty((4, room), np.uint32)  # The allocator reuses one large block, but not several small.
+    starts, ends, gaps = scratch[2], scratch[3], np.empty(room, np.uint8)
     n = _find_words(page, _KINDS, _runs(page, scratch[:2].ravel()), starts, ends, gaps)
     ids, distinct, room = np.empty(n, np.intp), -1, min(1 << 15, 1 << n.bit_length())
     while distinct < 0:

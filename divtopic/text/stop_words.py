@@ -74,12 +74,13 @@ _CONTENT_WORDS = {
     "vi": "bài bác bạn cao cha chuyện cây nhà người ngọt nước răng sạch tin việc điểm",
 }
 
-# %% ../../nbs/text/stop_words.ipynb #43dc8e25
+# %% ../../nbs/text/stop_words.ipynb #7a6a9586
 _CONTENT_WORDS |= {
     "bg": "време глас добра добре добро добър евтин екип живот забавям лесен лесно лош мек мокър новина син смях юмрук",
     "bn": "কাজ কাজে ব্যবহার উত্তর বন",
     "ca": "mal poder veu",
-    "cs": "design dobrý email pozdě strana tema téma tipy večer zpravy zprávy clanek clanku clanky článek článku články",
+    "cs": """clanek clanku clanky článek článku články design dobrý email pozdě strana tema téma tipy večer zpravy
+        zprávy""",
     "da": "far god godt lav mand",
     "fa": "بد بهتر بهترين جناح حق خدمات خوب راحت راه زمان عمل فكر مجانی مردم",
     "fi": "aika apu hyvä hyvää hyvät hyviä hyvin parempi vaikea vaikean vaikeat",
