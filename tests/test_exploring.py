@@ -221,6 +221,13 @@ def test_misfits_say_why_they_have_no_theme(summary):
     ]
 
 
+def test_a_new_theme_is_marked(summary):
+    luggage = ["luggage", "airport", "carousel", "suitcase", "flight", "passport", "runway", "boarding"]
+    updated = summary.update(drawn([*THEMES, luggage], 200, seed=1))
+    marked = [int(badge.parent["data-value"]) for badge in page(updated.explore()).select(".dx-new")]
+    assert marked == updated.new_topics == [updated.main_topic[3]]
+
+
 def test_documents_without_ids_are_called_by_their_rows(tmp_path):
     (tmp_path / "texts.csv").write_text("\n".join(["text", *drawn(THEMES, 30)]))
     assert document_names(divtopic.summarize(tmp_path / "texts.csv", 3), [0, 29]) == ["Row 2", "Row 31"]

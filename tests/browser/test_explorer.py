@@ -5,10 +5,17 @@ import pytest
 from playwright.sync_api import expect
 
 NAME = "<i>From $5 to $10</i>"
+SLOW_JOB = """import time
+from divtopic.base.runtime import QUIET_SECONDS, progress
+with progress("Pondering") as bar:
+    time.sleep(QUIET_SECONDS)
+    bar.update()
+    time.sleep(1)"""
 CELLS = [
     "import divtopic\nspeeches = divtopic.datasets.state_of_the_union().take(range(0, 18_000, 6))",
     "explorer = divtopic.summarize(speeches, k=6).explore()\nexplorer",
     "explorer.summary",
+    SLOW_JOB,
 ]
 expect.set_options(timeout=30_000)
 
@@ -91,7 +98,7 @@ def test_no_edit_is_lost_or_doubled(explorer, page):
     assert topics.all_inner_texts() == edited
 
     page.keyboard.type("dda")  # To the notebook, these would delete a cell and add one.
-    expect(page.locator(".jp-Cell")).to_have_count(3)
+    expect(page.locator(".jp-Cell")).to_have_count(len(CELLS))
     page.locator(".jp-Cell .cm-content").nth(2).click()
     page.keyboard.press("Control+Enter")
     expect(page.locator(".dt-row", has_text=NAME)).to_have_count(1)
@@ -106,6 +113,13 @@ WHITE_BOXES = """root => [...root.querySelectorAll('*')].filter(node => {
 
 
 def test_every_tab_reads_in_the_dark_and_on_a_phone(explorer, page):
+    page.locator(".jp-Cell .cm-content").last.click()
+    page.keyboard.press("Control+Enter")
+    bar = page.locator(".jp-OutputArea-output", has_text="Pondering")
+    expect(bar).to_have_count(1)
+    expect(bar).to_have_count(0)
+    expect(page.locator("[data-mime-type$=stderr]")).to_have_count(0)  # JupyterLab paints those pink.
+
     page.evaluate("jupyterapp.commands.execute('apputils:change-theme', {theme: 'JupyterLab Dark'})")
     expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
     expect(page.locator("#jupyterlab-splash")).to_have_count(0)
