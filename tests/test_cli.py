@@ -231,3 +231,30 @@ def test_printing_a_summary_loads_no_heavy_library():
     done = subprocess.run([PROGRAM[0], "-c", script, "summarize", "survey.csv"], capture_output=True, text=True)
     assert "Read 13 rows of survey.csv, column 'answer'" in done.stdout
     assert not {"pandas", "sklearn", "matplotlib"} & set(done.stdout.split())
+
+
+def test_a_codebook_from_a_file(run, tickets):
+    pd.DataFrame([["Money", "taxes, debt"], ["Sea", "navy"], ["Sea", "ships"]]).to_csv(
+        "codes.csv", header=False, index=False
+    )
+    found = json.loads(run("summarize tickets.csv -k 2 --codebook codes.csv --json")[1])
+    assert [topic["label"] for topic in found["topics"][:2]] == ["Money", "Sea"]
+    assert [row["label"] == "Sea" for row in found["documents"]] == [text.split(",")[0] in SEA for text in tickets.Q1]
+
+
+def test_update_adds_the_new_theme_and_saves_it(run, tickets):
+    rng, clinic = np.random.default_rng(0), ["doctor", "nurse", "clinic", "vaccine", "dentist", "ward"]
+    new = [", ".join(rng.choice(clinic, 4, replace=False)) for _ in range(60)]
+    pd.DataFrame({"Q1": [*tickets.Q1, *new]}).to_csv("next.csv", index=False)
+    run("summarize tickets.csv -k 2 --name 0=Old --save m")
+    assert run("apply m next.csv --update --save m --topics t.csv")[0] == 0
+    updated, table = divtopic.load("m"), pd.read_csv("t.csv")
+    assert updated.k == 3 and updated.names[0] == "Old" and set(updated.top_words(3)[2]) <= set(clinic)
+    assert table.documents[2] == 60 and not table.share_in_fit[2] > 0
+
+
+def test_vectors_from_a_file(run, tickets):
+    np.save("v.npy", np.array([[text.split(",")[0] in SEA, 0.5] for text in tickets.Q1]))
+    found = json.loads(run("summarize tickets.csv -k 2 --embeddings v.npy --json")[1])
+    expected = divtopic.summarize("tickets.csv", 2, embeddings=np.load("v.npy"))
+    assert [topic["share"] for topic in found["topics"][:2]] == expected.shares.tolist()
