@@ -132,10 +132,15 @@ def show_options(cls: type, made_by_users: bool = False) -> Markdown:
     return Markdown("\n\n".join([heading(name, cls, 3), where, table("Option", name, notes)]))
 
 
+def is_ours(thing: object) -> bool:
+    """Whether it is a function or class of this package, and not a constant or the name of a type."""
+    return (inspect.isfunction(thing) or inspect.isclass(thing)) and thing.__module__.startswith("divtopic")
+
+
 def show_module(name: str) -> Markdown:
     module = getattr(divtopic, name)
     covered.add(name)
-    things = [thing for each in module.__all__ if callable(thing := getattr(module, each))]
+    things = [thing for each in module.__all__ if is_ours(thing := getattr(module, each))]
     return Markdown("\n\n".join(entry(thing, name) for thing in things))
 
 

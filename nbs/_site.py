@@ -41,11 +41,21 @@ def fenced(text: str, kind: str) -> str:
     return f"{fence}{kind}\n{text.rstrip()}\n{fence}"
 
 
+def side_by_side(equation: re.Match) -> str:
+    """Formulas that share a line, each as an equation of its own, so that a narrow screen can put one under another."""
+    formulas = [formula.strip() for formula in equation[1].split(r"\qquad")]
+    pairs = ("{", "}"), (r"\left", r"\right"), (r"\begin", r"\end")
+    whole = all(formula.count(opening) == formula.count(closing) for formula in formulas for opening, closing in pairs)
+    shown = filter(None, formulas) if whole else [equation[1].strip()]
+    return "[" + " ".join(f"$${formula}$$" for formula in shown) + "]{.equations}"
+
+
 def prose(text: str) -> str:
     """Markdown with its links pointed at pages, and its equation numbers in a form that MathML keeps."""
     parts = re.split(CODE_SPAN, text, flags=re.DOTALL)
     for index in range(0, len(parts), 2):
         part = re.sub(r"(\]\([\w./-]+)\.ipynb", r"\1.md", parts[index])
+        part = re.sub(r"\$\$(.*?)\$\$", side_by_side, part, flags=re.DOTALL)
         parts[index] = re.sub(r"\\tag\{(.*?)\}", r"\\qquad\\text{(\1)}", part)
     return "".join(parts)
 

@@ -70,22 +70,22 @@ class Reading:
             "passed_over": +self.findings.passed_over,
         }
 
-# %% ../../nbs/text/report.ipynb #89167647
+# %% ../../nbs/text/report.ipynb #85dc8c42
 @dataclass(frozen=True, repr=False)
 class Report:
     """What a corpus holds, what was dropped on the way, and why."""
 
-    documents: int
-    words: int
-    tokens: int
-    empty: int
-    repeated: int
-    languages: list[str] = field(default_factory=list)
+    documents: int  # How many rows the corpus has.
+    words: int  # How many words and phrases are in its vocabulary.
+    tokens: int  # How often those occur in all.
+    empty: int  # How many documents have no words left.
+    repeated: int  # How many repeat an earlier one.
+    languages: list[str] = field(default_factory=list)  # Their codes, such as "en".
     removed: dict[str, int] = field(default_factory=dict)  # How many links, formulas and so on were blanked.
     dropped: dict[str, Dropped] = field(default_factory=dict)  # Words, by the reason they went.
     source: str = ""  # Such as "90 rows of survey.xlsx, sheet 'May', column 'Q1'".
-    text_columns: tuple[str, ...] = ()
-    sheet: str | None = None
+    text_columns: tuple[str, ...] = ()  # The columns that the text was taken from.
+    sheet: str | None = None  # The workbook's sheet, if exactly one was read.
     rows: Sequence[int] | None = field(default=None, compare=False)  # The spreadsheet row of each document.
     skipped: dict[str, str] = field(default_factory=dict)  # Files that were not read, and why.
     passed_over: Counter[str] = field(default_factory=Counter)  # How many empty rows, title lines and so on.

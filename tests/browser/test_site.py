@@ -58,7 +58,7 @@ def test_every_displayed_equation_is_rendered(pages):
     for path, notebook in NOTEBOOKS.items():
         cells = json.loads(notebook.read_bytes())["cells"]
         written = sum("".join(cell["source"]).count("$$") for cell in cells if cell["cell_type"] == "markdown") // 2
-        assert len(pages[path].select('main math[display="block"]')) == written, notebook
+        assert len(pages[path].select('main .equations:has(math[display="block"])')) == written, notebook
         assert not pages[path].select("span.math"), notebook  # Pandoc's wrapper for TeX that it could not read.
 
 
