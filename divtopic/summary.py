@@ -6,7 +6,7 @@
 __all__ = ['SummaryNumbers', 'SummaryDocuments', 'SummaryOrigin', 'SummaryComponents', 'SummaryWords', 'SummaryEdits',
            'SummaryTrust', 'SummaryBatches', 'SummaryTables', 'SummaryFiles', 'Summary']
 
-# %% ../nbs/summary.ipynb #4811e041
+# %% ../nbs/summary.ipynb #12d5fce0
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -22,7 +22,6 @@ from .analysis.editing import Topic
 from .analysis.examples import passage_of, typical_documents
 from .analysis.levels import at_level
 from .analysis.trust import topic_coherence, topic_stability
-from .analysis.updating import updated
 from .analysis.words import best_words, word_scores
 from .base.writing import Destination
 from .diversity.explanation import Ranking
@@ -343,7 +342,7 @@ class SummaryTrust(SummaryEdits):
         """How much each topic's ten words go together in the corpus: NPMI, from -1 to 1."""
         return topic_coherence(self.assignment)
 
-# %% ../nbs/summary.ipynb #b22d624c
+# %% ../nbs/summary.ipynb #7f194500
 class SummaryBatches(SummaryTrust):
     """The same topics, for other documents."""
 
@@ -362,6 +361,8 @@ class SummaryBatches(SummaryTrust):
         **options: Any,  # As for `apply`.
     ) -> Self:
         """The same as `apply`, followed by any new themes that those documents bring. They are in `new_topics`."""
+        from divtopic.analysis.updating import updated  # Late, because it brings scipy.special.
+
         batch = applied(self.assignment, data, options)
         new = updated(batch)
         added = frozenset(range(len(batch.topics.fine), len(new.topics.fine)))

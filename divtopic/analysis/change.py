@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['applied', 'real_moves', 'Earlier', 'earlier', 'Change', 'change_of']
 
-# %% ../../nbs/analysis/change.ipynb #f578b2b1
+# %% ../../nbs/analysis/change.ipynb #5538127c
 from dataclasses import dataclass
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-from scipy.special import ndtri
 
 from .assignment import Assignment, assign
 from ..base.errors import InputError
@@ -39,12 +39,12 @@ def applied(assignment: Assignment, data: object, options: dict[str, Any]) -> As
         )
     return assign(topics, corpus, options["n_jobs"])
 
-# %% ../../nbs/analysis/change.ipynb #cac33ea9
+# %% ../../nbs/analysis/change.ipynb #04dcfc51
 def real_moves(before: np.ndarray, n_before: int, after: np.ndarray, n_after: int) -> list[int]:
     """The topics whose share moved by more than chance would move it, the largest move first."""
     pooled = np.clip((n_before * before + n_after * after) / (n_before + n_after), 0, 1)
     error = np.sqrt(pooled * (1 - pooled) * (1 / n_before + 1 / n_after))
-    moves, z = np.abs(after - before), ndtri(1 - 0.025 / len(before))
+    moves, z = np.abs(after - before), NormalDist().inv_cdf(1 - 0.025 / len(before))
     return [topic for topic in np.argsort(-moves, kind="stable").tolist() if moves[topic] > z * error[topic] + 1e-9]
 
 # %% ../../nbs/analysis/change.ipynb #cba63b02
