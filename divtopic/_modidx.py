@@ -1002,6 +1002,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                      'divtopic.engines.em._keep': ('engines/em.html#_keep', 'divtopic/engines/em.py'),
                                      'divtopic.engines.em._m_step': ('engines/em.html#_m_step', 'divtopic/engines/em.py'),
                                      'divtopic.engines.em._prepare': ('engines/em.html#_prepare', 'divtopic/engines/em.py'),
+                                     'divtopic.engines.em._relative_size': ('engines/em.html#_relative_size', 'divtopic/engines/em.py'),
                                      'divtopic.engines.em._step': ('engines/em.html#_step', 'divtopic/engines/em.py')},
             'divtopic.engines.factorisation': { 'divtopic.engines.factorisation.Factoriser': ( 'engines/factorisation.html#factoriser',
                                                                                                'divtopic/engines/factorisation.py'),

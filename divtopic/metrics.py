@@ -6,9 +6,10 @@
 __all__ = ['Matrix', 'Documents', 'LENT', 'pmi', 'pair_npmi', 'npmi', 'perplexity', 'redundancy', 'label_agreement',
            'matched_overlap', 'stability']
 
-# %% ../nbs/metrics.ipynb #107ad718
+# %% ../nbs/metrics.ipynb #7e2f4d92
 from collections.abc import Sequence
 from itertools import combinations
+from typing import TypeAlias
 
 import numpy as np
 import scipy.sparse as sp
@@ -21,9 +22,9 @@ from .engines.inference import predictive_log_likelihood
 from .text.corpus import Corpus
 from .walk.network import cosine_network
 
-# %% ../nbs/metrics.ipynb #874bddd7
-Matrix = ArrayLike | sp.spmatrix
-Documents = Corpus | Matrix
+# %% ../nbs/metrics.ipynb #78a784b5
+Matrix: TypeAlias = ArrayLike | sp.spmatrix
+Documents: TypeAlias = Corpus | Matrix
 
 
 def _dense(matrix: Matrix) -> ArrayLike:
@@ -195,7 +196,7 @@ def label_agreement(
         raise InputError("Every label is missing, so there is nothing to agree with.")
     return float(normalized_mutual_info_score(groups[known], main[known]))
 
-# %% ../nbs/metrics.ipynb #fcbcea0e
+# %% ../nbs/metrics.ipynb #cff64d28
 def matched_overlap(
     topic_word: Matrix,  # (topics, words), in any scale.
     other: Matrix,  # Another fit's topics, over the same words.
@@ -215,4 +216,5 @@ def stability(
     """Mean matched overlap between every two of these topic-word matrices, over the larger one's topics."""
     if len(fits) < 2:
         raise InputError("Stability compares fits. Pass a list of two or more topic-word matrices.")
-    return float(np.mean([matched_overlap(a, b).sum() / max(len(a), len(b)) for a, b in combinations(fits, 2)]))
+    pairs = combinations(map(_distributions, fits), 2)
+    return float(np.mean([matched_overlap(a, b).sum() / max(len(a), len(b)) for a, b in pairs]))

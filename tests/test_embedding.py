@@ -70,6 +70,10 @@ def test_a_subject_is_found_behind_a_long_and_empty_opening():
     assert whole @ teeth > empty @ teeth + 0.1
 
 
+def test_half_an_emoji_is_left_out():
+    assert np.array_equal(*embed_texts(["A late parcel \ud83d", "A late parcel"], True))
+
+
 def test_the_saved_budget_is_the_one_used(encoded):
     shorter = embed(corpus_of(), None, learned=replace(saved(encoded[1]), budget=12))[0].vectors
     assert (shorter != encoded[0].vectors).any(axis=1).tolist() == [False] * 11 + [True]

@@ -111,10 +111,14 @@ def _keep(block: Block, _: Threads, topics: np.ndarray) -> None:
     state.mixes, state.n_topics = padded(mixes / mixes.sum(axis=1, keepdims=True)), len(topics)
     state.pseudo_counts = padded(kept_pseudo_counts(state.pseudo_counts, topics))
 
-# %% ../../nbs/engines/em.ipynb #5e6aa5ef
+# %% ../../nbs/engines/em.ipynb #3427368a
 MOST_PRIOR = 0.25  # A topic's imaginary tokens, as a share of an average topic's real ones.
 
-# %% ../../nbs/engines/em.ipynb #b9333776
+
+def _relative_size(sizes: np.ndarray) -> np.ndarray:
+    return np.minimum(1, sizes / sizes.mean())
+
+# %% ../../nbs/engines/em.ipynb #e9ac7b5c
 class EM:
     """Expectation-maximisation for PLSA. Mixes start even, or in proportion to the pseudo-counts."""
 
@@ -129,7 +133,7 @@ class EM:
         self.blocks, self.smoothing, (n_topics, n_words) = blocks, smoothing or Smoothing(), topic_word.shape
         self._n_tokens = blocks.total(_prepare, n_topics, weights)
         self.sizes, self._topics = np.full(n_topics, self._n_tokens / n_topics), word_major(topic_word)
-        self.word_prior = min(self.smoothing.word_prior, MOST_PRIOR * self.sizes[0] / n_words)
+        self.word_prior = min(self.smoothing.word_prior, MOST_PRIOR * float(self.sizes[0]) / n_words)
         self._counts = self._topics * np.float32(self.sizes[0])
         if pseudo_counts is not None:
             blocks.total(_guide, pseudo_counts, True)
@@ -149,10 +153,9 @@ class EM:
     def step(self, transitions: np.ndarray | None = None) -> float:
         """One E-step, one step of the walk if there is one, and one M-step. Gives the log-likelihood a token."""
         walk = None if transitions is None else transitions.astype(np.float32)
-        relative_size = np.minimum(1, self.sizes / self.sizes.mean())
-        doc_prior, word_prior = self.smoothing.doc_prior * relative_size, self.word_prior * relative_size
+        doc_prior, word_prior = np.outer([self.smoothing.doc_prior, self.word_prior], _relative_size(self.sizes))
         self._counts, sizes, likelihood = self.blocks.total(_step, self._topics, walk, doc_prior)
-        self.sizes = sizes if transitions is None else sizes @ transitions
+        self.sizes = sizes if walk is None else sizes @ walk
         self._topics = _m_step(self._counts, walk, word_prior, self.sizes, self.blocks.threads)
         return likelihood / self._n_tokens
 

@@ -18,7 +18,7 @@ from .guidance import kept_pseudo_counts
 from .teamwork import work_together
 from .vectors import padded, padded_zeros
 
-# %% ../../nbs/engines/gibbs_block.ipynb #0d44dd86
+# %% ../../nbs/engines/gibbs_block.ipynb #e5502e24
 GRAIN = 1 / 64  # Pseudo-counts are multiples of this, so that adding and removing tokens leaves no rounding error.
 
 
@@ -31,8 +31,8 @@ class DocumentCounts:
     """Documents by topics: tokens and pseudo-counts together."""
 
     def __init__(self, lengths: np.ndarray, n_topics: int) -> None:
-        self.lengths, self.n_topics = lengths.astype(count_type(lengths.max(initial=0))), n_topics
-        self.table = padded_zeros(len(lengths), n_topics, self.lengths.dtype)
+        self.lengths: np.ndarray = lengths.astype(count_type(lengths.max(initial=0)))
+        self.table, self.n_topics = padded_zeros(len(lengths), n_topics, self.lengths.dtype), n_topics
         self.pseudo_counts = padded_zeros(0, n_topics)  # It has no rows, if there are none.
 
     def of_tokens(self) -> np.ndarray:

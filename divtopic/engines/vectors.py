@@ -6,10 +6,10 @@
 __all__ = ['LANES', 'Builder', 'Value', 'Type', 'Intrinsic', 'intrinsic', 'inlined', 'padded_empty', 'padded_zeros', 'padded',
            'Vector', 'from_values', 'shuffled', 'load', 'store', 'prefetch', 'repeat', 'total', 'over_totals']
 
-# %% ../../nbs/engines/vectors.ipynb #bf846b1c
+# %% ../../nbs/engines/vectors.ipynb #68fe67b1
 import operator
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numba
 import numpy as np
@@ -44,11 +44,13 @@ def padded(matrix: np.ndarray, dtype: DTypeLike = np.float32) -> np.ndarray:
     result[:, : matrix.shape[1]] = matrix
     return result
 
-# %% ../../nbs/engines/vectors.ipynb #e87cb67e
-Builder, Value, Type = ir.IRBuilder, ir.Value, types.Type
+# %% ../../nbs/engines/vectors.ipynb #7c57ee62
+Builder: TypeAlias = ir.IRBuilder
+Value: TypeAlias = ir.Value
+Type: TypeAlias = types.Type
 Intrinsic = tuple[object, Callable[..., Value]]
 intrinsic: Any = extending.intrinsic  # Its declared type does not allow for numba supplying the first argument.
-inlined = numba.njit(forceinline=True, error_model="numpy")  # For a part of a kernel, too small to be worth a call.
+inlined: Any = numba.njit(forceinline=True, error_model="numpy")  # For a part of a kernel too small to be worth a call.
 _LLVM_VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 
@@ -78,7 +80,7 @@ def shuffled(builder: Builder, left: Value, right: Value, lanes: Iterable[int]) 
     lanes = list(lanes)
     return builder.shuffle_vector(left, right, ir.VectorType(ir.IntType(32), len(lanes))(lanes))
 
-# %% ../../nbs/engines/vectors.ipynb #bbc74516
+# %% ../../nbs/engines/vectors.ipynb #47434579
 def _at_address(write: Callable[..., Value]) -> Callable[..., Value]:
     """Like `from_values`, with the first three arguments replaced by the address of `matrix[row, column]`."""
 
@@ -93,7 +95,7 @@ def _at_address(write: Callable[..., Value]) -> Callable[..., Value]:
 
 
 @intrinsic
-def load(_: object, matrix: types.Array, row: Type, column: Type) -> Intrinsic:
+def load(_: object, matrix: Any, row: Type, column: Type) -> Intrinsic:
     """`matrix[row, column : column + 16]`, as `float32` whatever the matrix holds."""
 
     def write(builder: Builder, address: Value) -> Value:
@@ -177,7 +179,7 @@ def total(_: object, values: Type) -> Intrinsic:
     """The sum of the sixteen."""
     return types.float32(_vector), from_values(lambda builder, values: _lanes(builder, _folded(builder, values, 1))[0])
 
-# %% ../../nbs/engines/vectors.ipynb #c709dcba
+# %% ../../nbs/engines/vectors.ipynb #775f8364
 @intrinsic
 def over_totals(_: object, numbers: Type, a: Type, b: Type, c: Type, d: Type) -> Intrinsic:
     """Four numbers divided by `total(a), total(b), total(c), total(d)`."""
@@ -188,8 +190,8 @@ def over_totals(_: object, numbers: Type, a: Type, b: Type, c: Type, d: Type) ->
         return builder.fadd(*(shuffled(builder, left, right, [place + step for place in places]) for step in (0, 2)))
 
     def write(builder: Builder, numbers: Value, a: Value, b: Value, c: Value, d: Value) -> Value:
-        pairs = (packed(builder, *pair, [0, LANES, 1, LANES + 1]) for pair in ((a, b), (c, d)))
-        totals = above = _folded(builder, packed(builder, *pairs, [0, 1, LANES, LANES + 1]), 4)
+        ab, cd = (packed(builder, left, right, [0, LANES, 1, LANES + 1]) for left, right in ((a, b), (c, d)))
+        totals = above = _folded(builder, packed(builder, ab, cd, [0, 1, LANES, LANES + 1]), 4)
         for lane in range(4):
             above = builder.insert_element(above, builder.extract_value(numbers, lane), ir.IntType(32)(lane))
         return cgutils.pack_array(builder, _lanes(builder, builder.fdiv(above, totals)))

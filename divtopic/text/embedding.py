@@ -65,7 +65,7 @@ class Embedder:
     def __reduce__(self) -> tuple[object, ...]:
         return Embedder, tuple(self.to_dict().values())  # A user's encoder may be large, or refuse to be pickled.
 
-# %% ../../nbs/text/embedding.ipynb #43d68ead
+# %% ../../nbs/text/embedding.ipynb #e99d37a9
 def _described(encoder: SentenceEncoder) -> Embedder:
     if encoder.is_default:  # Even as a copy in a folder.
         return Embedder(encoder.width, DEFAULT_NAME, DEFAULT_REVISION, encoder.digest, GIST_BUDGET, encoder)
@@ -73,7 +73,7 @@ def _described(encoder: SentenceEncoder) -> Embedder:
     return Embedder(encoder.width, name, encoder.revision or "", encoder.digest, OPENING_BUDGET, encoder)
 
 
-def _chosen(embeddings: Embeddings, learned: Embedder | None) -> Embedder:
+def _chosen(embeddings: object, learned: Embedder | None) -> Embedder:
     """The embedder to use. It has no encoder where the vectors are given, and no width until they are seen."""
     if embeddings is None or embeddings is False:
         embeddings = learned and (learned.encoder or learned.name or None)
@@ -82,7 +82,7 @@ def _chosen(embeddings: Embeddings, learned: Embedder | None) -> Embedder:
     if isinstance(embeddings, str | os.PathLike):
         embeddings = open_encoder(embeddings, learned.revision if learned and embeddings == learned.name else None)
     if not isinstance(embeddings, SentenceEncoder):
-        return Embedder(encoder=embeddings if hasattr(embeddings, "encode") else None)  # type: ignore[arg-type]
+        return Embedder(encoder=embeddings if hasattr(embeddings, "encode") else None)
     chosen = _described(embeddings)
     if learned and learned.digest and learned.digest != chosen.digest:
         raise InputError(
@@ -91,7 +91,7 @@ def _chosen(embeddings: Embeddings, learned: Embedder | None) -> Embedder:
         )
     return replace(chosen, budget=learned.budget) if learned and learned.budget else chosen
 
-# %% ../../nbs/text/embedding.ipynb #e51b785e
+# %% ../../nbs/text/embedding.ipynb #98de8262
 TEXTS_A_TASK = 16  # Enough to make a task's overhead vanish, and few enough that Ctrl-C is soon heard.
 TEXTS_A_BATCH = 1024  # Texts in hand at once.
 
@@ -100,7 +100,7 @@ def _unit_rows(values: object, n_rows: int, source: str) -> np.ndarray:
     try:
         vectors = np.asarray(values).astype(np.float32, casting="same_kind")
     except (TypeError, ValueError):
-        vectors = np.empty(0)
+        vectors = np.empty(0, np.float32)
     if vectors.ndim != 2 or len(vectors) != n_rows or vectors.shape[1] < 2:
         found = f"an array of shape {vectors.shape}" if vectors.size else f"a {type(values).__name__}"
         raise InputError(
@@ -164,7 +164,7 @@ def _language_notes(languages: Sequence[str], embedder: Embedder) -> list[str]:
         raise InputError(f"The text {problem} {remedy}")
     return [f"Some of the text {problem} Themes may follow language. {remedy}"]
 
-# %% ../../nbs/text/embedding.ipynb #15824fe4
+# %% ../../nbs/text/embedding.ipynb #0129ef76
 def embed(
     corpus: Corpus,  # The documents.
     embeddings: Embeddings,  # True, a model's name or folder, an object with `.encode`, or a row for each document.
@@ -189,7 +189,7 @@ def embed(
             "These themes were learned with vectors from your own folder, object or array. Pass embeddings= again: "
             "the same encoder, or its vectors for these documents."
         )
-    width = np.shape(corpus.take([0]).vectors)[1]
+    width = np.size(np.asarray(corpus.take([0]).vectors))
     if learned and width != learned.width:
         raise InputError(f"These themes were learned with vectors of {learned.width} numbers, but these have {width}.")
     return corpus, replace(embedder, width=width), notes

@@ -26,7 +26,7 @@ DEFAULT_DIGEST = "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bd
 TOKENIZER, POOLING = "tokenizer.json", "1_Pooling/config.json"
 WEIGHTS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")  # Fastest first.
 
-# %% ../../nbs/text/sentence_encoder.ipynb #351712a1
+# %% ../../nbs/text/sentence_encoder.ipynb #5b108c99
 def _weights_in(folder: Path) -> Path | None:
     return next((folder / name for name in WEIGHTS if (folder / name).is_file()), None)
 
@@ -48,12 +48,12 @@ def _download(name: str, revision: str | None) -> Path:
     except Exception as error:  # The hub's client passes on the errors of whichever HTTP library it uses.
         raise InputError(
             f"{name!r} is not a folder here, and could not be downloaded from huggingface.co ({type(error).__name__}). "
-            f"Check the name. To work offline, copy the model's {TOKENIZER} and {WEIGHTS[0]} into a folder, and pass "
-            'embeddings="that/folder" (--embeddings that/folder).'
+            f"Check the name, and that the model comes in the ONNX format. To work offline, copy its {TOKENIZER} and "
+            f'{WEIGHTS[0]} into a folder, and pass embeddings="that/folder" (--embeddings that/folder).'
         ) from error
     return folder
 
-# %% ../../nbs/text/sentence_encoder.ipynb #60aaff54
+# %% ../../nbs/text/sentence_encoder.ipynb #46ff3e88
 GIST_BUDGET = 64  # Tokens. Doubling it doubles the time; the experiments' encoder page shows what that would gain.
 OPENING_BUDGET = 256  # Tokens. Sentence encoders are seldom trained on more.
 
@@ -64,7 +64,7 @@ def _tokenizer(file: Path) -> Callable[[str], list[int]]:
     tokenizer = require("tokenizers", "embeddings", "embeddings=").Tokenizer.from_str(json.dumps(settings))
     if hasattr(tokenizer, "compile"):  # A step that tokenizers 1 needs, and tokenizers 0 lacks.
         tokenizer = tokenizer.compile()
-    return lambda text: tokenizer.encode(text).ids
+    return lambda text: tokenizer.encode(text.encode(errors="ignore").decode()).ids  # It refuses half an emoji.
 
 
 def _network(weights: Path, first_token: bool) -> Callable[[list[int]], np.ndarray]:
