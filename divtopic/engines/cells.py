@@ -13,7 +13,7 @@ import scipy.sparse as sp
 from ..base.runtime import Threads, even_spans, kernel
 from .vectors import LANES, Vector, inlined, load, padded, padded_empty, repeat, store
 
-# %% ../../nbs/engines/cells.ipynb #0f7e8691
+# %% ../../nbs/engines/cells.ipynb #1ddb983b
 GROUP = 4
 Sparse = tuple[np.ndarray, np.ndarray, np.ndarray]  # Where each row starts, and each cell's partner and value.
 
@@ -26,18 +26,20 @@ def _padded_offsets(lengths: np.ndarray) -> np.ndarray:
 def _pad(given: Sparse, cells: Sparse) -> None:
     (old_offsets, old_partners, old_values), (offsets, partners, values) = given, cells
     for row in range(len(offsets) - 1):
-        first, last = np.uint64(old_offsets[row]), np.uint64(old_offsets[row + 1] - 1)
-        for place, cell in enumerate(range(np.uint64(offsets[row]), np.uint64(offsets[row + 1]))):
-            source = first + np.uint64(place)
-            partners[cell] = old_partners[min(source, last)]
-            values[cell] = old_values[source] if source <= last else 0
+        source, first = np.uint64(old_offsets[row]), np.uint64(offsets[row])
+        length = np.uint64(old_offsets[row + 1]) - source
+        for place in range(length):
+            partners[first + place], values[first + place] = old_partners[source + place], old_values[source + place]
+        for cell in range(first + length, np.uint64(offsets[row + 1])):
+            partners[cell], values[cell] = partners[cell - np.uint64(1)], 0
 
 
 def as_cells(matrix: sp.csr_matrix) -> Sparse:
     """The rows of `matrix`, padded. One more value, a zero, follows the last row."""
     types = (matrix.indptr, np.int64), (matrix.indices, np.int32), (matrix.data, np.float32)
     offsets = _padded_offsets(np.diff(matrix.indptr))
-    cells = offsets, np.empty(offsets[-1], np.uint32), np.zeros(offsets[-1] + 1, np.float32)
+    cells = offsets, np.empty(offsets[-1], np.uint32), np.empty(offsets[-1] + 1, np.float32)
+    cells[2][-1] = 0
     _pad(tuple(np.require(part, dtype, ["C", "W"]) for part, dtype in types), cells)
     return cells
 
