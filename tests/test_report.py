@@ -8,8 +8,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 import divtopic
-from divtopic import InputError
+from divtopic import InputError, plots
 from divtopic.views import report
+from divtopic.views.canvas import picture
 from divtopic.views.report import report_html
 from divtopic.views.report_page import SCRIPT
 
@@ -157,3 +158,16 @@ def test_a_file_without_ids_is_quoted_by_row_and_unclear_dates_are_queried(table
     assert "in.csv" not in report_html(summary, quotes=False)
     with pytest.raises(InputError, match="dayfirst"):
         summary.shares_by("sent")
+
+
+def test_a_code_that_matches_nothing_is_shown_at_zero(table):
+    summary = divtopic.summarize(table, 3, text="text", codebook={"Sea": ["navy", "ships"], "Space": ["rocket"]})
+    page = BeautifulSoup(report_html(summary), "html.parser")
+    assert page.select_one("#topic-1 .size").text.split() == ["0%", "0", "documents"]
+    assert summary.notes[0] in page.text and summary.notes[0] in " ".join(repr(summary).split())
+    assert summary.effects("site").iloc[1][["estimate", "p"]].tolist() == [0, 1]
+    assert summary.mean_of("stars")["documents"][1] == 0 and "Space" in summary._repr_html_()
+    for plot in (plots.topic_shares, plots.topic_network, plots.document_map, plots.coverage_and_coherence):
+        assert picture(plot, summary, dpi=20)
+    assert picture(plots.topics_over_time, summary, "sent", dpi=20) and picture(plots.topic_words, summary, 1, dpi=20)
+    assert len(summary.to_pyldavis(lambda_step=0.5).topic_order) >= 2

@@ -44,7 +44,7 @@ def _group_contrasts(values: pd.Series) -> tuple[np.ndarray, list[Contrast]]:
         contrasts.append(Contrast(names[group], weights, inside, ~inside, names[group], names[0] if pair else ""))
     return members, contrasts
 
-# %% ../../nbs/analysis/effects.ipynb #9bdb87e3
+# %% ../../nbs/analysis/effects.ipynb #002c0ba9
 _DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 365.25 / 12, "quarter": 365.25 / 4, "year": 365.25}
 
 
@@ -61,7 +61,7 @@ def _span(values: pd.Series, period: str) -> str:
     if values.dtype.kind == "M":
         form = {"hour": "%d %b %H:00", "day": "%d %b %Y", "week": "%d %b %Y", "year": "%Y"}.get(period, "%b %Y")
         ends = ends[0].strftime(form), ends[1].strftime(form)
-    return " to ".join(dict.fromkeys(map(name_of, ends)))
+    return ("–" if period and values.dtype.kind != "M" else " to ").join(dict.fromkeys(map(name_of, ends)))
 
 
 def _slope_contrast(values: pd.Series, name: str) -> tuple[np.ndarray, list[Contrast]]:

@@ -92,7 +92,7 @@ def sections(summary: Summary, columns: Sequence[pd.Series]) -> tuple[list[Secti
         made.append(Section(tests.name, found, own, marks, tests.notes, lines, _bars(found) if timed else ""))
     return made, real
 
-# %% ../../nbs/views/breakdowns.ipynb #cded225a
+# %% ../../nbs/views/breakdowns.ipynb #62a14246
 TABLES = """
 {% macro theme(topic) %}
 {% if topic < summary.k %}{{ chip(topic) }} <bdi>{{ shorten(labels[topic], 60) }}</bdi>{% else %}No theme{% endif %}
@@ -101,7 +101,7 @@ TABLES = """
 {% macro finding_list(findings, linked=false) %}
 <ul class="dt-findings">{% for one in findings %}<li>{{ chip(one.topic) }}<span>
 {% if linked %}<a href="#topic-{{ one.topic }}">{% endif %}<b><bdi>{{ shorten(labels[one.topic], 80) }}</bdi></b>
-{%- if linked %}</a>{% endif %} {{ one.claim }}: {{ one.figures }}.</span></li>{% endfor %}</ul>
+{%- if linked %}</a>{% endif %} {{ one.claim }}.</span></li>{% endfor %}</ul>
 {% endmacro %}
 
 {% macro tables(section) %}{% set found = section.found %}{% set peak = found.shares.max() * 1.2 %}

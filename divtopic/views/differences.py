@@ -108,25 +108,24 @@ def effects_table(summary: Summary, column: Column, controls: Column | None, clu
     table._unit = f"Points of share, {versus}"
     return table
 
-# %% ../../nbs/views/differences.ipynb #aea4c839
+# %% ../../nbs/views/differences.ipynb #17d46a18
 _WORTH_SAYING = 0.01
 
 
 class Finding(NamedTuple):
-    """A real difference. Its sentence is the topic's label, then `claim`, then `figures`."""
+    """A real difference. Its sentence is the topic's label, and then `claim`."""
 
     topic: int
     column: str
     claim: str
-    figures: str
     gap: float  # Between the two shares.
 
 
 def _figures(found: Comparison, term: str, share: float, baseline: float) -> str:
     here, there = found.sides[term]
     if found.slope:
-        return f"from {percent(baseline)} ({there}) to {percent(share)} ({here})"
-    return f"{percent(share)} against {percent(baseline)}"
+        return f"{'' if found.period else ':'} from {percent(baseline)} ({there}) to {percent(share)} ({here})"
+    return f": {percent(share)} against {percent(baseline)}"
 
 
 def findings(compared: Sequence[Comparison]) -> tuple[list[Finding], pd.DataFrame]:
@@ -139,6 +138,6 @@ def findings(compared: Sequence[Comparison]) -> tuple[list[Finding], pd.DataFram
     by_name, said = {found.name: found for found in compared}, []
     for row in best.sort_values("gap", ascending=False).to_dict("records"):
         found, term = by_name[row["column"]], row["term"]
-        words = _claim(found, term, row["estimate"]), _figures(found, term, row["share"], row["baseline"])
-        said.append(Finding(row["topic"], found.name, *words, row["gap"]))
+        claim = _claim(found, term, row["estimate"]) + _figures(found, term, row["share"], row["baseline"])
+        said.append(Finding(row["topic"], found.name, claim, row["gap"]))
     return said, real

@@ -39,7 +39,7 @@ _OPENING = """<!doctype html>
 least a point wide.</p>{% endif %}
 """
 
-# %% ../../nbs/views/report_page.ipynb #521f23a7
+# %% ../../nbs/views/report_page.ipynb #489a3cf1
 _DOCUMENTS = """
 {% macro pieces(line) %}
 {% for text, topic in line %}{% if topic is none %}{{ text }}{% else %}<mark>{{ text }}</mark>{% endif %}{% endfor %}
@@ -60,7 +60,7 @@ _DOCUMENTS = """
 
 {% macro inside(theme) %}{% set topic = theme.topic %}
 <p class="words">{% for word in words[topic] %}<bdi>{{ word }}</bdi> {% endfor %}</p>
-{% for one in findings if one.topic == topic %}<p>It {{ one.claim }}: {{ one.figures }}.</p>{% endfor %}
+{% for one in findings if one.topic == topic %}<p>It {{ one.claim }}.</p>{% endfor %}
 {% for remark in theme.remarks %}<p>{{ remark }}</p>{% endfor %}
 {% if theme.parts[1:] %}<h4>Finer themes inside it</h4>{% for words, share in theme.parts %}
 <div class="part"><span dir="auto">{{ words }}</span> <b>{{ percent(share) }}</b></div>{% endfor %}{% endif %}

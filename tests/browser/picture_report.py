@@ -6,6 +6,7 @@ import divtopic
 
 PICTURE = Path(__file__).parents[2] / "nbs" / "views" / "report.png"
 NAMES = {"treaty": "Diplomacy", "treasury": "Money", "jobs": "Work and families", "navy": "The armed forces"}
+NAMES |= {"peace": "America in the world", "program": "Federal programmes", "constitution": "The Constitution"}
 
 
 def test_take_the_picture(page, tmp_path):
