@@ -171,3 +171,9 @@ def test_a_code_that_matches_nothing_is_shown_at_zero(table):
         assert picture(plot, summary, dpi=20)
     assert picture(plots.topics_over_time, summary, "sent", dpi=20) and picture(plots.topic_words, summary, 1, dpi=20)
     assert len(summary.to_pyldavis(lambda_step=0.5).topic_order) >= 2
+
+
+def test_documents_outside_a_codebook_are_called_that(table):
+    summary = divtopic.summarize(table, 2, text="text", codebook={"Sea": ["navy", "ships"], "Money": ["taxes"]})
+    for view in (" ".join(repr(summary).split()), report_html(summary, quotes=False, by=[])):
+        assert "outside the codebook" in view and "dropped" not in view

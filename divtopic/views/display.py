@@ -67,7 +67,7 @@ def wrap(text: object, width: int) -> list[str]:
         rest = rest[end:].lstrip()
     return lines
 
-# %% ../../nbs/views/display.ipynb #614dba6a
+# %% ../../nbs/views/display.ipynb #14cf09ba
 def counted(n: int, thing: str) -> str:
     """A number and its noun: "1 topic", "1,200 topics"."""
     return f"{n:,} {thing}{'' if n == 1 else 's'}"
@@ -104,7 +104,7 @@ def why_unplaced(summary: Summary) -> str:
     reasons = {
         "with no usable words": empty,
         "unlike any theme": misfits,
-        "in dropped topics": unplaced & ~empty & ~misfits,
+        "outside the codebook" if summary.learned.edits.pinned else "in dropped topics": unplaced & ~empty & ~misfits,
     }
     return ", ".join(f"{rows.sum():,} {reason}" for reason, rows in reasons.items() if rows.any())
 

@@ -206,13 +206,14 @@ def _tree(summary: Summary) -> dict[str, str]:
     files = {name: picture(absorption_tree, summary, width=inches, svg=True) for name, inches in widths.items()}
     return {name: "data:image/svg+xml;base64," + b64encode(file).decode() for name, file in files.items()}
 
-# %% ../../nbs/views/report.ipynb #50690ef5
+# %% ../../nbs/views/report.ipynb #5695d787
 def _facts(summary: Summary) -> dict[str, str]:
-    fitted = len(summary.components)
+    fitted, codes = len(summary.components), len(summary.learned.edits.pinned)
     edits = {
         f"{counted(fitted, 'fitted theme')} regrouped into {summary.k}": summary.k != fitted,
-        "themes dropped": bool(summary.learned.edits.drops),
-        "themes named": any(summary.names),
+        f"{counted(codes, 'theme')} taken from a codebook": bool(codes),
+        "other themes set aside" if codes else "themes dropped": bool(summary.learned.edits.drops),
+        "themes named": any(summary.names[codes:]),
     }
     documents = f"{len(summary.ids):,}, of which {(summary.lengths == 0).sum():,} had no usable words"
     if summary.corpus is not None:
