@@ -20,6 +20,9 @@ import scipy.sparse as sp
 from .runtime import Threads, even_spans
 from .shards import LocalShards, stacked
 
+# %% ../../nbs/base/blocks.ipynb #e3b27566
+_unset = partial(np.empty, 0)  # Stands for an array that was not given.
+
 # %% ../../nbs/base/blocks.ipynb #2fb8eb0f
 class TextsByRow(Protocol):
     def __getitem__(self, row: int, /) -> str: ...
@@ -52,10 +55,7 @@ class TextView(Sequence[str]):
     def __reduce__(self) -> tuple[type, tuple[list[str]]]:
         return list, (list(self),)  # Only these rows travel to another process.
 
-# %% ../../nbs/base/blocks.ipynb #0e81d764
-_unset = partial(np.empty, 0)
-
-
+# %% ../../nbs/base/blocks.ipynb #544fb4ef
 @dataclass(eq=False, repr=False)
 class Block:
     """A run of documents, or of passages. Every array has an entry for each row."""

@@ -186,8 +186,22 @@ def _stay(token: str, key: str) -> None:
         store.clear()
     keep_freed_memory(bool(stores_of(worker)))
 
-# %% ../../nbs/cluster/pool.ipynb #0c102a82
+# %% ../../nbs/cluster/pool.ipynb #2e4c9fd5
 START_SECONDS = 120  # Long enough for a cloud machine to start.
+
+
+def _sender(client: "Client") -> Callable[..., Awaitable[dict[str, Parcel]]]:
+    """Going round the scheduler halves the copying, but needs a route to the workers."""
+    direct = client.direct_to_workers or isinstance(client.cluster, dask().LocalCluster)
+    return partial(_send_directly if direct else _send_by_scheduler, client)
+
+
+def _watching(action: Callable[..., Result], *arguments: object, **options: object) -> Result:
+    """Do `action`, with Dask's several ways of saying that a worker has gone turned into one."""
+    try:
+        return action(*arguments, **options)
+    except (futures.CancelledError, OSError, dask().KilledWorker) as error:
+        raise WorkerLost(str(error)) from error
 
 
 def running_workers(client: "Client") -> list[str]:
@@ -204,23 +218,19 @@ def running_workers(client: "Client") -> list[str]:
             ) from error
     return sorted(client.nthreads())
 
-# %% ../../nbs/cluster/pool.ipynb #b26ea57a
+# %% ../../nbs/cluster/pool.ipynb #61e4a46c
 class WorkerPool:
     """The workers that a client has now, each with a store."""
 
     def __init__(self, client: "Client") -> None:
         self.client, self.workers, self.token = client, running_workers(client), uuid.uuid4().hex
-        self.unwanted: list[str] = []
-        self._staying: list[Future] = []
+        self.unwanted, self._staying = list[str](), list["Future"]()
         for address in self.workers:
-            version = self.watching(client.run, _open_store, self.token, workers=[address])[address]
+            version = _watching(client.run, _open_store, self.token, workers=[address])[address]
             key = f"divtopic-stay-{uuid.uuid4().hex}"
             self._staying.append(client.submit(_stay, self.token, key, key=key, workers=[address]))
             if version != divtopic.__version__:
                 raise InputError(f"A worker has divtopic {version}. Install {divtopic.__version__} there too.")
-        # Going round the scheduler halves the copying, but needs a route to the workers.
-        direct = client.direct_to_workers or isinstance(client.cluster, dask().LocalCluster)
-        self._send = partial(_send_directly if direct else _send_by_scheduler, client)
 
     def ask(
         self,
@@ -232,21 +242,21 @@ class WorkerPool:
         """Run `function(store, threads, own[address], *shared)` at each address in `own`, and merge the answers."""
         unwanted = [self.unwanted.pop() for _ in self.unwanted[:]] if len(own) == len(self.workers) else []
         call = Call(self.token, Parcel((function, shared)), Parcel(merge), unwanted)
-        asking = pass_on(self._send, call, [(address, Parcel(value)) for address, value in own.items()])
+        asking = pass_on(_sender(self.client), call, [(address, Parcel(value)) for address, value in own.items()])
         answers = _started(asking, self.client)
         try:
             while not futures.wait([answers], 4 * LOOK_SECONDS).done:
                 self.check()
         finally:
             answers.cancel()
-        return merged(call, self.watching(answers.result))
+        return merged(call, _watching(answers.result))
 
     def result(self, task: "Future[Result]") -> Result:
         """The result of an ordinary Dask task, which would wait for ever if its worker had gone."""
         while True:
             with suppress(TimeoutError):
                 task.exception(4 * LOOK_SECONDS)  # Waits, and fetches nothing.
-                return self.watching(task.result)
+                return _watching(task.result)
             self.check()
 
     def close(self) -> None:
@@ -255,12 +265,5 @@ class WorkerPool:
 
     def check(self) -> None:
         """Raise `WorkerLost` if a worker has left."""
-        if gone := set(self.workers) - set(self.watching(self.client.nthreads)):
+        if gone := set(self.workers) - set(_watching(self.client.nthreads)):
             raise WorkerLost(f"{min(gone)} left")
-
-    def watching(self, action: Callable[..., Result], *arguments: object, **options: object) -> Result:
-        """Do `action`, with Dask's several ways of saying that a worker has gone turned into one."""
-        try:
-            return action(*arguments, **options)
-        except (futures.CancelledError, OSError, dask().KilledWorker) as error:
-            raise WorkerLost(str(error)) from error

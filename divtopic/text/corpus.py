@@ -40,7 +40,7 @@ from .store import TextStore
 if TYPE_CHECKING:
     import pandas as pd
 
-# %% ../../nbs/text/corpus.ipynb #02d57e91
+# %% ../../nbs/text/corpus.ipynb #18276347
 class _Labelled:
     lengths: np.ndarray  # How many counted tokens each document has.
     empty: np.ndarray  # Which documents have no words left.
@@ -77,14 +77,6 @@ class _Labelled:
 
     def __len__(self) -> int:
         return self.shape[0]
-
-    def __repr__(self) -> str:
-        return f"Corpus({len(self):,} documents, {len(self.vocabulary):,} words)"
-
-    @property
-    def vocabulary(self) -> list[str]:
-        """The word or phrase of each column."""
-        return self.encoder.vocabulary
 
     @cached_property
     def ids(self) -> list[Hashable]:
@@ -247,12 +239,17 @@ class _WithMakers(_WithWork):
             ids, metadata = _labels_by(table.index, ids, metadata)
         return cls(counts, Encoder(checked_vocabulary(vocabulary, counts.shape[1])), ids, metadata)
 
-# %% ../../nbs/text/corpus.ipynb #d53a4053
+# %% ../../nbs/text/corpus.ipynb #e711998e
 class Corpus(_WithMakers):
-    """Word counts, ids and metadata, with one row for each input document.
+    """Counts, ids and columns, a row for each document. `from_texts`, `from_counts` and `read_corpus` make one."""
 
-    Make one with `Corpus.from_texts`, `Corpus.from_counts` or `read_corpus`.
-    """
+    def __repr__(self) -> str:
+        return f"Corpus({len(self):,} documents, {len(self.vocabulary):,} words)"
+
+    @property
+    def vocabulary(self) -> list[str]:
+        """The word or phrase of each column."""
+        return self.encoder.vocabulary
 
     @classmethod
     def of(cls, documents: object) -> "Corpus":
@@ -270,13 +267,7 @@ class Corpus(_WithMakers):
         if (wanted := np.asarray(rows if isinstance(rows, Sized) else list(rows))).dtype == bool:
             check_one_each(wanted, "entries in the mask", len(self))
         numbers = np.flatnonzero(wanted) if wanted.dtype == bool else self._numbers(wanted)
-        block, repeated = recounted_copies(self.rows.take(numbers))
-        labels = partial(_some_ids, self, numbers), partial(_some_metadata, self, numbers)
-        corpus = Corpus(block, self.encoder, *labels, repeated=repeated, languages=self.report.languages)
-        corpus.index = None if self.index is None else self.index[numbers]
-        if self.report.rows is not None:
-            corpus.report = replace(corpus.report, rows=[self.report.rows[row] for row in numbers.tolist()])
-        return corpus
+        return _taken(self, numbers)
 
     def over(
         self,
@@ -292,7 +283,16 @@ class Corpus(_WithMakers):
         corpus.report, corpus.index = replace(self.report, **counted), self.index
         return corpus
 
-# %% ../../nbs/text/corpus.ipynb #69f2ed26
+# %% ../../nbs/text/corpus.ipynb #e59c8aae
+def _taken(whole: Corpus, rows: np.ndarray) -> Corpus:
+    block, repeated = recounted_copies(whole.rows.take(rows))
+    labels = partial(_some_ids, whole, rows), partial(_some_metadata, whole, rows)
+    in_file = None if whole.report.rows is None else [whole.report.rows[row] for row in rows.tolist()]
+    part = Corpus(block, whole.encoder, *labels, repeated=repeated, languages=whole.report.languages, rows=in_file)
+    part.index = None if whole.index is None else whole.index[rows]
+    return part
+
+
 def _some_ids(corpus: Corpus, rows: np.ndarray) -> list[object]:
     return [corpus.ids[row] for row in rows]
 

@@ -24,7 +24,7 @@ from .counting import count_texts, find_copies, is_numbered
 from .encoder import Encoder
 from .settings import Settings
 
-# %% ../../nbs/text/rows.ipynb #5c04d786
+# %% ../../nbs/text/rows.ipynb #831e5757
 class Tallies(NamedTuple):
     """Three numbers for each document, which are small enough to keep at hand."""
 
@@ -35,7 +35,7 @@ class Tallies(NamedTuple):
 
 VectorSource = np.ndarray | Callable[..., np.ndarray]
 
-
+# %% ../../nbs/text/rows.ipynb #e07a634b
 class Rows(ABC):
     """The counts, vectors, passages and texts of a corpus."""
 
