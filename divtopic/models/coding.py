@@ -13,10 +13,10 @@ from .features import unit
 from .grouping import Groups, indicator, refined
 from .space import Space
 
-# %% ../../nbs/models/coding.ipynb #c7d7cc90
+# %% ../../nbs/models/coding.ipynb #2771eafb
 VERY_LOW = 0.1
 # At each likeness, the relative cover that is too low. Without an encoder, being unlike a code's few words proves less.
-LIKENESS, WITH_VECTORS, WORDS_ALONE = (0.1, 0.3, 0.6), (0.7, 0.35, 0.1), (0.35, 0.35, 0.1)
+LIKENESS, WITH_VECTORS, WORDS_ALONE = (0.1, 0.3, 0.6), (0.5, 0.35, 0.1), (0.35, 0.35, 0.1)
 
 
 def outside_groups(space: Space, memberships: np.ndarray, hints: np.ndarray, fewest: int) -> np.ndarray:

@@ -30,7 +30,7 @@ def presence(counts: sp.csr_matrix) -> sp.csr_matrix:
     """1 wherever a row holds a word."""
     return sp.csr_matrix((np.ones(counts.nnz, np.float32), counts.indices, counts.indptr), counts.shape)
 
-# %% ../../nbs/models/fine_themes.ipynb #1ae80212
+# %% ../../nbs/models/fine_themes.ipynb #a129b4db
 @dataclass(frozen=True, eq=False)
 class FineThemes:
     """The parts of each fitted topic."""
@@ -55,8 +55,9 @@ class FineThemes:
 
     @cached_property
     def _word_scores(self) -> np.ndarray:
-        of_word = (self.counts.T + 1e-30) / (_family_totals(self.counts.T, self.family) + 1e-30)
-        return np.log(of_word / (self.priors + 1e-30), dtype=np.float32, order="C") * (self.priors > 0)
+        totals = np.array([self.counts[self.family == topic].sum(axis=0) for topic in range(self.family.max() + 1)])
+        lifts = (self.counts + 1e-30) / (totals[self.family] * self.priors.astype(np.float32)[:, None] + 1e-30)
+        return np.ascontiguousarray(np.log(lifts).T)
 
     def of(self, topic: int) -> Group:
         """The themes of a fitted topic."""
@@ -81,16 +82,15 @@ class FineThemes:
         weights = np.exp(np.maximum(scores, -30)) * (self.priors > 0)  # Smaller numbers are slow to compute with.
         return weights / _family_totals(weights, self.family) * mixes.take(self.family, axis=1)
 
-# %% ../../nbs/models/fine_themes.ipynb #58734b1b
+# %% ../../nbs/models/fine_themes.ipynb #705a5947
 IMAGINARY_DOCUMENTS = 2.0
 
 
 def fine_counts(holders: np.ndarray, sizes: np.ndarray, family: np.ndarray, topic_counts: np.ndarray) -> np.ndarray:
     """Share out each topic's word counts among its themes. `holders` is words by themes."""
     smoothed = holders + (IMAGINARY_DOCUMENTS * sizes / _family_totals(sizes, family)).astype(np.float32)
-    return np.multiply(
-        (smoothed / _family_totals(smoothed, family)).T, topic_counts[family], dtype=np.float32, order="C"
-    )
+    totals = smoothed @ np.equal.outer(family, family).astype(np.float32)
+    return np.multiply((smoothed / totals).T, topic_counts[family], dtype=np.float32, order="C")
 
 
 def fine_themes_from(shares: np.ndarray, family: np.ndarray, topic_word: np.ndarray, rows: Block) -> FineThemes:
