@@ -1,7 +1,9 @@
 """What is prose and what is furniture; a word's forms; languages; passages; what a saved encoder knows."""
 
 import json
+import re
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +15,7 @@ from divtopic import Corpus, InputError
 from divtopic.text import chunks, counting
 from divtopic.text.cleaning import clean
 from divtopic.text.encoder import Encoder
+from divtopic.text.furniture import MAIL
 from divtopic.text.languages import language_of
 from divtopic.text.stop_words import stop_list
 from divtopic.text.tokens import sentences, tokenize
@@ -73,6 +76,11 @@ def reloaded(encoder):
         "High prices, rude staff",
         "Hello is all they say",
         "Best\nprice in town",
+        "Too slow.\nFree Parking",
+        "We need:\n- Free Parking",
+        "Worst part? - Parking",
+        "Parking: dreadful\nFood: fine\nStaff: kind",
+        "Parking: dreadful\nParking: dear",
         "Thanks to Maria for the refund",
         "From: London\nTo: Paris\nwas late",
         "Date: today\nThe manager wrote:\nno refunds",
@@ -96,6 +104,10 @@ def test_cleaning_takes_no_prose(text):
         ("Dear Mr. O'Brien,\nrefund\nYours sincerely,\n\nÉmile de Wit\nAcme Ltd | +44 (0)20 7946\n", "refund"),
         ("Ann Lee,\n\nrefund\n\nBo Li", "refund"),
         ("Hi Ann,\nrefund\n-Bo", "refund"),
+        ("Hello team,\nrefund.\nBo Li", "refund"),
+        ("refund! — Bo Li", "refund"),
+        ("refund\n    Thanks,\n    Bo Li", "refund"),
+        ("Agent: tea?\nBo Li: yes\nplease\n[00:12] Agent: milk: cold\nSpeaker 2: no", "tea yes please milk cold no"),
         ("Hi Ann,\n\nrefund\n\nThanks,\nBo Li\nAcme Ltd", "refund"),
         ("Hi Ann, refund please. Thanks, Bo Li", "refund please"),
         ("hi ann,\r\nrefund\r\nBest Regards\r\nBo\r\n\r\nSent from my iPhone", "refund"),
@@ -149,7 +161,7 @@ def test_cleaning_keeps_places_and_stays_within_a_text(texts):
 
 
 @pytest.mark.parametrize(
-    "unit", ["a.", "a@b", "x.com", "\nFrom: a", "\nTo: a", "\nThanks\n", "-", "$", "\nOn 1", "é@", "\\n"]
+    "unit", ["a.", "a@b", "x.com", "\nFrom: a", "\nTo: a", "\nThanks\n", "-", "$", "\nOn 1", "é@", "\\n", "\nA: b"]
 )
 def test_repeated_signs_take_linear_time(unit):
     """At this size a rule that took quadratic time would not finish."""
@@ -163,6 +175,22 @@ def test_a_stock_phrase_goes(frame, share):
     stock = np.random.default_rng(0).random(150) < share
     texts = [frame.format(text) if has else text for text, has in zip(answers(), stock, strict=True)]
     assert vocabulary(texts) == KNOWN
+
+
+def test_mail_rules_at_their_signs_match_a_plain_search():
+    mails = ["Hi Bo,\ntea\nThanks,\nAnn", "x\nDate: 1\nTo: Bo\nSubject: tea\nmilk", "On 4 May, Bo\nwrote:\n> tea"]
+    texts = ["\n\n".join(three) for three in product([*mails, "> -- \n> Bo Li", "milk"], repeat=3)]
+    for text, cleaned in zip(texts, clean(texts, Counter()), strict=True):
+        plain = f"\n{text}\n".encode()
+        for rule in MAIL:
+            if re.fullmatch(rule.only_if.encode() or b"(?s).*", plain):
+                plain = re.sub(rule.pattern.encode(), rule.replacement, plain)
+        assert cleaned == plain.decode()[1:-1]
+
+
+def test_the_words_of_a_tokenizer_are_not_taken_for_furniture():
+    texts = [f"RT @bo MS charged charges the {text}" if i % 2 else text for i, text in enumerate(answers())]
+    assert vocabulary(texts, tokenizer=str.split, phrases=False) == KNOWN | {"RT", "@bo", "MS", "charged", "charges"}
 
 
 def test_an_opening_that_is_the_subject_stays():

@@ -5,11 +5,12 @@
 # %% auto #0
 __all__ = ['MARGIN', 'RULES', 'LONGEST_FORMULA', 'SHORTEST_ENCODED', 'ENCODED_CHANGES', 'page_of', 'clean_page', 'clean']
 
-# %% ../../nbs/text/cleaning.ipynb #44e857e5
+# %% ../../nbs/text/cleaning.ipynb #6acf9854
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import repeat
 from string import ascii_letters
 
 import numpy as np
@@ -28,34 +29,39 @@ def page_of(texts: Texts) -> Texts:
     page = gathered(texts.data, np.append(0, texts.offsets[:-1]), texts.offsets, MARGIN, ord("\n"), SPARE)
     return Texts(page.data, page.offsets[1:])
 
-# %% ../../nbs/text/cleaning.ipynb #5fc53493
-_ANCHOR = 12  # A row of `signs` has that byte at this place, zeros around the sign, and the rule's bit at the end.
+# %% ../../nbs/text/cleaning.ipynb #163b75a2
+_ANCHOR = 12  # A row of `signs` has that byte at this place, and zeros around the sign.
 
 
 @kernel
 def _find_signs(
-    page: np.ndarray, starts: np.ndarray, ends: np.ndarray, tables: np.ndarray, signs: np.ndarray, out: np.ndarray
-) -> None:
-    for text in range(len(out)):
-        found = np.uint32(0)
-        for block in range(starts[text] - 1, ends[text], BLOCK):
+    page: np.ndarray, offsets: np.ndarray, texts: np.ndarray, tables: np.ndarray, signs: np.ndarray, out: np.ndarray
+) -> int:
+    n = 0
+    for text in texts:
+        found, end = np.uint32(0), offsets[text + 1] - (MARGIN - 1)
+        for block in range(offsets[text] - 1, end, BLOCK):
             plain = between(page, block, 65, 90) | between(page, block, 97, 122) | between(page, block, 128, 255)
             others = ~(plain | between(page, block, 32, 32) | between(page, block, 0, 0))
             while others:
                 i, others = block + lowest_bit(others), others & (others - np.uint64(1))
                 byte, after = page[np.uint64(i)], page[np.uint64(i + 1)]
-                if i < ends[text] and tables[0, byte, page[np.uint64(i - 1)]] & tables[1, byte, after] & ~found:
-                    for sign in range(tables[2, byte, after], tables[3, byte, after]):
+                rules = tables[0, byte, page[np.uint64(i - 1)]] & tables[1, byte, after] & ~found
+                if i < end and rules & tables[2, byte, page[np.uint64(i + 2)]]:
+                    for sign in range(tables[3, byte, after], tables[4, byte, after]):
                         left, right = _ANCHOR, _ANCHOR
                         while signs[sign, right] and signs[sign, right] == page[i + right - _ANCHOR]:
                             right += 1
                         while signs[sign, left] and signs[sign, left] == page[i + left - _ANCHOR]:
                             left -= 1
                         if not (signs[sign, left] or signs[sign, right]):
-                            found = np.uint32(found | 1 << signs[sign, -1])
-        out[text] = found
+                            out[n, 0], out[n, 1], out[n, 2], n = signs[sign, -1], text, i, n + 1
+                            found = np.uint32(found | signs[sign, -2] << signs[sign, -1])
+                            if n == len(out):
+                                return -1
+    return n
 
-# %% ../../nbs/text/cleaning.ipynb #a736b212
+# %% ../../nbs/text/cleaning.ipynb #057a87ba
 # Formulas and addresses are left to kernels, so they have no pattern.
 _ENDINGS = "com org edu gov info io co ly gl me be uk de fr nl es ru au ca eu ai tv ch jp cn br"
 _FORMULAS = Rule("LaTeX", ["$"], "")
@@ -64,29 +70,34 @@ RULES = [_FORMULAS, *ESCAPES, *BACKSLASHES, *MARKUP, _LINKS, *BROKEN_WORDS, *MAI
 
 
 def _sign_row(sign: str, bit: int) -> bytes:
+    """A row ends with whether one sign in a text is enough, and the rule's bit."""
     letters = len(sign) - len(sign.lstrip(ascii_letters + " \x90\xa0\xad"))
-    return (BLANK * (_ANCHOR - letters) + sign).encode("latin-1").ljust(31, b"\0") + bytes([bit])
+    return (BLANK * (_ANCHOR - letters) + sign).encode("latin-1").ljust(30, b"\0") + bytes([not RULES[bit].lines, bit])
 
 
 @cache
 def _sign_tables() -> tuple[np.ndarray, np.ndarray]:
-    """The two tables, with two more for the first sign to compare and the end of those; and the signs."""
+    """The three tables, with two more for the first sign to compare and the end of those; and the signs."""
     rows = [_sign_row(sign, bit) for bit, rule in enumerate(RULES) for sign in rule.signs]
     rows.sort(key=lambda row: row[_ANCHOR:])
-    tables = np.zeros((4, 128, 256), np.uint32)
+    tables = np.zeros((5, 128, 256), np.uint32)
     for number, row in enumerate(rows):
-        before, byte, after = (one or slice(None) for one in row[_ANCHOR - 1 : _ANCHOR + 2])
-        tables[0, byte, before] |= 1 << row[-1]
-        tables[1, byte, after] |= 1 << row[-1]
-        tables[3, byte, after] = number + 1
+        before, byte, after, later = (one or slice(None) for one in row[_ANCHOR - 1 : _ANCHOR + 3])
+        for table, neighbour in enumerate([before, after, later]):
+            tables[table, byte, neighbour] |= 1 << row[-1]
+        tables[4, byte, after] = number + 1
     for number, row in reversed(list(enumerate(rows))):
-        tables[2, row[_ANCHOR], row[_ANCHOR + 1] or slice(None)] = number
+        tables[3, row[_ANCHOR], row[_ANCHOR + 1] or slice(None)] = number
     return tables, np.frombuffer(b"".join(rows), np.uint8).reshape(len(rows), -1)
 
 
-def _signs_in(page: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    _find_signs(page, starts, ends, *_sign_tables(), found := np.empty(len(starts), np.uint32))
-    return found
+def _signs_in(page: Texts, rows: np.ndarray) -> np.ndarray:
+    """A row for each sign in these texts: its rule, its text and its place."""
+    n, room = -1, len(page.data) // 1000 + 1
+    while n < 0:
+        found = np.empty((room := 16 * room, 3), np.int64)
+        n = _find_signs(page.data, page.offsets, rows, *_sign_tables(), found)
+    return found[:n]
 
 # %% ../../nbs/text/cleaning.ipynb #8f4e2fce
 _SPACE, _DOLLAR, _BACKSLASH, _CARET, _DOT, _SLASH, _AT, _COLON, _COMMA, _W = b" $\\^./@:,w"
@@ -199,37 +210,65 @@ def _blank_encoded(page: np.ndarray) -> int:
                     page[i] = 0
     return found
 
-# %% ../../nbs/text/cleaning.ipynb #22df60aa
+# %% ../../nbs/text/cleaning.ipynb #603df092
+@kernel
+def _line_starts(page: np.ndarray, places: np.ndarray, floors: np.ndarray, out: np.ndarray) -> None:
+    for sign in range(len(places)):
+        i, line = places[sign], 0
+        while i >= floors[sign] and line < out.shape[1]:
+            if page[i] == 10:
+                out[sign, -1 - line], line = i, line + 1
+            i -= 1
+
+
 @cache
 def _compiled(pattern: str) -> re.Pattern[bytes]:
     return re.compile(pattern.encode())
 
 
-def _apply(rule: Rule, page: np.ndarray, starts: np.ndarray, ends: np.ndarray, handles: bool) -> int:
+def _matches(
+    rule: Rule, page: np.ndarray, starts: np.ndarray, ends: np.ndarray, places: np.ndarray
+) -> Iterator[re.Match[bytes]]:
+    """The matches of a rule, given the bounds of a text and a place in it for each of its signs."""
+    pattern, view = _compiled(rule.pattern), page.data
+    if rule.lines:
+        lines = np.zeros((len(places), rule.lines), np.int64)
+        _line_starts(page, places, np.maximum(starts - 1, np.append(0, places[:-1] + 1)), lines)
+        yield from filter(None, map(pattern.match, repeat(view), lines[lines > 0], ends[lines.nonzero()[0]]))
+        return
+    early = places - starts < (rule.first or len(page))
+    starts, ends = np.maximum(starts - 1, ends - rule.last if rule.last else 0)[early], ends[early]
+    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
+        if not rule.only_if or _compiled(rule.only_if).fullmatch(view, start, end):
+            yield from pattern.finditer(view, start, end)
+
+# %% ../../nbs/text/cleaning.ipynb #a176fa7c
+def _apply(
+    rule: Rule, page: np.ndarray, starts: np.ndarray, ends: np.ndarray, places: np.ndarray, handles: bool
+) -> int:
     if not rule.pattern:
         return (
             _blank_formulas(page, starts, ends) if rule is _FORMULAS else _blank_addresses(page, starts, ends, handles)
         )
-    search, view, found = _compiled(rule.pattern).finditer, page.data, 0
-    starts = np.maximum(starts - 1, ends - rule.last if rule.last else 0)
-    for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-        if not rule.only_if or _compiled(rule.only_if).fullmatch(view, start, end):
-            for match in search(view, start, end):
-                view[match.start() : match.end()] = rule.replacement(match)
-                found += 1
+    view, found = page.data, 0
+    for match in _matches(rule, page, starts, ends, places):
+        view[match.start() : match.end()] = rule.replacement(match)
+        found += 1
     return found
 
 
 def clean_page(page: Texts, removed: Counter[str], for_tokenizer: bool = False) -> None:
     """Blank all but the prose of a page. Each blanking is counted in `removed`."""
     starts, ends, found = page.offsets[:-1], page.offsets[1:] - (MARGIN - 1), Counter[str]()
-    signs = _signs_in(page.data, starts, ends)
+    signs = _signs_in(page, np.arange(len(page)))
     for bit, rule in enumerate(RULES):
-        rows = np.flatnonzero(signs & (1 << bit))
+        _, rows, places = signs[signs[:, 0] == bit].T
         if len(rows) and not (for_tokenizer and rule in (*ESCAPES, *BROKEN_WORDS, *MAIL)):
-            found[rule.kind] += _apply(rule, page.data, starts[rows], ends[rows], not for_tokenizer)
+            order = np.unique(places if rule.lines else rows, return_index=True)[1]
+            rows, places = rows[order], places[order]
+            found[rule.kind] += _apply(rule, page.data, starts[rows], ends[rows], places, not for_tokenizer)
             if rule is _FORMULAS or rule in ESCAPES:  # The one takes most backslashes, and the other makes lines.
-                signs[rows] = _signs_in(page.data, starts[rows], ends[rows])
+                signs = np.vstack([signs[~np.isin(signs[:, 1], rows)], _signs_in(page, rows)])
     found["encoded data"] = 0 if for_tokenizer else _blank_encoded(page.data)
     removed += found
 

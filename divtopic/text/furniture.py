@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from .store import encoded
 
-# %% ../../nbs/text/furniture.ipynb #459d623d
+# %% ../../nbs/text/furniture.ipynb #5e8d710e
 BLANK, PADDING = "\0", "\x7f"
 _ALL_BUT_LINE_ENDS = bytes(10 * (byte == 10) for byte in range(256))
 
@@ -35,7 +35,9 @@ class Rule(NamedTuple):
     pattern: str
     replacement: Callable[[re.Match[bytes]], bytes] = _blank
     only_if: str = ""  # A pattern that the whole text must match.
+    first: int = 0  # If set, a text's first sign must be within this many bytes of its start.
     last: int = 0  # If set, only this many bytes at the end of a text are searched.
+    lines: int = 0  # If set, a match starts with the line of a sign, or with one of the `lines - 1` before it.
 
 # %% ../../nbs/text/furniture.ipynb #189b8be2
 _ATTRIBUTE = r"""\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++)"""
@@ -132,7 +134,7 @@ _WROTE = (
     r"|[^\r\n]{0,150}+(?<=writes:| wrote:)(?=\s{1,9}+>))"
 )
 
-# %% ../../nbs/text/furniture.ipynb #e3c164fd
+# %% ../../nbs/text/furniture.ipynb #448280ef
 def _all_but_the_subject(match: re.Match[bytes]) -> bytes:
     blanks, subject = _blank(match), match["kept"] or b""
     start = match.start("kept") - match.start() if subject else 0
@@ -141,27 +143,36 @@ def _all_but_the_subject(match: re.Match[bytes]) -> bytes:
 
 def _line_starts(phrases: str) -> list[str]:
     starts = {form[:8] for phrase in phrases.split("|") for form in (phrase, phrase.title())}
-    starts |= {word + end for word in ("hi", "hello", "thanks", "regards", "cheers") for end in " ,"}
+    starts |= {word + end for word in ("hi", "hello", "thanks", "regards", "cheers") for end in " ,\n"}
     return [before + start for start in sorted(starts) if start.isascii() for before in ("\n", "> ", ">")]
 
 
+_INDENTED = ["\n" + " " * width + word for width in range(1, 7) for word in ("Thank", "Cheers", "Regards")]
 _SIGNED = rf"{_LINE}(?:(?i:{_SIGN_OFFS})[,.!]?{_LINE_END}|-- \r?(?=\n)){_SIGNATURE}"
 _SIGNED_IN_LINE = rf"(?:(?:Best|Kind) [Rr]egards|Regards|Thanks|Thank you|Cheers|Sincerely),(?: {_NAME}){{1,3}}\s*+\Z"
-_IS_LETTER = rf"(?s)\n(?:(?:{_GREETINGS}) )?{_BARE_NAME},{_LINE_END}.*"
-_NAME_ALONE = rf"\n{_BARE_NAME},{_LINE_END}|\n(?:\r?\n|[-~]){_BARE_NAME}\s*+\Z"
+_GREETING = rf"{_LINE}(?i:{_GREETINGS})(?:{_GREETED}| \w++,{_LINE_END})"
+_IS_LETTER = rf"(?s)\n(?:(?:{_GREETINGS})(?:{_GREETED})|{_BARE_NAME},{_LINE_END}).*"
+_NAME_ALONE = rf"\n{_BARE_NAME},{_LINE_END}|\n(?:\r?\n|[-~]|(?<=[.!?]\n)|(?<=[.!?]\r\n)){_BARE_NAME}\s*+\Z"
+_AFTER_A_DASH = rf"(?<=[.!]) (?:--?|\xe2\x80[\x93\x94]) ?{_BARE_NAME}\s*+\Z"
+_TURN, _SPEAKER = r"\n(?:\[?\d[\d:]{3,7}\]? )?+", rf"{_NAME}(?: {_NAME}| \d\d?){{0,2}}+: "
+_IS_DIALOGUE = rf"(?s){_TURN}({_SPEAKER})(?>.*?{_TURN}(?!\1){_SPEAKER}).*?{_TURN}\1.*"
 
+# %% ../../nbs/text/furniture.ipynb #d7ede684
 MAIL = [
     Rule(
         "mail headers",
         ["From:", "Subject:", "Von:", "Betreff:", "De:", "De :", "\xa0:", "Objet :", "Objet:"],
         _HEADER,
         _all_but_the_subject,
+        lines=13,
     ),
     Rule("mail headers", ["--O", "--U", "--F", "-- O", "-- F"], _FORWARDED),
-    Rule("mail headers", ["wrote:", "writes:"], _WROTE),
-    Rule("signatures", [*_line_starts(_SIGN_OFFS), "\n-- "], _SIGNED),
+    Rule("mail headers", ["wrote:", "writes:"], _WROTE, lines=2),
+    Rule("signatures", [*_line_starts(_SIGN_OFFS), *_INDENTED, "\n-- ", "> -- ", ">-- "], _SIGNED, lines=1),
     Rule("signatures", ["egards,", "Thanks,", "Thank you,", "Cheers,", "Sincerely,"], _SIGNED_IN_LINE, last=60),
     Rule("signatures", ["\nSent from my"], r"\nSent from my (?:iP|Android|Samsung|phone|mobile)[^\n]{0,30}+(?=\n)"),
     Rule("signatures", [",\n\n", ",\r\n\r", *_line_starts(_GREETINGS)], _NAME_ALONE, only_if=_IS_LETTER),
-    Rule("greetings", _line_starts(_GREETINGS), rf"{_LINE}(?i:{_GREETINGS})(?:{_GREETED}| \w++,{_LINE_END})"),
+    Rule("signatures", [". -", "! -", ". \xe2\x80", "! \xe2\x80"], _AFTER_A_DASH, last=60),
+    Rule("greetings", _line_starts(_GREETINGS), _GREETING, lines=1),
+    Rule("speakers", [": "], _TURN + _SPEAKER, only_if=_IS_DIALOGUE, first=50),
 ]

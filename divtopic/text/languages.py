@@ -6,8 +6,7 @@
 __all__ = ['LANGUAGES', 'STRETCH', 'MOST_STRETCHES', 'SMALLEST_SHARE', 'language_shares', 'document_languages', 'language_of',
            'spared_words']
 
-# %% ../../nbs/text/languages.ipynb #865eba25
-import re
+# %% ../../nbs/text/languages.ipynb #76846453
 from collections.abc import Iterable, Sequence
 from string import ascii_lowercase, digits
 
@@ -19,20 +18,20 @@ from .stop_words import stop_list
 from .tokens import Tokens, ranges, tokenize
 from .words import Words
 
-# %% ../../nbs/text/languages.ipynb #02ac72cb
+# %% ../../nbs/text/languages.ipynb #7f7db2f9
 _SCRIPTS = {
-    "[\u0370-\u03ff]": "el",
-    "[\u0400-\u04ff]": "ru uk bg",
-    "[\u0530-\u058f]": "hy",
-    "[\u0590-\u05ff]": "he",
-    "[\u0600-\u06ff]": "ar fa ur ku",
-    "[\u0900-\u097f]": "hi mr",
-    "[\u0980-\u09ff]": "bn",
-    "[\u0a80-\u0aff]": "gu",
-    "[\u0e00-\u0e7f]": "th",
-    "[\u3041-\u30ff]": "ja",
-    "[\u4e00-\u9fff]": "zh ja",
-    "[\uac00-\ud7af]": "ko",
+    (0x0370, 0x03FF): "el",
+    (0x0400, 0x04FF): "ru uk bg",
+    (0x0530, 0x058F): "hy",
+    (0x0590, 0x05FF): "he",
+    (0x0600, 0x06FF): "ar fa ur ku",
+    (0x0900, 0x097F): "hi mr",
+    (0x0980, 0x09FF): "bn",
+    (0x0A80, 0x0AFF): "gu",
+    (0x0E00, 0x0E7F): "th",
+    (0x3041, 0x30FF): "ja",
+    (0x4E00, 0x9FFF): "zh ja",
+    (0xAC00, 0xD7AF): "ko",
 }
 _WIDELY_USED = "en es de fr pt it nl ru ar zh hi id"  # A tie goes to the first.
 LANGUAGES = list(dict.fromkeys([*_WIDELY_USED.split(), *sorted(stopwordsiso.langs())]))
@@ -47,13 +46,11 @@ def _ballots(words: Words, languages: Sequence[str]) -> np.ndarray:
     for column, language in enumerate(languages):
         listed = stop_list("en") if language == "en" else stopwordsiso.stopwords(language)
         ballots[[place[word] for word in listed if word in place], column] = 1
-    if foreign := [word for word in place if word >= "\u0370"]:
-        for script, users in _SCRIPTS.items():
-            rows = np.array([place[word] for word in filter(re.compile(script).match, foreign)], int)
-            ballots[np.ix_(rows, np.flatnonzero(np.isin(languages, users.split())))] += 1
+    for (first, last), users in _SCRIPTS.items():
+        ballots[np.ix_((first <= words.initials) & (words.initials <= last), np.isin(languages, users.split()))] += 1
     return ballots
 
-# %% ../../nbs/text/languages.ipynb #f26f634b
+# %% ../../nbs/text/languages.ipynb #aecaf85e
 STRETCH, MOST_STRETCHES, SMALLEST_SHARE = 100, 3000, 0.01
 
 
@@ -62,12 +59,13 @@ def _presence(tokens: Tokens) -> tuple[sparse.csr_matrix, Words]:
     offsets = tokens.stretches(STRETCH)
     step = -(-len(offsets) // MOST_STRETCHES)
     starts, ends = offsets[:-1:step], offsets[1::step]
-    used, ids = np.unique(tokens.ids[ranges(starts, ends)], return_inverse=True)
+    used = np.bincount(ids := tokens.ids[ranges(starts, ends)]) > 0
+    ids, used = np.cumsum(used).take(ids) - 1, np.flatnonzero(used)
     presence = sparse.csr_matrix(
         (np.ones(len(ids), np.float32), ids, np.append(0, np.cumsum(ends - starts))), (len(starts), len(used))
     )
     presence.sum_duplicates()
-    return presence.sign(), tokens.words.take(used.astype(np.int64))
+    return presence.sign(), tokens.words.take(used)
 
 
 def language_shares(tokens: Tokens, named: Sequence[str] = ()) -> dict[str, float]:
@@ -75,10 +73,11 @@ def language_shares(tokens: Tokens, named: Sequence[str] = ()) -> dict[str, floa
     presence, words = _presence(tokens)
     languages = list(dict.fromkeys(named)) or LANGUAGES
     ballots, found = _ballots(words, languages), list(range(len(languages) if named else 1))
+    enough, voters = np.maximum(2, np.diff(presence.indptr) / 10)[:, None], ballots.any(axis=1)
+    presence, ballots = presence[:, voters], ballots[voters]
     votes, needed = presence @ ballots, max(SMALLEST_SHARE * presence.shape[0], 1 + (presence.shape[0] > 20))
     while not named:
         fresh = presence @ (ballots * ~ballots[:, found].any(axis=1, keepdims=True))
-        enough = np.maximum(2, np.diff(presence.indptr) / 10)[:, None]
         speaks = (fresh >= enough) & (votes > votes[:, found].max(axis=1, keepdims=True))
         evidence = (votes * speaks).sum(axis=0) * (speaks.sum(axis=0) >= needed)
         if not evidence.any():

@@ -5,35 +5,43 @@
 # %% auto #0
 __all__ = ['LONG_DOCUMENT', 'SHORTEST', 'USUAL', 'LONGEST', 'Passages', 'passages_of']
 
-# %% ../../nbs/text/passages.ipynb #127a9ebd
+# %% ../../nbs/text/passages.ipynb #0c540f38
 from typing import NamedTuple
 
 import numpy as np
 
+from ..base.runtime import kernel
 from .scanning import CLAUSE, LINE, PARAGRAPH, SENTENCE
 from .store import character_places
 from .tokens import Scanned
 
-# %% ../../nbs/text/passages.ipynb #ad213ef0
+# %% ../../nbs/text/passages.ipynb #1f0e2f51
 LONG_DOCUMENT = 1000  # Words. Abstracts, posts and news stories are shorter, and usually have one subject.
 SHORTEST, USUAL, LONGEST = 50, 150, 300  # Enough words to show a subject, and few enough to quote.
 
 
-def _passage_starts(gaps: bytes, start: int, end: int) -> list[int]:
-    """The first token of each passage of one document, but for the first passage."""
-    starts = []
-    while end - start >= 2 * SHORTEST:
-        limit = min(start + LONGEST, end - SHORTEST + 1)
-        cut = gaps.find(PARAGRAPH, start + SHORTEST, limit)
-        if cut < 0 and end - start <= LONGEST:
-            break
-        for gap, least in (LINE, SHORTEST), (SENTENCE, USUAL), (SENTENCE, SHORTEST), (CLAUSE, USUAL):
-            cut = cut if cut >= 0 else gaps.find(gap, start + least, limit)
-        start = cut if cut >= 0 else start + USUAL
-        starts.append(start)
-    return starts
+@kernel
+def _next_cut(gaps: np.ndarray, start: int, end: int) -> int:
+    """Where the passage from `start` ends, in a document that ends at `end`."""
+    for gap, least in (PARAGRAPH, SHORTEST), (LINE, SHORTEST), (SENTENCE, USUAL), (SENTENCE, SHORTEST), (CLAUSE, USUAL):
+        for cut in range(start + least, min(start + LONGEST, end - SHORTEST + 1)):
+            if gaps[cut] == gap:
+                return cut
+        if end - start <= LONGEST:
+            return end
+    return start + USUAL
 
-# %% ../../nbs/text/passages.ipynb #bed6ce4e
+
+@kernel
+def _find_cuts(gaps: np.ndarray, starts: np.ndarray, ends: np.ndarray, cuts: np.ndarray) -> int:
+    n = 0
+    for document in range(len(starts)):
+        cut = _next_cut(gaps, starts[document], ends[document])
+        while cut < ends[document]:
+            cuts[n], n, cut = cut, n + 1, _next_cut(gaps, cut, ends[document])
+    return n
+
+# %% ../../nbs/text/passages.ipynb #9eebb378
 class Passages(NamedTuple):
     """The passages of a batch. A document that is not long is one passage."""
 
@@ -46,9 +54,9 @@ def passages_of(batch: Scanned) -> Passages:
     """Cut a batch's long documents. The passages of a document cover all its text."""
     tokens = batch.tokens
     rows, offsets, starts = np.arange(len(tokens)), tokens.offsets, np.zeros(len(tokens), np.int64)
-    if long := np.flatnonzero(np.diff(offsets) > LONG_DOCUMENT).tolist():
-        gaps = tokens.gaps.tobytes()
-        cuts = np.array([cut for row in long for cut in _passage_starts(gaps, *offsets[row : row + 2].tolist())])
+    if len(long := np.flatnonzero(np.diff(offsets) > LONG_DOCUMENT)):
+        cuts = np.empty(len(tokens.gaps) // SHORTEST, np.int64)
+        cuts = cuts[: _find_cuts(tokens.gaps, offsets[long], offsets[long + 1], cuts)]
         after = tokens.rows_of(cuts) + 1
         rows, offsets = np.insert(rows, after, after - 1), np.insert(offsets, after, cuts)
         starts = np.insert(starts, after, batch.places_before(cuts))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['Tokenizer', 'ACRONYMS', 'ranges', 'Tokens', 'Scanned', 'scanned', 'tokenize', 'token_places', 'sentences']
 
-# %% ../../nbs/text/tokens.ipynb #a4aeef00
+# %% ../../nbs/text/tokens.ipynb #076ab531
 from collections import Counter
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -20,8 +20,8 @@ from ..base.runtime import kernel
 from . import cleaning
 from .furniture import BLANK, PADDING
 from .scanning import CLAUSE, CUT, NO_GAP, SENTENCE, Scan, scan
-from .spelling import UNSPACED, normal, segmenter
-from .store import Texts, character_places, decoded, encoded, gathered
+from .spelling import codes_of, is_unspaced, normal, segmenter
+from .store import Texts, character_places, decoded, gathered
 from .words import Frequencies, Words, hashed_runs, packed
 
 Tokenizer = Callable[[str], Iterable[str]]
@@ -129,20 +129,17 @@ def _tokens_of(page: Texts, found: Scan) -> Tokens:
         ids[tokens] = number
     return Tokens(ids, found.gaps, np.searchsorted(found.starts, page.offsets.astype(np.uint32)), words)
 
-# %% ../../nbs/text/tokens.ipynb #1381933c
+# %% ../../nbs/text/tokens.ipynb #b7b0d154
 def _segmented(page: Texts) -> Texts:
     leads = page.data[high := np.flatnonzero(page.data >= 0xE0)]
-    rows = np.unique(np.searchsorted(page.offsets, high[(leads != 0xE2) & (leads != 0xF0)], "right") - 1).tolist()
-    bounds = page.offsets.tolist() if rows else []
-    texts = {row: text for row in rows if UNSPACED.search(text := decoded(page.data[bounds[row] : bounds[row + 1]]))}
-    if texts:
+    rows = np.flatnonzero(np.diff(np.searchsorted(high[(leads != 0xE2) & (leads != 0xF0)], page.offsets)))
+    if len(rows) and is_unspaced(codes := codes_of(decoded((some := page.take(rows)).data))).any():
         with suppress(InputError):  # A stray name needs no extra. The vocabulary asks for it if it matters.
-            segment, whole = segmenter(), page.data.tobytes().replace(CUT.encode(), b" ")
-            parts = [whole[start:end] for start, end in pairwise([0, *bounds])]
-            for row, text in texts.items():
-                parts[row + 1] = encoded(segment(text.replace(CUT, " ")))
-            data = np.frombuffer(bytearray().join([*parts, whole[bounds[-1] :]]), np.uint8)
-            return Texts(data, np.cumsum(list(map(len, parts))))
+            firsts = np.flatnonzero(some.data.view(np.int8) >= -64)  # The first byte of each character.
+            cuts = firsts[segmenter()(codes, np.searchsorted(firsts, some.offsets))]
+            cuts += np.repeat(page.offsets[rows] - some.offsets[:-1], np.diff(np.searchsorted(cuts, some.offsets)))
+            page.data[page.data == ord(CUT)] = ord(" ")
+            return Texts(np.insert(page.data, cuts, ord(CUT)), page.offsets + np.searchsorted(cuts, page.offsets))
     return page
 
 # %% ../../nbs/text/tokens.ipynb #a21f4ea0

@@ -7,7 +7,7 @@ __all__ = ['STEMMED_SHARE', 'STRETCH', 'USUAL_MAX_SHARE', 'FEW_DOCUMENTS', 'FEW_
            'check_split', 'Dropped', 'Choice', 'choose_words', 'family_names', 'draft_encoder', 'prune_encoder',
            'new_words']
 
-# %% ../../nbs/text/vocabulary.ipynb #ff8eee10
+# %% ../../nbs/text/vocabulary.ipynb #f53c0eb2
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -19,12 +19,12 @@ from .encoder import Encoder, Grammar
 from .languages import language_shares, spared_words
 from .phrases import SKIPPED, UNKNOWN, commonest_spellings, find_phrases, phrase_name
 from .settings import Settings
-from .spelling import STEMMED_LANGUAGES, UNSPACED, segmenter
+from .spelling import STEMMED_LANGUAGES, is_unspaced, segmenter
 from .stop_words import NEGATORS
 from .tokens import Tokens
 from .words import Frequencies, Words, packed
 
-# %% ../../nbs/text/vocabulary.ipynb #a5fa7b09
+# %% ../../nbs/text/vocabulary.ipynb #b37c3e26
 class Evidence(NamedTuple):
     """What a vocabulary is chosen from."""
 
@@ -33,6 +33,7 @@ class Evidence(NamedTuple):
     copies: np.ndarray  # Of each document in the sample.
 
 
+_DEBRIS = "ms", "nbsp", "quot", "rt"  # On the English list as furniture, but a user's tokenizer may mean them.
 STEMMED_SHARE = 0.1  # A stemmer joins words of other languages by mistake, so a small minority goes without.
 
 
@@ -45,7 +46,7 @@ def choose_grammar(sample: Tokens, settings: Settings) -> Grammar:
         return Grammar(languages, [], ignored=ignored)
     stop_lists = named or list(dict.fromkeys([*languages, "en"]))
     if settings.tokenizer:
-        return Grammar(languages, stop_lists, ignored=ignored)
+        return Grammar(languages, stop_lists, spared=[*_DEBRIS], ignored=ignored)
     stemmed = [one for one in languages if one in STEMMED_LANGUAGES and shares[one] >= STEMMED_SHARE]
     negated = languages[0] if languages[0] in NEGATORS and settings.phrases else None
     spared = spared_words(sample, languages)
@@ -54,10 +55,8 @@ def choose_grammar(sample: Tokens, settings: Settings) -> Grammar:
 
 def check_split(frequencies: Frequencies) -> None:
     """Ask for the `languages` extra if a tenth of the text is in a script without spaces."""
-    spellings = frequencies.words.spellings
-    sizes, odd = np.diff(spellings.offsets) * frequencies.occurrences, spellings.data[spellings.offsets[:-1]] >= 0xE0
-    unspaced = [bool(UNSPACED.search(word)) for word in frequencies.words.take(np.flatnonzero(odd)).strings]
-    if sizes[odd][unspaced].sum() > sizes.sum() / 10:
+    sizes = np.diff(frequencies.words.spellings.offsets) * frequencies.occurrences
+    if sizes[is_unspaced(frequencies.words.initials)].sum() > sizes.sum() / 10:
         segmenter()
 
 # %% ../../nbs/text/vocabulary.ipynb #5bedb715

@@ -6,7 +6,7 @@
 __all__ = ['LONGEST_WORD', 'hashed_runs', 'packed', 'word_keys', 'KeyIndex', 'distinct', 'Words', 'Frequencies',
            'add_frequencies']
 
-# %% ../../nbs/text/words.ipynb #16830109
+# %% ../../nbs/text/words.ipynb #3f817c7b
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -17,10 +17,10 @@ import numpy as np
 from ..base.runtime import Threads, kernel
 from .furniture import BLANK
 from .scanning import MIXER
-from .spelling import normal, stems
+from .spelling import codes_of, normal, stems
 from .store import Texts, character_places, decoded, encoded
 
-# %% ../../nbs/text/words.ipynb #7b7b3b10
+# %% ../../nbs/text/words.ipynb #e7124d77
 @kernel
 def _hash_runs(values: np.ndarray, ids: np.ndarray, starts: np.ndarray, ends: np.ndarray, out: np.ndarray) -> None:
     for run in range(len(out)):
@@ -45,7 +45,7 @@ def packed(words: Collection[str]) -> str:
 
 def word_keys(words: str) -> np.ndarray:
     """The keys of some packed words."""
-    codes = np.frombuffer(words.encode("utf-32-le", "surrogatepass"), "<u4")
+    codes = codes_of(words)
     ends = np.flatnonzero(codes == 0)
     return hashed_runs(np.empty(0, np.uint64), codes, np.append(0, ends + 1)[:-1], ends)
 
@@ -70,7 +70,7 @@ def distinct(values: np.ndarray) -> np.ndarray:
     values = np.sort(values)
     return np.append(values[:1], values[1:][values[1:] != values[:-1]])
 
-# %% ../../nbs/text/words.ipynb #78956775
+# %% ../../nbs/text/words.ipynb #09935849
 LONGEST_WORD = 40
 _NUMBER = re.compile(r"\d[\d_']*+(?:s|st|nd|rd|th|am|pm|e|er|ème|o|a)?|\d[\d_']*+x\d+")
 _TWO_HIRAGANA = re.compile("[ぁ-ゖ]{2}")  # Nearly always an ending.
@@ -101,6 +101,12 @@ class Words:
     def strings(self) -> list[str]:
         """The words as Python strings."""
         return decoded(self.spellings.data).split(BLANK)[:-1]
+
+    @cached_property
+    def initials(self) -> np.ndarray:
+        """The number of each word's first character."""
+        data, offsets = self.spellings.data, self.spellings.offsets
+        return codes_of(decoded(data))[character_places(data, offsets[:-1])]
 
     def normalized(self) -> "Words":
         """The words in normal form."""
