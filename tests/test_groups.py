@@ -201,3 +201,9 @@ def test_estimates_are_on_the_scale_of_true_shares(length):
 
 def test_a_group_that_writes_less_does_not_seem_to_differ():
     assert sum(simulated(seed, (40, 5), [0.5, 0.3, 0.1, 0.1], 0)[1] for seed in range(6)) <= 1
+
+
+def test_too_little_to_test_is_not_called_no_difference(summary):
+    assert "too few" in summary.effects("site", cluster=np.arange(400) % 3).sentences[0]
+    with pytest.raises(InputError, match="400 different values"):
+        summary.effects([f"customer {row}" for row in range(400)])

@@ -21,7 +21,7 @@ from .shrinkage import shrinkage_of
 from ..base.errors import InputError
 from ..text.columns import listed
 
-# %% ../../nbs/analysis/effects.ipynb #80aed947
+# %% ../../nbs/analysis/effects.ipynb #af5b118b
 class Contrast(NamedTuple):
     """One question, and the two sets of documents whose plain shares illustrate its answer."""
 
@@ -34,6 +34,11 @@ class Contrast(NamedTuple):
 
 
 def _group_contrasts(values: pd.Series) -> tuple[np.ndarray, list[Contrast]]:
+    if values.nunique() > MAX_GROUPS and values.value_counts().max() < MIN_UNITS:
+        raise InputError(
+            f"{values.name!r} has {values.nunique():,} different values in {len(values):,} documents, so they are not "
+            "groups. Pool them, or if they are amounts, pass them as numbers."
+        )
     groups = in_groups(values.astype("category"))
     names = list(groups.cat.categories)
     members = groups.cat.codes.to_numpy()[:, None] == np.arange(len(names))

@@ -25,7 +25,7 @@ from .display import percent, plain, shorten
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../../nbs/views/differences.ipynb #63d10722
+# %% ../../nbs/views/differences.ipynb #b0a4a3e9
 REAL = 0.05
 
 
@@ -45,6 +45,8 @@ def _points(share: float) -> str:
 
 def sentences(found: Comparison, labels: Sequence[str]) -> list[str]:
     """The real differences, largest first, or a sentence that there are none."""
+    if found.table["p"].isna().all():
+        return [f"There are too few documents, or clusters, to test for differences by {found.name}."]
     real = found.table[found.table["q"] < REAL].sort_values("estimate", key=abs, ascending=False)
     each = f" each {found.period}" if found.period else " for each step of 1" if found.slope else ""
     return [
