@@ -105,7 +105,7 @@ def _record_of(fit: object) -> Record:
         raise InputError("There is no record of training to draw. Give a summary or a fitted model.")
     return record
 
-# %% ../../nbs/views/walk_plots.ipynb #677f21ac
+# %% ../../nbs/views/walk_plots.ipynb #1d9afafc
 def token_flow(summary: Summary, *, ax: Axes | None = None) -> Axes:
     """Every starting topic's share of the tokens, step by step."""
     record, labels, colours = _record_of(summary), summary.labels, topic_colours(summary)
@@ -131,8 +131,8 @@ def token_flow(summary: Summary, *, ax: Axes | None = None) -> Axes:
     ax.spines["bottom"].set_bounds(1, 1 + span)
     width, tall = room(ax)
     for held, *_ in families:
-        if (topic := shown.get(held)) is not None and (thick := sizes[-1, held] * tall) >= 6:
-            size, middle = min(SIZE, 0.9 * thick), middles[-1, held]
+        if held in shown and (thick := sizes[-1, held] * tall) >= 6:
+            topic, size, middle = shown[held], min(SIZE, 0.9 * thick), middles[-1, held]
             chips(ax, (1 + span + 10 / width * span / 0.7, middle), [topic], colours, min(15, thick + 1))
             write(ax, fitted(labels[topic], 0.3 * width - 20, size), 1 + span, middle, (20, 0), size=size)
     return ax
