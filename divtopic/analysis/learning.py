@@ -5,14 +5,16 @@
 # %% auto #0
 __all__ = ['SAMPLE_ROWS', 'ROWS_A_THEME', 'sample_of', 'rows_for', 'assignment_of']
 
-# %% ../../nbs/analysis/learning.ipynb #9ed6167a
+# %% ../../nbs/analysis/learning.ipynb #34341f18
 from dataclasses import replace
 
 import numpy as np
 
 from .assignment import Assignment, assign, largest_first
+from .languages import weights_across_languages
 from .words import weights_in_company
 from ..base.runtime import Threads
+from ..models.cautions import has_languages, language_numbers
 from ..models.edits import Edits
 from ..models.fine_themes import divided
 from ..models.fitting import Fit
@@ -34,7 +36,7 @@ def rows_for(n_themes: int) -> int:
     """Enough rows to describe this many themes."""
     return max(SAMPLE_ROWS, ROWS_A_THEME * n_themes)
 
-# %% ../../nbs/analysis/learning.ipynb #0c033ab4
+# %% ../../nbs/analysis/learning.ipynb #04be039a
 def assignment_of(fit: Fit, corpus: Corpus, model: str, options: Options, n_jobs: int | None) -> Assignment:
     """The corpus under the topics that were fitted to it."""
     topic_word, start = fit.mixture.topic_word, fit.record.fine_counts
@@ -46,7 +48,11 @@ def assignment_of(fit: Fit, corpus: Corpus, model: str, options: Options, n_jobs
     fine = divided(start, fit.keys, topic_word, mixes, rows)
     edits = Edits(tuple(map(fine.of, range(len(topic_word)))))
     signatures = Signatures.learn(rows, fine.divide(mixes, rows) * weights[:, None], fine.family)
-    in_company = weights_in_company(topic_word * mixes.sum(axis=0)[:, None], rows.counts)
+    topic_counts = topic_word * mixes.sum(axis=0)[:, None]
+    if has_languages(corpus):
+        in_company = weights_across_languages(topic_counts, rows.counts, mixes, language_numbers(corpus, rows))
+    else:
+        in_company = weights_in_company(topic_counts, rows.counts)
     draft = assign(
         Topics(corpus.encoder, fit, fine, signatures, 1.0, in_company, edits, model, options), corpus, n_jobs
     )

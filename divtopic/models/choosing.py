@@ -83,9 +83,9 @@ def is_noise(features: Features, seed: int) -> bool:
         return False
     return not (_has_directions(counts, features, seed) or _has_pairs(counts, seed))
 
-# %% ../../nbs/models/choosing.ipynb #b9ce7d6f
+# %% ../../nbs/models/choosing.ipynb #6ce30e63
 MOST_THEMES, N_TRACES = 50, 4
-DOUBLING_PRICE, THEME_PRICE, SMALL_SAMPLE_PRICE = 0.1, 0.00125, 3.0
+DOUBLING_PRICE, THEME_PRICE, SMALL_SAMPLE_PRICE = 0.11, 0.0015, 3.0
 
 
 def tightness_curve(space: Space, most: int, rng: np.random.Generator) -> np.ndarray:

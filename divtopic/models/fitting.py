@@ -4,11 +4,11 @@
 
 # %% auto #0
 __all__ = ['CENTRES_A_TOPIC', 'FEWEST_CENTRES', 'MOST_SPARE_CENTRES', 'FEWEST_ROWS', 'ROWS_A_CENTRE', 'MOST_ROWS',
-           'CLUSTERING_STEPS', 'SMOOTHING', 'STEP_BUDGET', 'FEWEST_STEPS', 'MOST_STEPS', 'SWEEPS_A_STEP', 'STEEP',
-           'SOME_SIZE', 'MODELS', 'TWINS', 'Fit', 'sampled_features', 'first_stage', 'second_stage',
-           'fit_in_two_stages', 'fit_plan', 'fit_themes']
+           'CLUSTERING_STEPS', 'SMOOTHING', 'STEP_BUDGET', 'FEWEST_STEPS', 'MOST_STEPS', 'TRAINING_SHARPNESS',
+           'SWEEPS_A_STEP', 'STEEP', 'SOME_SIZE', 'MODELS', 'TWINS', 'Fit', 'sampled_features', 'first_stage',
+           'second_stage', 'fit_in_two_stages', 'fit_plan', 'fit_themes']
 
-# %% ../../nbs/models/fitting.ipynb #a563e599
+# %% ../../nbs/models/fitting.ipynb #d863ddc2
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -19,7 +19,14 @@ from ..base.errors import InputError
 from ..base.runtime import Threads, stream
 from ..base.writing import Destination
 from ..engines.em import Smoothing
-from .cautions import LIKE_NOISE, NO_THEMES, language_notes, language_numbers, length_notes
+from divtopic.models.cautions import (
+    LIKE_NOISE,
+    NO_THEMES,
+    has_languages,
+    language_notes,
+    language_numbers,
+    length_notes,
+)
 from .checkpoint import Checkpoint
 from .choosing import Choice, choose_k, is_noise
 from .coding import coded_groups
@@ -79,15 +86,16 @@ def first_stage(space: Space, plan: Plan, k: int) -> Groups:
     n_start = plan.n_start_topics or max(k, min(_n_start(plan, k), len(space.points) // 2))
     return find_groups(space, n_start, schedule, plan.seed)
 
-# %% ../../nbs/models/fitting.ipynb #8ea08a6c
+# %% ../../nbs/models/fitting.ipynb #866e6d29
 SMOOTHING = Smoothing(doc_prior=GUIDED_PRIOR, word_prior=0.1)
 STEP_BUDGET, FEWEST_STEPS, MOST_STEPS = 100_000, 4, 15  # The budget is in rows, over all steps.
+TRAINING_SHARPNESS = 12.0  # Topics learn from surer leanings than documents are given, or they blur into each other.
 SWEEPS_A_STEP = 5  # A sweep of the sampler is noisy, and gains less than a step of EM.
 
 
 def _imaginary_tokens(guide: Guide, block: Block) -> np.ndarray:
     with Threads(1) as threads:  # This runs wherever the block is.
-        return pseudo_counts(guide, block.counts, block.vectors, threads)
+        return pseudo_counts(guide, block.counts, block.vectors, threads, TRAINING_SHARPNESS)
 
 
 def second_stage(
@@ -168,7 +176,7 @@ def fit_plan(blocks: Blocks, plan: Plan, path: Destination | None = None) -> Fit
     topic_word, record, doc_prior = train_as_published(blocks, plan, checkpoint)
     return Fit(Mixture(topic_word), record.alive, record, doc_prior=doc_prior)
 
-# %% ../../nbs/models/fitting.ipynb #a9026fa4
+# %% ../../nbs/models/fitting.ipynb #d8752773
 MODELS = {"plsa": "DivPLSA", "lda": "DivLDA"}
 TWINS = 0.99  # The cosine at which two topics' words cannot be told apart.
 
@@ -190,8 +198,7 @@ def fit_themes(
     pinned: Pinned | None = None,
 ) -> Fit:
     """Learn `k` different topics, or as many as the corpus holds."""
-    mixed = corpus.has_texts and len(corpus.report.languages) > 1
-    languages = partial(language_numbers, corpus) if mixed else None
+    languages = partial(language_numbers, corpus) if has_languages(corpus) else None
     plan = Plan(n_topics=k, model=model, n_start_topics=n_start_topics, seed=seed, pinned=pinned, languages=languages)
     fit = corpus.with_blocks(partial(fit_plan, plan=plan, path=checkpoint), n_jobs)
     while pinned is None and (distinct := _n_distinct(fit)) < len(fit.mixture):

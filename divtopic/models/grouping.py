@@ -80,7 +80,7 @@ class WordScores:
         )
         return above - self.lengths * np.log(np.maximum(totals.sum(axis=0) - self.lengths * memberships, 1e-6))
 
-# %% ../../nbs/models/grouping.ipynb #8c8ea9a0
+# %% ../../nbs/models/grouping.ipynb #949df8d4
 N_ROUNDS = 6
 WORDS_ALONE, WITH_VECTORS = (3.0, 5.0), (2.0, 10.0)  # Beta and kappa. An encoder's cosine deserves more trust.
 HINT_WEIGHT = 0.3  # What a full hint of a codebook's code adds to a cosine.
@@ -97,6 +97,7 @@ def refined(space: Space, memberships: np.ndarray, hints: np.ndarray | None = No
     """Memberships after each row has been weighed against all the others. No group is left empty."""
     word_scores, weights, first = WordScores(space.features), space.features.weights[:, None], memberships
     vectors, (beta, kappa) = (space.points, WORDS_ALONE) if space.vectors is None else (space.vectors, WITH_VECTORS)
+    beta *= space.words_compare  # Across languages, words would pull each group towards one of them.
     for _ in range(N_ROUNDS):
         sums = (weights * memberships).T @ vectors
         cosines = (vectors @ sums.T - memberships) / np.maximum(np.linalg.norm(sums, axis=1), 1e-3)

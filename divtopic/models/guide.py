@@ -47,8 +47,8 @@ def ridge(features: Features, targets: np.ndarray) -> tuple[np.ndarray, np.ndarr
     slopes[n_words:] *= VECTOR_SCALE
     return slopes, constants
 
-# %% ../../nbs/models/guide.ipynb #a7c824c1
-SHARPNESS = 12.0  # A score that is higher by a quarter makes a topic twenty times as likely.
+# %% ../../nbs/models/guide.ipynb #3e56261a
+SHARPNESS = 5.0  # Higher is surer than the guide has a right to be; lower spreads clear documents over every topic.
 COSINE_WEIGHT = 1.0
 
 
@@ -80,9 +80,11 @@ class Guide:
             scores += np.einsum("dv,kv->dk", centred(vectors, self.mean_vector), self.vector_scores)
         return scores
 
-    def leanings(self, counts: sp.csr_matrix, vectors: np.ndarray | None, threads: Threads) -> np.ndarray:
+    def leanings(
+        self, counts: sp.csr_matrix, vectors: np.ndarray | None, threads: Threads, sharpness: float = SHARPNESS
+    ) -> np.ndarray:
         """The scores as shares that sum to 1."""
-        return softmax(SHARPNESS * self.scores(counts, vectors, threads))
+        return softmax(sharpness * self.scores(counts, vectors, threads))
 
     def take(self, topics: np.ndarray) -> Self:
         """The rule for these topics, in this order."""

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['IMAGINARY_TOKENS', 'IMAGINARY_SHARE', 'PLAIN_PRIOR', 'GUIDED_PRIOR', 'pseudo_counts', 'Mixture']
 
-# %% ../../nbs/models/mixture.ipynb #aae94cc0
+# %% ../../nbs/models/mixture.ipynb #032f2494
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Self
@@ -16,17 +16,21 @@ import scipy.sparse as sp
 from ..base.archive import Arrays, expect
 from ..base.runtime import Threads
 from ..engines.inference import fold_in
-from .guide import Guide
+from .guide import SHARPNESS, Guide
 
-# %% ../../nbs/models/mixture.ipynb #594fea7a
-IMAGINARY_TOKENS, IMAGINARY_SHARE = 5.0, 0.1
+# %% ../../nbs/models/mixture.ipynb #5e17b464
+IMAGINARY_TOKENS, IMAGINARY_SHARE = 5.0, 0.25
 PLAIN_PRIOR, GUIDED_PRIOR = 0.1, 0.01  # Tokens that each topic starts with. A guide leaves little for them to do.
 
 
-def pseudo_counts(guide: Guide, counts: sp.csr_matrix, vectors: np.ndarray | None, threads: Threads) -> np.ndarray:
+def pseudo_counts(
+    guide: Guide, counts: sp.csr_matrix, vectors: np.ndarray | None, threads: Threads, sharpness: float = SHARPNESS
+) -> np.ndarray:
     """Each row's imaginary tokens of each topic."""
     lengths = counts @ np.ones((counts.shape[1], 1), np.float32)
-    return guide.leanings(counts, vectors, threads) * (IMAGINARY_TOKENS + IMAGINARY_SHARE * lengths).astype(np.float32)
+    return guide.leanings(counts, vectors, threads, sharpness) * (IMAGINARY_TOKENS + IMAGINARY_SHARE * lengths).astype(
+        np.float32
+    )
 
 # %% ../../nbs/models/mixture.ipynb #0bbce1f8
 @dataclass(frozen=True, eq=False)

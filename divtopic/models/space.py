@@ -75,7 +75,7 @@ def joint_points(
         smoothed = sparse_times(graph, smoothed, threads)
     return unit(smoothed + 0.01 * points), values, graph  # The trace of itself keeps different documents different.
 
-# %% ../../nbs/models/space.ipynb #f84ca0ac
+# %% ../../nbs/models/space.ipynb #3a6f8925
 @dataclass(frozen=True, eq=False)
 class Space:
     """A point for each row of a sample."""
@@ -85,19 +85,24 @@ class Space:
     spectrum: np.ndarray  # Singular values. The first stands for what all documents share.
     vectors: np.ndarray | None = None  # The encoder's, centred within each language.
     graph: sp.csr_matrix | None = None
+    words_compare: bool = True  # False if the rows are in several languages, and only their vectors can be compared.
 
 
 def space_of(features: Features, n_topics: int, seed: int, languages: np.ndarray | None = None) -> Space:
     """The space in which to look for about `n_topics`. `languages` numbers each row's language."""
     # A small sample has few directions that are not noise, but there must be room for every topic.
-    rank = max(min(RANK, len(features) // 3), min(n_topics, 2 * RANK) + 8)
+    room = (
+        min(2 * n_topics + 1, n_topics + 8, 2 * RANK + 8) if n_topics > 1 else 9
+    )  # Nine values can show a gap after two.
+    rank = max(min(RANK, len(features) // 3), room)
     points, values = word_points(features, rank, seed)
     if features.vectors is None:
         return Space(features, points, values)
     vectors = features.vectors
-    if languages is not None and len(numbers := np.unique(languages)) > 1:
+    numbers = np.unique(0 if languages is None else languages)
+    if languages is not None and len(numbers) > 1:
         members = (languages[:, None] == numbers) * features.weights[:, None]
         means = members.T @ vectors / members.sum(axis=0)[:, None]
         vectors, points = centred(vectors, means[np.searchsorted(numbers, languages)]), points[:, :0]
     points, values, graph = joint_points(points, vectors, features.weights, features.threads)
-    return Space(features, points, np.append(values[0], values), vectors, graph)
+    return Space(features, points, np.append(values[0], values), vectors, graph, len(numbers) == 1)
