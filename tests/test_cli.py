@@ -258,3 +258,31 @@ def test_vectors_from_a_file(run, tickets):
     found = json.loads(run("summarize tickets.csv -k 2 --embeddings v.npy --json")[1])
     expected = divtopic.summarize("tickets.csv", 2, embeddings=np.load("v.npy"))
     assert [topic["share"] for topic in found["topics"][:2]] == expected.shares.tolist()
+
+
+def test_diversity_calls_a_document_without_an_id_by_its_row_in_the_file(run):
+    texts = [" ".join(np.random.default_rng(row).choice((SEA, MONEY)[row % 2], 12)) for row in range(80)]
+    pd.DataFrame({"text": [*texts, f"{' '.join(SEA)}. {' '.join(MONEY)}."]}).to_csv("plain.csv", index=False)
+    code, out, _ = run("diversity plain.csv -n 1 --out scores.csv")
+    assert code == 0 and "\nRow 82: " in out
+    assert pd.read_csv("scores.csv")["row"].tolist() == list(range(2, 83))
+
+
+def test_apply_changes_the_number_of_topics_and_keeps_the_names(run):
+    assert run("summarize survey.csv -k 2 --name 0=First --save m")[0] == 0
+    assert run("apply m survey.csv -k 1 --save one")[0] == 0
+    (label,) = divtopic.load("one").labels
+    assert "First" in label
+
+
+def test_apply_remembers_the_sheet_and_the_order_of_day_and_month(survey):
+    table = survey[:12].assign(sent="03/04/2024")
+    with pd.ExcelWriter("book.xlsx") as book:
+        table[:4].to_excel(book, sheet_name="Shown", index=False)
+        table.to_excel(book, sheet_name="Raw", index=False)
+        book.sheets["Raw"].sheet_state = "hidden"
+    divtopic.summarize("book.xlsx", k=2, sheet="Raw", dayfirst=True).save("m")
+    table.to_csv("next.csv", index=False)
+    for data in ("book.xlsx", "next.csv", table):
+        sent = divtopic.load("m").apply(data).metadata["sent"]
+        assert sent.tolist() == [pd.Timestamp("2024-04-03")] * 12

@@ -419,3 +419,40 @@ def test_one_column_of_tab_delimited_text():
 def test_a_text_inside_a_record(small_blocks):
     records = [{"user": "Ann King Lovelace", "review": {"body": text, "stars": 2}} for text in ANSWERS]
     assert texts(write("a.jsonl", "\n".join(map(json.dumps, records)))) == ANSWERS
+
+
+def test_sheets_are_one_table_however_they_spell_their_columns():
+    spring, autumn = [["Comment", "Region"], [ANSWERS[0], "North"]], [["region", "comment "], ["South", ANSWERS[1]]]
+    found, documents = read(workbook("a.xlsx", Spring=spring, Autumn=autumn), sheet=["Spring", "Autumn"])
+    assert found == ANSWERS[:2] and typed_table(documents.others).to_dict("list")["Region"] == ["North", "South"]
+    assert documents.ids == ["Spring, row 2", "Autumn, row 2"]
+
+
+def test_filtered_rows_of_several_files_are_told_apart():
+    for name in "ab":
+        write(f"{name}.csv", f"text,stars\n{ANSWERS[0]},5\n{ANSWERS[1]},1\n")
+    assert read("*.csv", where="stars=1")[1].ids == ["a.csv, row 3", "b.csv, row 3"]
+
+
+@pytest.mark.parametrize("text", [None, "answer"])
+def test_a_merged_label_holds_for_each_of_its_rows_and_a_merged_answer_counts_once(text):
+    rows = [[None, n, "Night shift" if n < 3 else "Day", ANSWERS[n]] for n in range(6)]
+    book = openpyxl.load_workbook(workbook("a.xlsx", Data=[[], [None, "n", "team", "answer"], *rows]))
+    for cells in ("C3:C5", "C6:C7", "D6:D7"):
+        book["Data"].merge_cells(cells)
+    book.save("a.xlsx")
+    found, documents = read("a.xlsx", text=text)
+    assert found == [*ANSWERS[:4], "", ANSWERS[5]]
+    assert typed_table(documents.others)["team"].tolist() == ["Night shift"] * 3 + ["Day"] * 3
+    assert texts("a.xlsx", text=text, where="team=Night shift") == ANSWERS[:3]
+
+
+def test_text_under_a_workbook_s_name_is_read_as_the_error_advises():
+    asks(write("a.xls", "id\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(ANSWERS))), "format='csv'")
+    assert texts("a.xls", format="csv") == ANSWERS
+
+
+@pytest.mark.parametrize("spelling", ["25/03/{}", "25-Mar-{}", "25 Mar {} 10:30"])
+def test_a_year_of_two_digits_is_not_put_far_in_the_future(spelling):
+    dates = as_dates(pd.Series([spelling.format(year) for year in ("45", "58", "99", "00", "24")]))
+    assert dates.dt.year.tolist() == [1945, 1958, 1999, 2000, 2024]

@@ -89,7 +89,7 @@ class Shares:
         """How many documents have no theme."""
         return int(np.count_nonzero(self.main_topic < 0))
 
-# %% ../../nbs/analysis/assignment.ipynb #e2fa392b
+# %% ../../nbs/analysis/assignment.ipynb #530e9962
 @dataclass(frozen=True, eq=False, repr=False)
 class Assignment(Shares):
     """One corpus under some topics."""
@@ -115,9 +115,7 @@ class Assignment(Shares):
 
     @property
     def file_rows(self) -> Sequence[int] | None:
-        """If the documents came from a table with no ids: the row at which a spreadsheet shows each."""
-        rows = None if self.corpus is None else self.corpus.report.rows
-        return rows if rows is not None and (self.ids[0], self.ids[-1]) == (0, len(self.ids) - 1) else None
+        return None if self.corpus is None else self.corpus.file_rows
 
     @cached_property
     def word_scores(self) -> np.ndarray:

@@ -167,7 +167,7 @@ def _ranking_result(ranking: "Ranking", given: Given) -> Result:
 
     return Result(lambda: f"{_paragraph([corpus.report.line])}\n\n{ranking.as_text(n)}", tables)
 
-# %% ../../nbs/cli/commands.ipynb #585f0d25
+# %% ../../nbs/cli/commands.ipynb #ed9fbb03
 def _summarize(given: Given) -> Result:
     fitting = some(given, ["k", "model", "n_start_topics", "random_state", "n_jobs", "checkpoint"]) | _embeddings(given)
     if "codebook" in given:
@@ -190,10 +190,11 @@ def _diversity(given: Given) -> Result:
 def _apply(given: Given) -> Result:
     model = load(given["saved"], given.get("n_jobs"))
     if not isinstance(model, Summary):
-        if unfit := some(given, [*OF_A_SUMMARY, "update", "save", "embeddings"]):
+        if unfit := some(given, [*OF_A_SUMMARY, "level", "update", "save", "embeddings"]):
             raise InputError(f"{OPTIONS[next(iter(unfit))].flag} needs a model that 'divtopic summarize' saved.")
         given = _checked(corpus := _read(given, model.encoder_), given)
         return _ranking_result(model.rank(corpus), given)
+    model = model.at(given["level"]) if "level" in given else model
     again = partial(_read, given, model.encoder)
     given = _checked(corpus := read_as_before(again, given["file"], model.learned.layout), given)
     return _summary_result((model.update if "update" in given else model.apply)(corpus, **_embeddings(given)), given)

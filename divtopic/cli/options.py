@@ -71,11 +71,12 @@ WORDS = {
     "clean": _switch("--no-clean", False, "keep links, markup, LaTeX and boilerplate"),
 }
 
-# %% ../../nbs/cli/options.ipynb #7a728dc4
+# %% ../../nbs/cli/options.ipynb #5cfd265b
 _MEANING = "use meaning as well as words; name a model, its folder or a .npy file of vectors if not the default"
 FITTING = {
     "k": _value("-k", "N", "how many topics (default: found from the documents)", type=int),
     "n_topics": _value("-k", "N", "how many topics (default: to suit the corpus)", type=int),
+    "level": _value("-k", "N", "regroup the saved themes into this many topics, with no new fit", type=int),
     "embeddings": _value("--embeddings", "MODEL", _MEANING, nargs="?", const=True),
     "codebook": _value("--codebook", "FILE", "your own codes: names beside words or examples, as CSV or xlsx"),
     "update": _switch("--update", True, "add any new themes that these documents bring"),
@@ -113,7 +114,7 @@ LARGE = {
 }
 OPTIONS = READING | WORDS | FITTING | GROUPS | RESULTS | LARGE
 
-# %% ../../nbs/cli/options.ipynb #cfd16269
+# %% ../../nbs/cli/options.ipynb #9adafeed
 OF_A_SUMMARY = [*GROUPS, "names", "topics", "effects", "html", "title", "quotes", "counts", "metadata"]
 _OF_ALL = [*READING, "embeddings", "json", "out", "with_text", "save", "n_jobs", "verbose", "scheduler"]
 _COMMANDS = {
@@ -122,7 +123,7 @@ _COMMANDS = {
         [*WORDS, *OF_A_SUMMARY, "k", "codebook", "model", "n_start_topics", "random_state", "checkpoint"],
     ),
     "diversity": ("find the documents that span several themes", [*WORDS, "n_topics", "random_state", "n"]),
-    "apply": ("use a saved model on new documents", [*OF_A_SUMMARY, "update", "n"]),
+    "apply": ("use a saved model on new documents", [*OF_A_SUMMARY, "level", "update", "n"]),
 }
 _SECTIONS = {"fitting": FITTING, "groups": GROUPS, "results": RESULTS, "reading": READING, "words": WORDS}
 

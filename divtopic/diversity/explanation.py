@@ -102,7 +102,7 @@ class Reasoner:
         themes = as_themes(findings, reading, places, vocabulary, reader.frequencies)
         return [replace(theme, topics=[first + topic for topic in theme.topics]) for theme in themes]
 
-# %% ../../nbs/diversity/explanation.ipynb #8fe458ea
+# %% ../../nbs/diversity/explanation.ipynb #ae80c7bf
 OPENING = 200  # Characters.
 MOST_PASSED_OVER = 200  # With this many in a row that lack evidence, the rest of the list is not worth reading.
 
@@ -155,9 +155,10 @@ class _Lists:
         text = self.corpus.texts([row])[0].strip() if self.corpus.has_texts else ""
         opening = text[:OPENING] + "…" * (len(text) > OPENING)
         numbers = float(self.scores[row]), float(self.percentiles[row])
-        return Explanation(row, self.corpus.ids[row], *numbers, themes, bool(self.strangers[row]), opening)
+        file_row = None if self.corpus.file_rows is None else self.corpus.file_rows[row]
+        return Explanation(row, self.corpus.ids[row], *numbers, themes, bool(self.strangers[row]), opening, file_row)
 
-# %% ../../nbs/diversity/explanation.ipynb #7f928f8e
+# %% ../../nbs/diversity/explanation.ipynb #a8798d8a
 MOST_STRANGERS_SHOWN = 3
 
 
@@ -173,6 +174,8 @@ class Ranking(_Lists):
 
         top = self.most_diverse(explained) if whole_number("explained", explained, 0) else []
         table = pd.DataFrame({"id": pd.Series(self.corpus.ids, dtype=object).infer_objects(), "diversity": self.scores})
+        if self.corpus.file_rows is not None:
+            table.insert(1, "row", self.corpus.file_rows)
         table = table.assign(percentile=self.percentiles, fits_no_theme=self.strangers)
         table["rank"] = pd.Series({found.row: rank for rank, found in enumerate(top, 1)}, dtype="Int64")
         for name, cell in ("themes", "{0.share:.0%} {0.title}"), ("quotes", "{0.quote}"):

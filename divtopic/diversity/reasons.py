@@ -38,7 +38,7 @@ class Theme:
         """The name, and any detail."""
         return f"{self.name} ({self.detail})" if self.detail else self.name
 
-# %% ../../nbs/diversity/reasons.ipynb #60f5f2db
+# %% ../../nbs/diversity/reasons.ipynb #370e2158
 @dataclass(frozen=True, repr=False)
 class Explanation:
     """A document's score, and the reasons for it."""
@@ -50,6 +50,12 @@ class Explanation:
     themes: list[Theme]  # Largest first. Only those that the document has evidence for.
     stranger: bool = False  # Whether it has words, but fits no theme.
     opening: str = ""  # How its text begins.
+    file_row: int | None = None  # The row at which a spreadsheet shows it, if it came from a table with no ids.
+
+    @property
+    def name(self) -> str:
+        """What it is called: its id, or else its row in the file."""
+        return str(self.id) if self.file_row is None else f"Row {self.file_row}"
 
     @property
     def in_text_order(self) -> list[Theme]:
@@ -73,14 +79,14 @@ class Explanation:
     def _repr_html_(self) -> str:
         return Explanations([self])._repr_html_()
 
-# %% ../../nbs/diversity/reasons.ipynb #2959ddcf
+# %% ../../nbs/diversity/reasons.ipynb #089898a8
 def one_line(text: object) -> str:
     """Text with single spaces in place of line breaks and control characters."""
     return " ".join("".join(letter if letter.isprintable() else " " for letter in str(text)).split())
 
 
 def _text(found: Explanation) -> str:
-    lines = [f"{one_line(found.id)}: {found.verdict}"]
+    lines = [f"{one_line(found.name)}: {found.verdict}"]
     for theme in found.in_text_order:
         reason = f'"{one_line(theme.quote)}"' if theme.quote else f"here: {one_line(', '.join(theme.words))}"
         lines += [f"  {theme.share:4.0%}  {one_line(theme.title)}", f"        {reason}"]
@@ -88,7 +94,7 @@ def _text(found: Explanation) -> str:
         lines.append(f'        "{one_line(found.opening)}"')
     return "\n".join(lines)
 
-# %% ../../nbs/diversity/reasons.ipynb #06567f3c
+# %% ../../nbs/diversity/reasons.ipynb #6c6ccdf0
 _TINTS = "#0072b2", "#e69f00", "#009e73", "#cc79a7"  # Told apart with any colour vision, on light or dark pages.
 
 
@@ -110,7 +116,7 @@ def _theme_html(theme: Theme, tint: str) -> str:
 def _html(found: Explanation) -> str:
     themes = [_theme_html(theme, _TINTS[place % len(_TINTS)]) for place, theme in enumerate(found.in_text_order)]
     reasons = "".join(themes) or f'<div dir="auto">{_escaped(found.opening)}</div>'
-    return f'<div style="margin:.9em 0"><b><bdi>{_escaped(found.id)}</bdi></b>: {found.verdict}{reasons}</div>'
+    return f'<div style="margin:.9em 0"><b><bdi>{_escaped(found.name)}</bdi></b>: {found.verdict}{reasons}</div>'
 
 # %% ../../nbs/diversity/reasons.ipynb #2bb862fc
 MOST_SHOWN = 50  # A longer list would bury a notebook.

@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['counting_steps', 'Corpus']
 
-# %% ../../nbs/text/corpus.ipynb #df1e5722
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sized
+# %% ../../nbs/text/corpus.ipynb #e10d4aa2
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Sized
 from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
@@ -239,12 +239,18 @@ class _WithMakers(_WithWork):
             ids, metadata = _labels_by(table.index, ids, metadata)
         return cls(counts, Encoder(checked_vocabulary(vocabulary, counts.shape[1])), ids, metadata)
 
-# %% ../../nbs/text/corpus.ipynb #e711998e
+# %% ../../nbs/text/corpus.ipynb #066060d7
 class Corpus(_WithMakers):
     """Counts, ids and columns, a row for each document. `from_texts`, `from_counts` and `read_corpus` make one."""
 
     def __repr__(self) -> str:
         return f"Corpus({len(self):,} documents, {len(self.vocabulary):,} words)"
+
+    @property
+    def file_rows(self) -> Sequence[int] | None:
+        """If the documents came from a table with no ids: the row at which a spreadsheet shows each."""
+        rows = self.report.rows
+        return rows if rows is not None and (self.ids[0], self.ids[-1]) == (0, len(self.ids) - 1) else None
 
     @property
     def vocabulary(self) -> list[str]:

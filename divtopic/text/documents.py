@@ -48,7 +48,7 @@ def sample_of(column: Column) -> list[object]:
         return column.filter(pc.binary_length(column).cast(pa.bool_()))[:SAMPLE_CELLS].to_pylist()
     return column.drop_null()[:SAMPLE_CELLS].to_pylist() if "string" in str(column.type) else []
 
-# %% ../../nbs/text/documents.ipynb #f2c05c0d
+# %% ../../nbs/text/documents.ipynb #2b85b632
 def _texts_of(batch: Batch, chosen: Sequence[Hashable], first: int) -> Iterable["str | pa.Array"]:
     column = batch.columns.get(chosen[0], [])
     if len(chosen) == 1 and not isinstance(column, list) and is_strings(column) and column.nbytes <= MAX_CHARACTERS:
@@ -59,6 +59,14 @@ def _texts_of(batch: Batch, chosen: Sequence[Hashable], first: int) -> Iterable[
 def _joined(rows: Iterable[Sequence[object]], first: int = 0) -> list[str]:
     """The text of each row, with a paragraph for each of its cells."""
     return ["\n\n".join(filter(None, (as_text(cell, row) for cell in cells))) for row, cells in enumerate(rows, first)]
+
+
+def _spelt_alike(batches: Iterable[Batch]) -> Iterator[Batch]:
+    """One sheet's "Region" and another's "region" are one column, under the first spelling."""
+    first: dict[str, Hashable] = {}
+    for batch in batches:
+        columns = {first.setdefault(folded(name), name): column for name, column in batch.columns.items()}
+        yield replace(batch, columns=columns) if batch.untyped and len(columns) == len(batch.columns) else batch
 
 
 def _id_column(columns: Iterable[Hashable], ids: object) -> Hashable:
@@ -135,14 +143,14 @@ class _SetAside:
             self.name, len(rows), columns, self.findings, rows.tolist() if from_one_file else None, self.unit
         )
 
-# %% ../../nbs/text/documents.ipynb #6b40dbe6
+# %% ../../nbs/text/documents.ipynb #40eacff1
 class Documents(_SetAside):
     """The texts of a source; and once they have all been taken, the ids, the other columns and what was read."""
 
     def texts(self) -> Iterator["str | pa.Array"]:
         """Every text, in order: one at a time, or many in an array. There may be none."""
         choice, waiting, done = _Choice(self.layout.text), [], 0
-        batches = filtered(self.batches, self.layout, self.findings)
+        batches = filtered(_spelt_alike(self.batches), self.layout, self.findings)
         for batch in batches:
             choice.see(batch)
             waiting.append(batch)

@@ -122,7 +122,7 @@ class DocumentFiles(Source):
         self.findings.passed_over["page with no text"] += len(parts) - len(filled)
         return "\n\n".join(filled)
 
-# %% ../../nbs/text/folders.ipynb #f9df46b7
+# %% ../../nbs/text/folders.ipynb #e6a0976b
 def partition_of(file: File) -> dict[str, str | None]:
     """The columns that the folders above a part stand for."""
     pairs = (folder.split("=", 1) for folder in file.name.split("/")[:-1] if "=" in folder)
@@ -142,6 +142,10 @@ class Parts(Source):
                 filled = bool(stream.read(1))
             for batch in part if filled else ():
                 n_rows += len(batch)
+                if (
+                    self.layout.where and not batch.ids
+                ):  # A filter calls rows by their numbers, which each part repeats.
+                    batch = replace(batch, ids=[f"{part.file.name}, row {row}" for row in batch.rows])
                 added = {key: [value] * len(batch) for key, value in keys.items() if key not in batch.columns}
                 yield replace(batch, columns=batch.columns | added, untyped=batch.untyped or bool(added))
             if not n_rows:

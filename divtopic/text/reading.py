@@ -262,13 +262,14 @@ def as_corpus(data: Any, encoder: Encoder | None = None, **options: Any) -> Corp
         return Corpus.from_texts(data, **options)
     return _collection_corpus(data, options)
 
-# %% ../../nbs/text/reading.ipynb #72c0bfff
+# %% ../../nbs/text/reading.ipynb #abef7c96
 def read_as_before(read: Callable[..., Corpus], data: object, before: Mapping[str, object]) -> Corpus:
     """`read(**options)`, with as many of the options from `before` as suit `data`."""
     is_path = isinstance(data, str | os.PathLike) and data != "-"
     if is_pandas(data, "DataFrame") or (is_path and all(p.is_file() or p.is_dir() for p in matching_paths(str(data)))):
-        columns = {name: before[name] for name in ("text", "ids") if name in before}
-        attempts = [columns, dict(before), {name: value for name, value in columns.items() if name == "text"}]
+        columns = ["text", "ids", "dayfirst"]
+        of_files = [[*columns, "sheet"], columns, list(before)] if is_path else [columns]
+        attempts = [{name: before[name] for name in names if name in before} for names in (*of_files, ["text"])]
         for number, options in enumerate(attempts):
             if options and options not in attempts[:number]:
                 with suppress(InputError):  # These can be read again, which a pipe cannot.

@@ -143,7 +143,7 @@ def _column_names(cells: Sequence[object], width: int) -> list[str]:
         names[name] = None
     return list(names)
 
-# %% ../../nbs/text/tables.ipynb #8a4acd28
+# %% ../../nbs/text/tables.ipynb #5b8057f6
 @dataclass
 class Table:
     """The columns of a file, and the checks on each row below its header."""
@@ -189,7 +189,8 @@ class Table:
         return (
             f"Line {row.line:,} of {self.name} does not fit the table ({len(row.cells)} cells for {len(self.names)} "
             f"columns): {listed(row.cells):.100}. Put quotes around text that holds the delimiter or a line break, or "
-            "set delimiter= or header=. If each whole line is a document, pass format='lines'."
+            "set delimiter= or header=. If it is a note below the table, delete it. If each whole line is a document, "
+            "pass format='lines'."
         )
 
 # %% ../../nbs/text/tables.ipynb #22761500

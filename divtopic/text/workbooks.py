@@ -5,17 +5,18 @@
 # %% auto #0
 __all__ = ['WORKBOOK_ENDINGS', 'MAX_CELLS', 'choose_sheets', 'Workbook']
 
-# %% ../../nbs/text/workbooks.ipynb #d81c3ae1
+# %% ../../nbs/text/workbooks.ipynb #3a0782f9
 import io
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from ..base.errors import InputError, require
-from .columns import Contents, folded, is_known_name, listed, named_columns
+from .columns import Contents, folded, is_known_name, listed, named_columns, text_columns
 from .files import File, bytes_of, explained
 from .source import BATCH_ROWS, Batch, Source, one_or_more
 from .tables import Row, Table, split_header, width_of
@@ -23,12 +24,12 @@ from .tables import Row, Table, split_header, width_of
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
-# %% ../../nbs/text/workbooks.ipynb #4aaa2423
+# %% ../../nbs/text/workbooks.ipynb #ea2252eb
 WORKBOOK_ENDINGS = ".xlsx .xlsm .xlsb .xls .ods"
 
 
-def _sheet(book: "CalamineWorkbook", title: str) -> "CalamineSheet":
-    return book.get_sheet_by_name(title, load_merged_cells=False)
+def _sheet(book: "CalamineWorkbook", title: str, merges: bool = False) -> "CalamineSheet":
+    return book.get_sheet_by_name(title, load_merged_cells=merges)
 
 
 def _could_hold_documents(sheet: "CalamineSheet", text: object) -> bool:
@@ -123,12 +124,36 @@ def _amend(grid: list[list[object]], left: int, special: _Special, zeros: bool) 
             uncomputed.append((row, place))
     return uncomputed
 
-# %% ../../nbs/text/workbooks.ipynb #c5b7b9f8
+# %% ../../nbs/text/workbooks.ipynb #a950290b
+def _fill_merged(sheet: "CalamineSheet", table: Table, below: Sequence[Row], text: object) -> None:
+    """Give each filled row below the header the values that are merged down into it, but for the text."""
+    merges = [(top, bottom, column) for (top, column), (bottom, _) in sheet.merged_cell_ranges or () if top < bottom]
+    if not merges or not sheet.start:
+        return
+    if text is None:
+        with suppress(InputError):  # The user is asked later, when all sheets have been seen.
+            text = text_columns({name: [row.cells[n] for row in below[:1000]] for n, name in enumerate(table.names)})
+    rows = {row.number - 1: row.cells for row in below if width_of(row.cells)}
+    for top, bottom, column in merges:
+        place = column - sheet.start[1]
+        if top in rows and 0 <= place < len(table.names) and not is_known_name(table.names[place], text):
+            for cells in filter(None, map(rows.get, range(top + 1, bottom + 1))):
+                cells[place] = rows[top][place]  # type: ignore[index]
+
+# %% ../../nbs/text/workbooks.ipynb #3649284f
+_SIGNATURES = b"PK", b"\xd0\xcf"  # Of a zip archive, and of an .xls file.
+
+
 class Workbook(Source):
     """One or more sheets of a workbook."""
 
     def __iter__(self) -> Iterator[Batch]:
         calamine, content = require("python_calamine", "files", "Reading workbooks"), bytes_of(self.file)
+        if not content.getvalue().startswith(_SIGNATURES):
+            raise InputError(
+                f"Cannot read {self.file.name}: it is not a workbook. Some programs give that name to plain text: "
+                "pass format='csv', or open it in a spreadsheet and save it as xlsx."
+            )
         with explained(self.file.name, calamine.CalamineError, KeyError, ValueError, SyntaxError, RuntimeError):
             book = calamine.CalamineWorkbook.from_filelike(content)
             closer, zeros = _needs_a_closer_look(self.file, content)
@@ -137,11 +162,16 @@ class Workbook(Source):
             self.findings.passed_over["other sheet"] += len(book.sheet_names) - len(titles)
             for title in titles:
                 special = _special_cells(content, title) if closer else {}
-                for batch in self._batches(_sheet(book, title), special, zeros):
+                try:
+                    sheet, merges = _sheet(book, title, merges=True), True
+                except calamine.MergedCellsNotSupported:
+                    sheet, merges = _sheet(book, title), False
+                for batch in self._batches(sheet, special, zeros, merges):
                     named = batch.columns | {"sheet": batch.columns.get("sheet", [title] * len(batch))}
-                    yield replace(batch, columns=named) if len(titles) > 1 else batch
+                    places = (f"{title}, row {row}" for row in batch.rows)
+                    yield replace(batch, columns=named, ids=list(places)) if len(titles) > 1 else batch
 
-    def _batches(self, sheet: "CalamineSheet", special: _Special, zeros: bool) -> Iterator[Batch]:
+    def _batches(self, sheet: "CalamineSheet", special: _Special, zeros: bool, merges: bool) -> Iterator[Batch]:
         left = sheet.start[1] if sheet.start else 0
         values = sheet.iter_rows(preserve_errors=True, empty_as_none=True) if sheet.height else ()
         grid = [[self._value(cell) for cell in cells] for cells in values]
@@ -151,6 +181,8 @@ class Workbook(Source):
             table, below = split_header(self.file.name, rows, self.layout, self.findings, untyped=True)
         self._check_formulas(sheet.name, uncomputed, table)
         if table:
+            if merges:
+                _fill_merged(sheet, table, below, self.layout.text)
             yield from (table.batch(below[start : start + BATCH_ROWS]) for start in range(0, len(below), BATCH_ROWS))
 
     def _value(self, cell: object) -> object:
