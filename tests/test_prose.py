@@ -198,6 +198,12 @@ def test_an_opening_that_is_the_subject_stays():
     assert "expired" in " ".join(vocabulary(texts))
 
 
+@pytest.mark.parametrize("between", ["\n\n", "\nOn 4 May, Bo wrote:\n"])
+def test_a_form_letter_of_short_sentences_goes(between):
+    letter = f"{between}> Thank you for contacting us. Your query was received.\n> We will reply shortly."
+    assert vocabulary([text + letter * (i % 13 == 0) for i, text in enumerate(answers())]) == KNOWN
+
+
 def test_a_common_answer_is_not_boilerplate():
     answer = "Parking at the main site costs far too much"
     corpus = Corpus.from_texts([answer] * 40 + [f"{answer}. {text}" for text in answers(30, 1)] + answers())

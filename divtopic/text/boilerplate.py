@@ -6,31 +6,33 @@
 __all__ = ['SHORTEST_PASTED', 'FEWEST_DOCUMENTS', 'PASTED_SHARE', 'ANSWER_SHARE', 'SHORTEST_STOCK', 'LONGEST_STOCK',
            'STOCK_SHARE', 'TELLING', 'BEYOND_CHANCE', 'Edge', 'pasted_runs', 'stock_edges', 'boilerplate_places']
 
-# %% ../../nbs/text/boilerplate.ipynb #29a95c34
+# %% ../../nbs/text/boilerplate.ipynb #8f97b7ce
 from collections.abc import Sequence
 
 import numpy as np
 
-from .scanning import CLAUSE, SENTENCE
+from .scanning import CLAUSE, LINE, PARAGRAPH, SENTENCE
 from .tokens import Tokens, ranges
 from .words import distinct
 
-# %% ../../nbs/text/boilerplate.ipynb #652dfd17
+# %% ../../nbs/text/boilerplate.ipynb #d6bb8acb
 SHORTEST_PASTED, FEWEST_DOCUMENTS, PASTED_SHARE = 7, 10, 0.001
 ANSWER_SHARE = 0.1  # Of a run's uses: if it is all that a document says this often, it is an answer.
+# The most words in a run between gaps of each width. A longer line or paragraph is caught by its sentences.
+_LONGEST_RUN = {CLAUSE: np.inf, SENTENCE: np.inf, LINE: 40, PARAGRAPH: 40}
 
 
 def _runs(tokens: Tokens, gap: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The first token, the end and the fingerprint of each long run between gaps this wide."""
     breaks = np.append(np.flatnonzero(tokens.gaps >= gap), len(tokens.ids))
-    long = np.flatnonzero(np.diff(breaks) >= SHORTEST_PASTED)
+    long = np.flatnonzero(((sizes := np.diff(breaks)) >= SHORTEST_PASTED) & (sizes <= _LONGEST_RUN[gap]))
     return breaks[long], breaks[long + 1], tokens.fingerprints(breaks[long], breaks[long + 1])
 
 
 def pasted_runs(tokens: Tokens, copies: np.ndarray) -> list[int]:
     """The fingerprints of pasted clauses and sentences, in distinct documents with this many `copies` each."""
     found = set()
-    for gap in CLAUSE, SENTENCE:
+    for gap in _LONGEST_RUN:
         starts, ends, prints = _runs(tokens, gap)
         ordered = np.sort(prints)
         recurring = np.flatnonzero(np.isin(prints, distinct(ordered[1:][ordered[1:] == ordered[:-1]])))
@@ -69,7 +71,7 @@ def _common_edges(tokens: Tokens) -> dict[Edge, np.ndarray]:
             edges |= {(length, one): rows[prints == one] for one in common}
     return edges
 
-# %% ../../nbs/text/boilerplate.ipynb #8f449d30
+# %% ../../nbs/text/boilerplate.ipynb #57416351
 def _common_presence(tokens: Tokens, counted: np.ndarray) -> np.ndarray:
     """A (documents, words) table of which documents have the 100 commonest words among the `counted` tokens."""
     ids, rows = tokens.ids[counted], tokens.rows_of(np.flatnonzero(counted))
@@ -102,7 +104,7 @@ def stock_edges(tokens: Tokens, copies: np.ndarray, is_content: np.ndarray) -> l
 def boilerplate_places(tokens: Tokens, pasted: Sequence[int], edges: Sequence[Edge]) -> np.ndarray:
     """The tokens that are inside pasted runs or stock edges."""
     places = [np.empty(0, np.int64)]
-    for gap in (CLAUSE, SENTENCE) if pasted else ():
+    for gap in _LONGEST_RUN if pasted else ():
         starts, ends, prints = _runs(tokens, gap)
         found = np.isin(prints, np.array(pasted, np.uint64))
         places.append(ranges(starts[found], ends[found]))

@@ -210,7 +210,7 @@ def _blank_encoded(page: np.ndarray) -> int:
                     page[i] = 0
     return found
 
-# %% ../../nbs/text/cleaning.ipynb #603df092
+# %% ../../nbs/text/cleaning.ipynb #2ab8bc57
 @kernel
 def _line_starts(page: np.ndarray, places: np.ndarray, floors: np.ndarray, out: np.ndarray) -> None:
     for sign in range(len(places)):
@@ -238,11 +238,12 @@ def _matches(
         return
     early = places - starts < (rule.first or len(page))
     starts, ends = np.maximum(starts - 1, ends - rule.last if rule.last else 0)[early], ends[early]
+    applies = _compiled(rule.only_if).fullmatch
     for start, end in zip(starts.tolist(), ends.tolist(), strict=True):
-        if not rule.only_if or _compiled(rule.only_if).fullmatch(view, start, end):
+        if not rule.only_if or applies(view, start, end):
             yield from pattern.finditer(view, start, end)
 
-# %% ../../nbs/text/cleaning.ipynb #a176fa7c
+# %% ../../nbs/text/cleaning.ipynb #bc54b60e
 def _apply(
     rule: Rule, page: np.ndarray, starts: np.ndarray, ends: np.ndarray, places: np.ndarray, handles: bool
 ) -> int:

@@ -50,7 +50,7 @@ def _ballots(words: Words, languages: Sequence[str]) -> np.ndarray:
         ballots[np.ix_((first <= words.initials) & (words.initials <= last), np.isin(languages, users.split()))] += 1
     return ballots
 
-# %% ../../nbs/text/languages.ipynb #aecaf85e
+# %% ../../nbs/text/languages.ipynb #c5eed4e6
 STRETCH, MOST_STRETCHES, SMALLEST_SHARE = 100, 3000, 0.01
 
 
@@ -59,8 +59,8 @@ def _presence(tokens: Tokens) -> tuple[sparse.csr_matrix, Words]:
     offsets = tokens.stretches(STRETCH)
     step = -(-len(offsets) // MOST_STRETCHES)
     starts, ends = offsets[:-1:step], offsets[1::step]
-    used = np.bincount(ids := tokens.ids[ranges(starts, ends)]) > 0
-    ids, used = np.cumsum(used).take(ids) - 1, np.flatnonzero(used)
+    is_used = np.bincount(ids := tokens.ids[ranges(starts, ends)]) > 0
+    ids, used = np.cumsum(is_used).take(ids) - 1, np.flatnonzero(is_used)
     presence = sparse.csr_matrix(
         (np.ones(len(ids), np.float32), ids, np.append(0, np.cumsum(ends - starts))), (len(starts), len(used))
     )

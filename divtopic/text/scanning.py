@@ -191,7 +191,7 @@ def _number_spellings(
         ids[token] = table[slot] - 1
     return n
 
-# %% ../../nbs/text/scanning.ipynb #743ab5ff
+# %% ../../nbs/text/scanning.ipynb #7df03ca4
 class Scan(NamedTuple):
     """Each token's place in bytes, the gap before it and its spelling's number; and each spelling's first token."""
 
@@ -204,8 +204,8 @@ class Scan(NamedTuple):
 
 def scan(page: np.ndarray) -> Scan:
     """The tokens in UTF-8 bytes that start with two line breaks and end with more than `SPARE` of them."""
-    room = 2 * len(page) // 3  # The densest text has a letter and a two-byte symbol in turn.
-    scratch = np.empty((4, room), np.uint32)  # The allocator reuses one large block, but not several small.
+    room = len(page) // 2 + int(np.count_nonzero(page >= 0xC0))  # A word needs a gap after it, unless that is a symbol.
+    scratch = np.empty((4, room), np.uint32)  # The allocator reuses one large block, if it is under 32 MB.
     starts, ends, gaps = scratch[2], scratch[3], np.empty(room, np.uint8)
     n = _find_words(page, _KINDS, _runs(page, scratch[:2].ravel()), starts, ends, gaps)
     ids, distinct, room = np.empty(n, np.intp), -1, min(1 << 15, 1 << n.bit_length())
