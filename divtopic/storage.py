@@ -29,7 +29,7 @@ from .text.embedding import Embedder
 from .text.encoder import Encoder
 from .walk.record import Record
 
-# %% ../nbs/storage.ipynb #0cf1ddf7
+# %% ../nbs/storage.ipynb #d4187700
 def _under(prefix: str, part: Arrays | FineThemes | Signatures) -> Arrays:
     arrays = part if isinstance(part, dict) else {field.name: getattr(part, field.name) for field in fields(part)}
     return {f"{prefix}.{name}": array for name, array in arrays.items() if array is not None}
@@ -41,7 +41,11 @@ def _from_under(prefix: str, arrays: Arrays) -> Arrays:
 
 def _packed_topics(topics: Topics) -> tuple[dict[str, Any], Arrays]:
     fit = topics.fit
-    settings = {"encoder": topics.encoder.to_dict(), "edits": topics.edits.to_dict(), "notes": fit.notes}
+    settings: dict[str, Any] = {
+        "encoder": topics.encoder.to_dict(),
+        "edits": topics.edits.to_dict(),
+        "notes": fit.notes,
+    }
     settings |= {"layout": topics.layout, "embedder": topics.embedder and topics.embedder.to_dict()}
     settings |= {"model": topics.model, "options": topics.options, "misfit_limit": topics.misfit_limit}
     arrays = fit.record.to_arrays() | {"keys": fit.keys, "word_weights": topics.word_weights}
@@ -67,10 +71,10 @@ def _topics_from(settings: dict[str, Any], arrays: Arrays) -> Topics:
         Embedder.from_dict(settings["embedder"]) if settings.get("embedder") else None,
     )
 
-# %% ../nbs/storage.ipynb #15898347
+# %% ../nbs/storage.ipynb #00cfb903
 def _check(topics: Topics) -> None:
     fit, fine, edits = topics.fit, topics.fine, topics.edits
-    n_words, n_fitted, themes = len(topics.encoder.vocabulary), len(fit.mixture), set(range(len(fine)))
+    n_words, n_fitted, themes = len(topics.encoder.vocabulary), len(fit.mixture), frozenset(range(len(fine)))
     for array, shape in (
         (fit.mixture.topic_word, (n_fitted, n_words)),
         (fine.counts, (len(fine), n_words)),
@@ -84,7 +88,7 @@ def _check(topics: Topics) -> None:
     expect(fit.record.fine_counts is None or fit.record.fine_counts.shape[:-1] == fit.record.sizes[0].shape)
     expect(fit.choice is None or fit.choice.k.shape == fit.choice.evidence.shape == (len(fit.choice.k),))
     expect(edits.groups and sum(map(len, edits.groups)) == len(frozenset().union(*edits.groups)))
-    edits.mapped(lambda group: expect(group and themes.issuperset(group)) or frozenset())
+    expect(all(edits.groups) and vars(edits.mapped(themes.intersection)) == vars(edits))
     expect(all(isinstance(text, str | None) for _, text in edits.names))
     expect(topics.model in MODELS and type(topics.options["random_state"]) is int)
 

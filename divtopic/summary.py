@@ -177,7 +177,7 @@ class SummaryOrigin(SummaryDocuments):
         """The vocabulary, and the settings that turn text into counts over it."""
         return self.learned.encoder
 
-# %% ../nbs/summary.ipynb #c040adfa
+# %% ../nbs/summary.ipynb #b9aae740
 class SummaryComponents(SummaryOrigin):
     """The topics as they were fitted."""
 
@@ -205,7 +205,7 @@ class SummaryComponents(SummaryOrigin):
     @cached_property
     def tree(self) -> Tree:
         """The fine themes, their shares of these documents, and the order in which they merge."""
-        return replace(self.learned.fine.tree, shares=self.assignment.fine_shares)
+        return replace(self.learned.fine.tree, shares=self.assignment.fine_shares.copy())
 
     @property
     def level(self) -> int:
@@ -342,7 +342,7 @@ class SummaryTrust(SummaryEdits):
         """How much each topic's ten words go together in the corpus: NPMI, from -1 to 1."""
         return topic_coherence(self.assignment)
 
-# %% ../nbs/summary.ipynb #7f194500
+# %% ../nbs/summary.ipynb #dfdb4ec6
 class SummaryBatches(SummaryTrust):
     """The same topics, for other documents."""
 
@@ -379,7 +379,7 @@ class SummaryBatches(SummaryTrust):
     @cached_property
     def change(self) -> Change | None:
         """After `apply` or `update`: how these documents differ from the earlier ones."""
-        return self.earlier and change_of(self.assignment, self.earlier)
+        return change_of(self.assignment, self.earlier) if self.earlier else None
 
     @property
     def new_topics(self) -> list[int]:

@@ -213,3 +213,12 @@ def test_real_themes_are_more_coherent_than_noise(summary):
     noise = divtopic.summarize(datasets.planted(1, 1500, 70, 700, random_state=1).corpus, 6)
     assert summary.coherence.min() > noise.coherence.max()
     assert summary.stability(2).min() > noise.stability(2).max()
+
+
+def test_a_label_has_only_words_that_its_documents_use():
+    summary = divtopic.summarize(["too expensive"] * 20 + ["friendly staff"] * 15 + ["long wait"] * 5, 3)
+    assert [set(label.split(", ")) for label in summary.labels] == [
+        {"expensive"},
+        {"friendly", "staff"},
+        {"long", "wait"},
+    ]

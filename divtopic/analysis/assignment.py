@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['has_theme', 'Roster', 'Shares', 'Assignment', 'assign', 'largest_first']
 
-# %% ../../nbs/analysis/assignment.ipynb #a6a5c218
+# %% ../../nbs/analysis/assignment.ipynb #3a6560cc
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from .words import best_words, label, word_scores
+from .words import best_columns, best_words, label, word_scores
 from ..base.errors import InputError
 from ..models.edits import add_columns
 from ..models.topics import Topics, place
@@ -89,7 +89,7 @@ class Shares:
         """How many documents have no theme."""
         return int(np.count_nonzero(self.main_topic < 0))
 
-# %% ../../nbs/analysis/assignment.ipynb #530e9962
+# %% ../../nbs/analysis/assignment.ipynb #59f35d5a
 @dataclass(frozen=True, eq=False, repr=False)
 class Assignment(Shares):
     """One corpus under some topics."""
@@ -126,7 +126,13 @@ class Assignment(Shares):
 
     @cached_property
     def labels(self) -> list[str]:
-        return [label(name, words) for name, words in zip(self.topics.names, self.top_words(3), strict=True)]
+        topics, best = self.topics, best_columns(self.word_scores, 3)
+        counts = np.take_along_axis(topics.counts, best, axis=1)
+        used = (counts > 0) & (
+            counts >= np.minimum(0.5, counts[:, :1] / 10)
+        )  # The others have only the prior's weight.
+        words = ([topics.encoder.vocabulary[word] for word in row[mask]] for row, mask in zip(best, used, strict=True))
+        return list(map(label, topics.names, words))
 
     def need_corpus(self, purpose: str) -> Corpus:
         """The corpus, or an error that says what needed it."""
@@ -141,7 +147,7 @@ class Assignment(Shares):
         """The same documents, with some of the topics' edits changed."""
         return replace(self, topics=self.topics.edited(**changes))
 
-# %% ../../nbs/analysis/assignment.ipynb #1a6e8f5a
+# %% ../../nbs/analysis/assignment.ipynb #6fed658d
 def assign(topics: Topics, corpus: Corpus, n_jobs: int | None = None) -> Assignment:
     """Place a corpus that is counted over these topics' words."""
     fine, misfit = zip(*corpus.map_rows(place, topics, n_jobs=n_jobs), strict=True)
@@ -154,4 +160,4 @@ def largest_first(assignment: Assignment) -> Assignment:
     """The same topics, renumbered."""
     groups, pinned = assignment.topics.edits.groups, assignment.topics.edits.pinned
     ranks = [next((rank for rank, code in enumerate(pinned) if code & group), len(pinned)) for group in groups]
-    return assignment.edited(groups=tuple(groups[topic] for topic in np.lexsort((-assignment.shares, ranks))))
+    return assignment.edited(groups=tuple(groups[topic] for topic in np.lexsort((-assignment.shares, np.array(ranks)))))

@@ -6,13 +6,13 @@
 __all__ = ['Codebook', 'KEYWORD_LENGTH', 'MAX_CODES', 'DESCRIBING', 'NEAR', 'VERY_NEAR', 'Code', 'codes_of', 'word_points',
            'Hints', 'coded']
 
-# %% ../../nbs/analysis/codebook.ipynb #b86e614c
+# %% ../../nbs/analysis/codebook.ipynb #86cdc1fe
 import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -27,7 +27,7 @@ from ..text.codebooks import read_codebook
 from ..text.embedding import Embedder, embed_texts
 from ..text.encoder import Encoder
 
-# %% ../../nbs/analysis/codebook.ipynb #781fd5bf
+# %% ../../nbs/analysis/codebook.ipynb #aa15e473
 Codebook = Mapping[str, str | Iterable[str]] | str | os.PathLike[str]
 KEYWORD_LENGTH, MAX_CODES = 3, 500
 
@@ -42,7 +42,7 @@ class Code:
 
     @classmethod
     def parsed(cls, name: object, entry: object) -> Self:
-        cells = [entry] if isinstance(entry, str) or not isinstance(entry, Iterable) else list(entry)
+        cells: list[Any] = [entry] if isinstance(entry, str) or not isinstance(entry, Iterable) else list(entry)
         if not isinstance(name, str) or not name.strip() or not all(isinstance(cell, str) for cell in cells):
             raise InputError(
                 f"A codebook maps each name to some text, or a list of texts; got {name!r:.40}: {entry!r:.60}."

@@ -59,7 +59,7 @@ def word_groups(held: sp.csr_matrix, lengths: np.ndarray, weights: np.ndarray) -
         meetings, totals = np.delete(np.delete(meetings, second, 0), second, 1), np.delete(totals, second)
     return groups
 
-# %% ../../nbs/models/news.ipynb #7917608d
+# %% ../../nbs/models/news.ipynb #f9f78d88
 WORD_WEIGHT, VECTOR_WEIGHT, OWN_PART = 3.0, 15.0, 0.7
 FEWEST_DOCUMENTS, LUCK = 8, 1e-4
 
@@ -85,7 +85,7 @@ class Contest:
 
     def beyond_luck(self, words: np.ndarray) -> bool:
         """Whether these words surge more than any few of the batch's words would by chance."""
-        n_tested = max(1, np.count_nonzero(self.observed >= FEWEST_DOCUMENTS))
+        n_tested = max(1, int(np.count_nonzero(self.observed >= FEWEST_DOCUMENTS)))
         luck = np.clip(LUCK, 0.02 / n_tested, 0.3 / n_tested)
         return bool(np.count_nonzero(self.excess[words]) >= 3 or self.chance[words].min() < luck)
 
