@@ -456,3 +456,10 @@ def test_text_under_a_workbook_s_name_is_read_as_the_error_advises():
 def test_a_year_of_two_digits_is_not_put_far_in_the_future(spelling):
     dates = as_dates(pd.Series([spelling.format(year) for year in ("45", "58", "99", "00", "24")]))
     assert dates.dt.year.tolist() == [1945, 1958, 1999, 2000, 2024]
+
+
+@pytest.mark.parametrize("where", [["shop=Leeds", "shop=Yrok"], ["shop!=Yrok"]])
+def test_a_value_that_no_row_has_is_named(where):
+    write("a.csv", "text,shop\n" + "".join(f"{text},{('Leeds', 'York')[n % 2]}\n" for n, text in enumerate(ANSWERS)))
+    assert read_corpus("a.csv", where=where).report.line.endswith(" No row has shop=Yrok.")
+    assert "No row" not in read_corpus("a.csv", where=[one.replace("Yrok", "York") for one in where]).report.line

@@ -72,7 +72,7 @@ def meets(batch: Batch, condition: Condition, dayfirst: bool | None) -> np.ndarr
         )
     return np.zeros(len(cells), bool) if sides is None else _ORDERS[condition.sign](sides, 0)
 
-# %% ../../nbs/text/filters.ipynb #8a0eaaf3
+# %% ../../nbs/text/filters.ipynb #bc3339b6
 def filtered(batches: Iterable[Batch], layout: Layout, findings: Findings) -> Iterator[Batch]:
     """The rows that meet `layout.where`."""
     groups: dict[object, list[Condition]] = {}
@@ -80,9 +80,10 @@ def filtered(batches: Iterable[Batch], layout: Layout, findings: Findings) -> It
         groups.setdefault(folded(condition.column) if condition.sign == "=" else condition, []).append(condition)
     for batch in filter(len, batches):
         if groups:
-            kept = np.all(
-                [np.any([meets(batch, one, layout.dayfirst) for one in any_of], 0) for any_of in groups.values()], 0
-            )
+            met = {one: meets(batch, one, layout.dayfirst) for any_of in groups.values() for one in any_of}
+            kept = np.all([np.any([met[one] for one in any_of], 0) for any_of in groups.values()], 0)
+            for one in (one for one in met if one.sign not in _ORDERS):  # A value that no row has may be misspelt.
+                findings.matches[f"{one.column}={one.value}"] += int((met[one] == (one.sign == "=")).sum())
             findings.passed_over["filtered row"] += int((~kept).sum())
             ids = list(compress(batch.ids or [f"Row {row}" for row in batch.rows], kept))
             columns = {name: list(compress(batch.cells(name), kept)) for name in batch.columns}

@@ -31,7 +31,7 @@ def skipped_in_words(skipped: Mapping[str, str], most: int = 5) -> list[str]:
         phrases.append(f"{', '.join(names[:most])}{more} ({reason})")
     return phrases
 
-# %% ../../nbs/text/report.ipynb #aaa3eaa7
+# %% ../../nbs/text/report.ipynb #4fc2ab8e
 @dataclass(frozen=True)
 class Reading:
     """What was taken from a file, a folder or a table."""
@@ -53,6 +53,7 @@ class Reading:
             findings.sheets += one.findings.sheets
             findings.skipped |= one.findings.skipped | ({} if one.n_rows else {one.name: "no rows"})
             findings.passed_over += one.findings.passed_over
+            findings.matches.update(one.findings.matches)
         name, n_rows = _counted(len(readings), "file"), sum(one.n_rows for one in readings)
         return readings[0] if len(readings) == 1 else cls(name, n_rows, sum(columns, ()), findings)
 
@@ -68,9 +69,10 @@ class Reading:
             "rows": self.rows,
             "skipped": self.findings.skipped,
             "passed_over": +self.findings.passed_over,
+            "unmatched": [value for value, n in self.findings.matches.items() if not n],
         }
 
-# %% ../../nbs/text/report.ipynb #85dc8c42
+# %% ../../nbs/text/report.ipynb #08d0cc74
 @dataclass(frozen=True, repr=False)
 class Report:
     """What a corpus holds, what was dropped on the way, and why."""
@@ -89,6 +91,7 @@ class Report:
     rows: Sequence[int] | None = field(default=None, compare=False)  # The spreadsheet row of each document.
     skipped: dict[str, str] = field(default_factory=dict)  # Files that were not read, and why.
     passed_over: Counter[str] = field(default_factory=Counter)  # How many empty rows, title lines and so on.
+    unmatched: list[str] = field(default_factory=list)  # Values in `where` that no row has, such as "shop=Leds".
     options: dict[str, object] = field(default_factory=dict)  # What the reader was told, such as the sheet.
 
     @property
@@ -103,6 +106,7 @@ class Report:
         )
         return f"Read {self.source or _counted(self.documents, 'document')}{language}." + (
             f" Skipped {'; '.join(left)}." * bool(left)
+            + f" No row has {' or '.join(self.unmatched)}." * bool(self.unmatched)
         )
 
     def __repr__(self) -> str:

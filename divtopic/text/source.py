@@ -98,7 +98,7 @@ def one_or_more(names: object) -> list[Hashable]:
     """An option that takes a name or a list of names, as a list."""
     return list(names) if isinstance(names, list | tuple) else [] if names is None else [names]
 
-# %% ../../nbs/text/source.ipynb #cdce9a13
+# %% ../../nbs/text/source.ipynb #1ae3c1ea
 @dataclass
 class Findings:
     """What a source chose and left out."""
@@ -107,6 +107,7 @@ class Findings:
     skipped: dict[str, str] = field(default_factory=dict)  # Files that gave no text, each with the reason.
     passed_over: Counter[str] = field(default_factory=Counter)  # How many empty rows, title lines and so on.
     broken: dict[Hashable, str] = field(default_factory=dict)  # Columns that cannot serve as the text, and why.
+    matches: Counter[str] = field(default_factory=Counter)  # How many rows have each value that `where` names.
 
 
 @dataclass
