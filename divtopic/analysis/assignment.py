@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['has_theme', 'Roster', 'Shares', 'Assignment', 'assign', 'largest_first']
 
-# %% ../../nbs/analysis/assignment.ipynb #3a6560cc
+# %% ../../nbs/analysis/assignment.ipynb #b174de99
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
-from .words import best_columns, best_words, label, word_scores
+from .words import best_words, topic_labels, word_scores
 from ..base.errors import InputError
 from ..models.edits import add_columns
 from ..models.topics import Topics, place
@@ -89,7 +89,7 @@ class Shares:
         """How many documents have no theme."""
         return int(np.count_nonzero(self.main_topic < 0))
 
-# %% ../../nbs/analysis/assignment.ipynb #59f35d5a
+# %% ../../nbs/analysis/assignment.ipynb #99977003
 @dataclass(frozen=True, eq=False, repr=False)
 class Assignment(Shares):
     """One corpus under some topics."""
@@ -126,13 +126,7 @@ class Assignment(Shares):
 
     @cached_property
     def labels(self) -> list[str]:
-        topics, best = self.topics, best_columns(self.word_scores, 3)
-        counts = np.take_along_axis(topics.counts, best, axis=1)
-        used = (counts > 0) & (
-            counts >= np.minimum(0.5, counts[:, :1] / 10)
-        )  # The others have only the prior's weight.
-        words = ([topics.encoder.vocabulary[word] for word in row[mask]] for row, mask in zip(best, used, strict=True))
-        return list(map(label, topics.names, words))
+        return topic_labels(self.topics, self.word_scores)
 
     def need_corpus(self, purpose: str) -> Corpus:
         """The corpus, or an error that says what needed it."""

@@ -4,15 +4,16 @@
 
 # %% auto #0
 __all__ = ['EXCLUSIVITY', 'AT_HOME', 'CONTENDERS', 'COMPANY', 'word_scores', 'best_columns', 'best_words', 'weights_in_company',
-           'label']
+           'label', 'topic_labels']
 
-# %% ../../nbs/analysis/words.ipynb #2bb4c4be
+# %% ../../nbs/analysis/words.ipynb #86f17199
 import numpy as np
 import scipy.sparse as sp
 
 from ..base.errors import whole_number
 from ..metrics import pair_npmi
 from ..models.edits import Name
+from ..models.topics import Topics
 
 # %% ../../nbs/analysis/words.ipynb #2178115c
 EXCLUSIVITY = 0.75
@@ -61,7 +62,16 @@ def weights_in_company(topic_counts: np.ndarray, documents: sp.csr_matrix) -> np
         weights[best[at_home]] *= np.exp(COMPANY * (company - company.min(axis=1, keepdims=True)))[at_home]
     return weights
 
-# %% ../../nbs/analysis/words.ipynb #1051d2a8
+# %% ../../nbs/analysis/words.ipynb #2f0c9402
 def label(name: Name, words: list[str]) -> str:
     """What to call a topic."""
     return f"{name.text}: {', '.join(words[:2])}" if name.part else name.text or ", ".join(words)
+
+
+def topic_labels(topics: Topics, scores: np.ndarray) -> list[str]:
+    """Every topic's label. It leaves out a word that has only the prior's weight in the topic."""
+    best = best_columns(scores, 3)
+    counts = np.take_along_axis(topics.counts, best, axis=1)
+    used = (counts > 0) & (counts >= np.minimum(0.5, counts[:, :1] / 10))
+    words = ([topics.encoder.vocabulary[word] for word in row[mask]] for row, mask in zip(best, used, strict=True))
+    return list(map(label, topics.names, words))

@@ -16,7 +16,7 @@ from ..base.blocks import Block
 from .edits import Group, add_columns
 from ..walk.tree import Tree
 
-# %% ../../nbs/models/fine_themes.ipynb #90a1429f
+# %% ../../nbs/models/fine_themes.ipynb #3f2666e8
 SHARPNESS = 100.0  # Kappa. It gives a sentence's vector about as much say as five words.
 
 
@@ -26,11 +26,18 @@ def _family_totals(values: np.ndarray, family: np.ndarray) -> np.ndarray:
     return add_columns(values, families).take(family, axis=-1)
 
 
+def _log_lifts(counts: np.ndarray, family: np.ndarray, priors: np.ndarray) -> np.ndarray:
+    """Words by themes: log P(f | w, k) / P(f | k)."""
+    totals = np.array([counts[family == topic].sum(axis=0) for topic in range(family.max() + 1)])
+    lifts = (counts + 1e-30) / (totals[family] * priors.astype(np.float32)[:, None] + 1e-30)
+    return np.ascontiguousarray(np.log(lifts).T)
+
+
 def presence(counts: sp.csr_matrix) -> sp.csr_matrix:
     """1 wherever a row holds a word."""
     return sp.csr_matrix((np.ones(counts.nnz, np.float32), counts.indices, counts.indptr), counts.shape)
 
-# %% ../../nbs/models/fine_themes.ipynb #a129b4db
+# %% ../../nbs/models/fine_themes.ipynb #57780bb2
 @dataclass(frozen=True, eq=False)
 class FineThemes:
     """The parts of each fitted topic."""
@@ -55,9 +62,7 @@ class FineThemes:
 
     @cached_property
     def _word_scores(self) -> np.ndarray:
-        totals = np.array([self.counts[self.family == topic].sum(axis=0) for topic in range(self.family.max() + 1)])
-        lifts = (self.counts + 1e-30) / (totals[self.family] * self.priors.astype(np.float32)[:, None] + 1e-30)
-        return np.ascontiguousarray(np.log(lifts).T)
+        return _log_lifts(self.counts, self.family, self.priors)
 
     def of(self, topic: int) -> Group:
         """The themes of a fitted topic."""
