@@ -1426,6 +1426,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'divtopic.models.guide.Guide.learn': ('models/guide.html#guide.learn', 'divtopic/models/guide.py'),
                                        'divtopic.models.guide.Guide.scores': ('models/guide.html#guide.scores', 'divtopic/models/guide.py'),
                                        'divtopic.models.guide.Guide.take': ('models/guide.html#guide.take', 'divtopic/models/guide.py'),
+                                       'divtopic.models.guide.nearest_shares': ( 'models/guide.html#nearest_shares',
+                                                                                 'divtopic/models/guide.py'),
                                        'divtopic.models.guide.ridge': ('models/guide.html#ridge', 'divtopic/models/guide.py')},
             'divtopic.models.lda': { 'divtopic.models.lda.LDA': ('models/lda.html#lda', 'divtopic/models/lda.py'),
                                      'divtopic.models.lda.LDA.__init__': ('models/lda.html#lda.__init__', 'divtopic/models/lda.py')},

@@ -86,10 +86,10 @@ def first_stage(space: Space, plan: Plan, k: int) -> Groups:
     n_start = plan.n_start_topics or max(k, min(_n_start(plan, k), len(space.points) // 2))
     return find_groups(space, n_start, schedule, plan.seed)
 
-# %% ../../nbs/models/fitting.ipynb #866e6d29
+# %% ../../nbs/models/fitting.ipynb #17c0a8f0
 SMOOTHING = Smoothing(doc_prior=GUIDED_PRIOR, word_prior=0.1)
 STEP_BUDGET, FEWEST_STEPS, MOST_STEPS = 100_000, 4, 15  # The budget is in rows, over all steps.
-TRAINING_SHARPNESS = 12.0  # Topics learn from surer leanings than documents are given, or they blur into each other.
+TRAINING_SHARPNESS = 4.0  # Topics learn from surer leanings than documents are given, or they blur into each other.
 SWEEPS_A_STEP = 5  # A sweep of the sampler is noisy, and gains less than a step of EM.
 
 

@@ -80,9 +80,9 @@ class WordScores:
         )
         return above - self.lengths * np.log(np.maximum(totals.sum(axis=0) - self.lengths * memberships, 1e-6))
 
-# %% ../../nbs/models/grouping.ipynb #949df8d4
+# %% ../../nbs/models/grouping.ipynb #93beb3d7
 N_ROUNDS = 6
-WORDS_ALONE, WITH_VECTORS = (3.0, 5.0), (2.0, 10.0)  # Beta and kappa. An encoder's cosine deserves more trust.
+WORDS_ALONE, WITH_VECTORS = (3.0, 5.0), (3.0, 8.0)  # Beta and kappa. An encoder's cosine deserves more trust.
 HINT_WEIGHT = 0.3  # What a full hint of a codebook's code adds to a cosine.
 INERTIA = 0.3  # All rows move at once, and without this, two could swap groups for ever.
 

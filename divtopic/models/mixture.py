@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['IMAGINARY_TOKENS', 'IMAGINARY_SHARE', 'PLAIN_PRIOR', 'GUIDED_PRIOR', 'pseudo_counts', 'Mixture']
 
-# %% ../../nbs/models/mixture.ipynb #032f2494
+# %% ../../nbs/models/mixture.ipynb #aae94cc0
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Self
@@ -16,15 +16,15 @@ import scipy.sparse as sp
 from ..base.archive import Arrays, expect
 from ..base.runtime import Threads
 from ..engines.inference import fold_in
-from .guide import SHARPNESS, Guide
+from .guide import Guide
 
-# %% ../../nbs/models/mixture.ipynb #5e17b464
-IMAGINARY_TOKENS, IMAGINARY_SHARE = 5.0, 0.25
+# %% ../../nbs/models/mixture.ipynb #baa4b6e3
+IMAGINARY_TOKENS, IMAGINARY_SHARE = 5.0, 0.4
 PLAIN_PRIOR, GUIDED_PRIOR = 0.1, 0.01  # Tokens that each topic starts with. A guide leaves little for them to do.
 
 
 def pseudo_counts(
-    guide: Guide, counts: sp.csr_matrix, vectors: np.ndarray | None, threads: Threads, sharpness: float = SHARPNESS
+    guide: Guide, counts: sp.csr_matrix, vectors: np.ndarray | None, threads: Threads, sharpness: float = 1.0
 ) -> np.ndarray:
     """Each row's imaginary tokens of each topic."""
     lengths = counts @ np.ones((counts.shape[1], 1), np.float32)
