@@ -222,3 +222,8 @@ def test_a_label_has_only_words_that_its_documents_use():
         {"friendly", "staff"},
         {"long", "wait"},
     ]
+
+
+def test_a_quote_leaves_out_the_greeting_and_the_sign_off():
+    mails = [f"Hi Sam,\n\nThe {text}.\n\nBest regards,\nAlex Doe" for text in PETS + MONEY]
+    assert divtopic.summarize(mails, 2).passage(4, 0) == "The banks lend money."

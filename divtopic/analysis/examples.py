@@ -101,7 +101,7 @@ def _sentences(text: str, cleaning: bool) -> Iterator[tuple[str, float]]:
             if sentence := " ".join(block[start:end].split()):
                 yield sentence, _prose(" ".join(shadow[start:end].split()))
 
-# %% ../../nbs/analysis/examples.ipynb #12
+# %% ../../nbs/analysis/examples.ipynb #86954326
 def _candidates(text: str, breaks: list[int], width: int) -> Iterator[tuple[int, int, float]]:
     """`(start, end, how well it reads)`. `breaks` are where sentences begin, and one past the end of the text."""
     for first, following in pairwise(breaks):
@@ -120,6 +120,8 @@ def _candidates(text: str, breaks: list[int], width: int) -> Iterator[tuple[int,
 def best_passage(text: str, encoder: Encoder, scores: np.ndarray, width: int) -> str:
     """Up to `width` characters of `text` on one line, chosen by one topic's word scores. "…" marks a cut sentence."""
     sentences = list(_sentences(text[:100_000], encoder.clean))
+    if said := [place for place, (_, share) in enumerate(sentences) if share > 0.02]:  # Not a greeting or a sign-off.
+        sentences = sentences[said[0] : said[-1] + 1]
     sentences[:-1] = [(line + " /" * line[-1].isalnum(), share) for line, share in sentences[:-1]]  # After a heading.
     text = " ".join(sentence for sentence, _ in sentences)
     if len(text) <= width:
