@@ -106,6 +106,7 @@ def test_cleaning_takes_no_prose(text):
         ("Hi Ann,\nrefund\n-Bo", "refund"),
         ("Hello team,\nrefund.\nBo Li", "refund"),
         ("refund! — Bo Li", "refund"),
+        ("[10:31] Agent Bo Li: tea?\n[10:32] Customer: yes", "tea yes"),
         ("refund\n    Thanks,\n    Bo Li", "refund"),
         ("Agent: tea?\nBo Li: yes\nplease\n[00:12] Agent: milk: cold\nSpeaker 2: no", "tea yes please milk cold no"),
         ("Hi Ann,\n\nrefund\n\nThanks,\nBo Li\nAcme Ltd", "refund"),

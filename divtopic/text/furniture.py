@@ -134,7 +134,7 @@ _WROTE = (
     r"|[^\r\n]{0,150}+(?<=writes:| wrote:)(?=\s{1,9}+>))"
 )
 
-# %% ../../nbs/text/furniture.ipynb #59d66e2e
+# %% ../../nbs/text/furniture.ipynb #6d89c530
 def _all_but_the_subject(match: re.Match[bytes]) -> bytes:
     blanks, subject = _blank(match), match["kept"] or b""
     start = match.start("kept") - match.start() if subject else 0
@@ -154,9 +154,9 @@ _GREETING = rf"{_LINE}(?i:{_GREETINGS})(?:{_GREETED}| \w++,{_LINE_END})"
 _IS_LETTER = rf"(?s)\n(?:(?:{_GREETINGS})(?:{_GREETED})|{_BARE_NAME},{_LINE_END}).*"
 _NAME_ALONE = rf"\n{_BARE_NAME},{_LINE_END}|\n(?:\r?\n|[-~]|(?<=[.!?]\n)|(?<=[.!?]\r\n)){_BARE_NAME}\s*+\Z"
 _AFTER_A_DASH = rf"(?<=[.!]) (?:--?|\xe2\x80[\x93\x94]) ?{_BARE_NAME}\s*+\Z"
-_TURN, _SPEAKER = r"\n(?:\[?\d[\d:]{3,7}\]? )?+", rf"{_NAME}(?: {_NAME}| \d\d?){{0,2}}+: "
+_TURN, _SPEAKER = r"\n(?:\[?\d\d?:[\d:]{2,5}\]? )?+", rf"{_NAME}(?: {_NAME}| \d\d?){{0,2}}+: "
 _SOON = rf"[^\n]*+(?:\n[^\n]*+){{0,20}}?{_TURN}"
-_IS_DIALOGUE = rf"(?s){_TURN}(?!Re: )({_SPEAKER})(?>{_SOON}(?!\1){_SPEAKER}){_SOON}\1.*"
+_IS_DIALOGUE = rf"(?s){_TURN}(?!Re: )({_SPEAKER})(?>{_SOON}(?!\1){_SPEAKER}){_SOON}\1.*|\n\[\d\d?:[\d:]++\] .*"
 
 # %% ../../nbs/text/furniture.ipynb #d7ede684
 MAIL = [

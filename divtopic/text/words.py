@@ -70,12 +70,12 @@ def distinct(values: np.ndarray) -> np.ndarray:
     values = np.sort(values)
     return np.append(values[:1], values[1:][values[1:] != values[:-1]])
 
-# %% ../../nbs/text/words.ipynb #09935849
+# %% ../../nbs/text/words.ipynb #4d5e86dd
 LONGEST_WORD = 40
 _NUMBER = re.compile(r"\d[\d_']*+(?:s|st|nd|rd|th|am|pm|e|er|ème|o|a)?|\d[\d_']*+x\d+")
 _TWO_HIRAGANA = re.compile("[ぁ-ゖ]{2}")  # Nearly always an ending.
 
-
+# %% ../../nbs/text/words.ipynb #60d57030
 @dataclass(frozen=True, eq=False, repr=False)
 class Words:
     """Some words: the bytes of each with a blank at the end, and its key."""
@@ -105,8 +105,7 @@ class Words:
     @cached_property
     def initials(self) -> np.ndarray:
         """The number of each word's first character."""
-        data, offsets = self.spellings.data, self.spellings.offsets
-        return codes_of(decoded(data))[character_places(data, offsets[:-1])]
+        return (codes := codes_of(decoded(self.spellings.data)))[np.roll(codes == 0, 1)]
 
     def normalized(self) -> "Words":
         """The words in normal form."""
