@@ -102,11 +102,11 @@ class Reasoner:
         themes = as_themes(findings, reading, places, vocabulary, reader.frequencies)
         return [replace(theme, topics=[first + topic for topic in theme.topics]) for theme in themes]
 
-# %% ../../nbs/diversity/explanation.ipynb #ae80c7bf
+# %% ../../nbs/diversity/explanation.ipynb #7cfd2e1e
 OPENING = 200  # Characters.
 MOST_PASSED_OVER = 200  # With this many in a row that lack evidence, the rest of the list is not worth reading.
 
-
+# %% ../../nbs/diversity/explanation.ipynb #5488f75d
 @dataclass(frozen=True, repr=False, eq=False)
 class _Lists:
     corpus: Corpus  # The documents.
@@ -137,9 +137,8 @@ class _Lists:
         n: int = 10,  # The most documents to give.
     ) -> Explanations:
         """Documents that fit no theme, the worst first. Repeats are left out."""
-        rows = np.flatnonzero(self.strangers & ~self.corpus.repeated)
-        order = np.lexsort((-self.corpus.unknown[rows], self._fits[rows]))
-        return self.explain(rows[order][: whole_number("n", n)].tolist())
+        order = np.lexsort((-self.corpus.unknown, self._fits))
+        return self.explain(order[(self.strangers & ~self.corpus.repeated)[order]][: whole_number("n", n)].tolist())
 
     def _proven(self) -> Iterator[int]:
         rows, passed_over = np.flatnonzero((self.scores > 0) & ~self.corpus.repeated), 0
@@ -155,7 +154,7 @@ class _Lists:
         text = self.corpus.texts([row])[0].strip() if self.corpus.has_texts else ""
         opening = text[:OPENING] + "…" * (len(text) > OPENING)
         numbers = float(self.scores[row]), float(self.percentiles[row])
-        file_row = None if self.corpus.file_rows is None else self.corpus.file_rows[row]
+        file_row = self.corpus.file_rows[row] if self.corpus.file_rows else None
         return Explanation(row, self.corpus.ids[row], *numbers, themes, bool(self.strangers[row]), opening, file_row)
 
 # %% ../../nbs/diversity/explanation.ipynb #a8798d8a

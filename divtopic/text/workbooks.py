@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['WORKBOOK_ENDINGS', 'MAX_CELLS', 'choose_sheets', 'Workbook']
 
-# %% ../../nbs/text/workbooks.ipynb #3a0782f9
+# %% ../../nbs/text/workbooks.ipynb #c1552f35
 import io
 import re
 import zipfile
@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 from ..base.errors import InputError, require
 from .columns import Contents, folded, is_known_name, listed, named_columns, text_columns
 from .files import File, bytes_of, explained
-from .source import BATCH_ROWS, Batch, Source, one_or_more
+from .source import BATCH_ROWS, Batch, Findings, Source, one_or_more
 from .tables import Row, Table, split_header, width_of
 
 if TYPE_CHECKING:
@@ -124,6 +124,29 @@ def _amend(grid: list[list[object]], left: int, special: _Special, zeros: bool) 
             uncomputed.append((row, place))
     return uncomputed
 
+# %% ../../nbs/text/workbooks.ipynb #bc2fcc39
+def _value(cell: object, findings: Findings) -> object:
+    if isinstance(cell, str):
+        return cell.replace("\r\n", "\n")
+    if type(cell).__name__ == "CellError":
+        findings.passed_over["cell with an error"] += 1
+        return None
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
+
+
+def _check_formulas(source: Source, title: str, uncomputed: list[tuple[int, int]], table: Table | None) -> None:
+    """A formula with no value is harmless only if the text is known to be in another column."""
+    if not uncomputed:
+        return
+    names = table.names if table else []
+    texts = [names.index(str(name)) for name in named_columns(names, source.layout.text)]
+    if row := next((row for row, column in uncomputed if column in texts or not texts), None):
+        raise InputError(
+            f"Row {row:,} of sheet {title!r} in {source.file.name} has a formula that was never computed. Open the "
+            "workbook in a spreadsheet and save it; or if the text is in another column, name it with text=."
+        )
+    source.findings.passed_over["formula with no value"] += len(uncomputed)
+
 # %% ../../nbs/text/workbooks.ipynb #a950290b
 def _fill_merged(sheet: "CalamineSheet", table: Table, below: Sequence[Row], text: object) -> None:
     """Give each filled row below the header the values that are merged down into it, but for the text."""
@@ -140,7 +163,7 @@ def _fill_merged(sheet: "CalamineSheet", table: Table, below: Sequence[Row], tex
             for cells in filter(None, map(rows.get, range(top + 1, bottom + 1))):
                 cells[place] = rows[top][place]  # type: ignore[index]
 
-# %% ../../nbs/text/workbooks.ipynb #3649284f
+# %% ../../nbs/text/workbooks.ipynb #53bcbb9d
 _SIGNATURES = b"PK", b"\xd0\xcf"  # Of a zip archive, and of an .xls file.
 
 
@@ -174,34 +197,13 @@ class Workbook(Source):
     def _batches(self, sheet: "CalamineSheet", special: _Special, zeros: bool, merges: bool) -> Iterator[Batch]:
         left = sheet.start[1] if sheet.start else 0
         values = sheet.iter_rows(preserve_errors=True, empty_as_none=True) if sheet.height else ()
-        grid = [[self._value(cell) for cell in cells] for cells in values]
+        grid = [[_value(cell, self.findings) for cell in cells] for cells in values]
         uncomputed = _amend(grid, left, special, zeros)
         rows, table = [Row(number, number, cells) for number, cells in enumerate(grid, 1)], None
         if any(width_of(cells) for cells in grid):
             table, below = split_header(self.file.name, rows, self.layout, self.findings, untyped=True)
-        self._check_formulas(sheet.name, uncomputed, table)
+        _check_formulas(self, sheet.name, uncomputed, table)
         if table:
             if merges:
                 _fill_merged(sheet, table, below, self.layout.text)
             yield from (table.batch(below[start : start + BATCH_ROWS]) for start in range(0, len(below), BATCH_ROWS))
-
-    def _value(self, cell: object) -> object:
-        if isinstance(cell, str):
-            return cell.replace("\r\n", "\n")
-        if type(cell).__name__ == "CellError":
-            self.findings.passed_over["cell with an error"] += 1
-            return None
-        return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
-
-    def _check_formulas(self, title: str, uncomputed: list[tuple[int, int]], table: Table | None) -> None:
-        """A formula with no value is harmless only if the text is known to be in another column."""
-        if not uncomputed:
-            return
-        names = table.names if table else []
-        texts = [names.index(str(name)) for name in named_columns(names, self.layout.text)]
-        if row := next((row for row, column in uncomputed if column in texts or not texts), None):
-            raise InputError(
-                f"Row {row:,} of sheet {title!r} in {self.file.name} has a formula that was never computed. Open the "
-                "workbook in a spreadsheet and save it; or if the text is in another column, name it with text=."
-            )
-        self.findings.passed_over["formula with no value"] += len(uncomputed)
