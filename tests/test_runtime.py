@@ -1,6 +1,7 @@
 """The cache of compiled code, signals, and sums that do not depend on who adds."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from hypothesis import strategies as st
 import divtopic
 from divtopic.base import runtime
 from divtopic.base.shards import climb, tree_sum
+from divtopic.diversity import passages
 
 SOURCE = "from divtopic.base.runtime import kernel\n"
 
@@ -59,6 +61,18 @@ def test_a_cache_that_cannot_be_written_is_done_without(run_kernel, tmp_path):
         path.unlink()
         path.mkdir()
     assert run_kernel(3) == (31, False)
+
+
+def test_a_caller_holds_no_second_copy_of_a_kernel():
+    """Two copies can round differently, and a run that compiles them picks another than a run that loads them."""
+    caller = runtime.kernel(passages._best_paths.py_func)
+    caller._cache = numba.core.caching.NullCache()
+    one, evidence = np.zeros(1, np.int64), np.ones((1, 2), np.float32)
+    caller(one, np.arange(2), one, np.ones(1), evidence, (one.copy(), np.zeros(1)))
+    defined = re.findall(
+        r"^define .*passages\d+(_best_paths?)B", caller.inspect_llvm(caller.signatures[0]), re.MULTILINE
+    )
+    assert set(defined) == {"_best_paths"}
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without telling it.")

@@ -177,7 +177,8 @@ def test_every_model_gives_the_local_result(model, here, there, small_blocks):
 
 def test_diversity_is_the_local_one(here, there, small_blocks):
     local, remote = (HiTR(4).fit(corpus).rank(corpus) for corpus in (here, there))
-    assert np.array_equal(local.scores, remote.scores) and str(local) == str(remote)
+    assert np.array_equal(local.scores, remote.scores)
+    assert [one.themes for one in local.most_diverse(3)] == [one.themes for one in remote.most_diverse(3)]
 
 
 def test_the_posters_recipe_fetches_no_counts(here, there, small_blocks, monkeypatch):

@@ -55,7 +55,7 @@ class TextView(Sequence[str]):
     def __reduce__(self) -> tuple[type, tuple[list[str]]]:
         return list, (list(self),)  # Only these rows travel to another process.
 
-# %% ../../nbs/base/blocks.ipynb #544fb4ef
+# %% ../../nbs/base/blocks.ipynb #c0a7287f
 @dataclass(eq=False, repr=False)
 class Block:
     """A run of documents, or of passages. Every array has an entry for each row."""
@@ -104,7 +104,6 @@ class Block:
 
     @staticmethod
     def join(blocks: Sequence["Block"]) -> "Block":
-        """One block from consecutive ones."""
         return joined(blocks)
 
 # %% ../../nbs/base/blocks.ipynb #3a2388b8

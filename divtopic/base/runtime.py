@@ -32,10 +32,11 @@ from .kernel_cache import KernelCache
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# %% ../../nbs/base/runtime.ipynb #3a1b59cf
+# %% ../../nbs/base/runtime.ipynb #5f297b84
 def kernel(function: Callable[..., object]) -> Any:
     """Compile `function` on first use, without the interpreter's lock, and keep the result on disk if possible."""
-    compiled = numba.njit(nogil=True, error_model="numpy", fastmath={"contract", "reassoc", "nsz"})(function)
+    rounding = {"contract", "reassoc", "nsz"}  # Sums may be reordered, which vector instructions need.
+    compiled = numba.njit(nogil=True, error_model="numpy", fastmath=rounding, forceinline=True)(function)
     if function.__module__ != "__main__":
         with suppress(RuntimeError):  # With no folder to write in, compile on every run.
             compiled._cache = KernelCache(compiled)  # type: ignore[attr-defined]
