@@ -73,7 +73,7 @@ def unknown_words(batch: Corpus) -> list[str]:
     holders = wider.counts[:, batch.shape[1] :].getnnz(axis=0)
     return [wider.vocabulary[batch.shape[1] + word] for word in np.flatnonzero(holders >= max(5, len(sample) / 500))]
 
-# %% ../../nbs/analysis/change.ipynb #a056ab71
+# %% ../../nbs/analysis/change.ipynb #78bb6db4
 @dataclass(frozen=True, repr=False)
 class Change:
     """How a batch differs from the documents before it."""
@@ -105,7 +105,11 @@ def change_of(now: Assignment, then: Earlier) -> Change:
     lines.append(f"No theme: {now.n_unplaced:,} of {n:,} documents ({share:.0%}; it was {share_before:.0%}).")
     moves = [f"“{labels[topic]}” from {before[topic]:.0%} to {after[topic]:.0%}" for topic in moved[:5]]
     more = f"; and {len(moved) - 5} more" if len(moved) > 5 else ""
-    lines.append(f"Shares that moved: {'; '.join(moves)}{more}." if moves else "No share moved by more than chance.")
+    lines.append(
+        f"Shares that moved: {'; '.join(moves)}{more}."
+        if moves
+        else f"No {'old ' * bool(new)}theme's share moved by more than chance."
+    )
     if unknown := unknown_words(then.batch):
         lines.append(f"Frequent words not seen before: {', '.join(unknown[:10])}.")
     return Change(before, after, moved, new, unknown, lines)
