@@ -5,12 +5,12 @@
 # %% auto #0
 __all__ = ['Factoriser']
 
-# %% ../../nbs/engines/factorisation.ipynb #7846633a
+# %% ../../nbs/engines/factorisation.ipynb #fc03e491
 import numpy as np
 import scipy.sparse as sp
 
 from ..base.runtime import Threads, kernel, progress
-from .cells import Sparse, as_cells, multiply, spans_of, transposed
+from .cells import Sparse, as_cells, multiply, spans_of
 from .vectors import LANES, load, padded, padded_empty, repeat, store
 
 # %% ../../nbs/engines/factorisation.ipynb #217d8f86
@@ -58,14 +58,12 @@ class _Side:
 
         return np.sum(self.threads.map(work, spans_of(self.cells, out.shape[1])), axis=0)
 
-# %% ../../nbs/engines/factorisation.ipynb #4944cb6c
+# %% ../../nbs/engines/factorisation.ipynb #8b77bff2
 class Factoriser:
     """Low-rank approximations of one sparse matrix."""
 
     def __init__(self, matrix: sp.csr_matrix, threads: Threads) -> None:
-        cells = as_cells(matrix)
-        offsets, partners, places = transposed(cells, matrix.shape[1])
-        self.rows, self.columns = _Side(cells, threads), _Side((offsets, partners, cells[2][places]), threads)
+        self.rows, self.columns = _Side(as_cells(matrix), threads), _Side(as_cells(matrix.tocsc()), threads)
 
     def singular(self, rank: int, rng: np.random.Generator, n_rounds: int = 6) -> tuple[np.ndarray, ...]:
         """Left vectors, values and right vectors, largest first. Values past the matrix's rank are zero."""

@@ -57,7 +57,7 @@ def weighted_tokens(counts: sp.csr_matrix, weights: np.ndarray, rng: np.random.G
     values = np.floor(counts.data * np.repeat(weights, np.diff(counts.indptr)) + rng.random(counts.nnz))
     return sp.csr_matrix((values, counts.indices, counts.indptr), counts.shape)
 
-# %% ../../nbs/engines/gibbs_block.ipynb #9dd1fbe4
+# %% ../../nbs/engines/gibbs_block.ipynb #93be838f
 class Tokens:
     """The tokens of a block, each with a topic. They start with random ones, not yet counted."""
 
@@ -102,6 +102,6 @@ class Tokens:
             (self.documents.table, word_topic, padded(sizes[None], float)),
         )
         keys, results = rng.bit_generator.random_raw(n_groups**2), np.zeros((n_groups**2, word_topic.shape[1] + 1))
-        work_together(threads, [n_groups] * n_groups, sweep_tiles, self.tiles, counts, priors, walk, keys, results)
+        work_together(threads, n_groups, n_groups, sweep_tiles, self.tiles, counts, priors, walk, keys, results)
         sums = results.sum(axis=0)
         return sums[: len(sizes)], sums[-1] - self.documents.log_totals(float(priors[0].sum(dtype=float)))

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['EXACT_BELOW', 'TOKEN_COST', 'TILE_WORK', 'Layout', 'choose_layout', 'Tiles', 'cut_into_tiles', 'sweep_tiles']
 
-# %% ../../nbs/engines/gibbs_tiles.ipynb #a4418896
+# %% ../../nbs/engines/gibbs_tiles.ipynb #51658d0a
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ import scipy.sparse as sp
 
 from ..base.runtime import kernel
 from .gibbs_kernels import DOCUMENT, WORD, Counts, Priors, sweep
-from .teamwork import finish_task, next_task
+from .teamwork import Team, finish_task, next_task
 
 # %% ../../nbs/engines/gibbs_tiles.ipynb #a32f62dc
 EXACT_BELOW = 10_000  # Tokens. A corpus this small is swept in a moment anyway.
@@ -83,11 +83,10 @@ def cut_into_tiles(counts: sp.csr_matrix, layout: Layout) -> Tiles:
     _deal((counts.indptr.astype(np.int64), counts.indices.astype(np.int64), repeats), tile_of_cell, tiles)
     return tiles
 
-# %% ../../nbs/engines/gibbs_tiles.ipynb #d67d5278
+# %% ../../nbs/engines/gibbs_tiles.ipynb #62a850c3
 @kernel
 def sweep_tiles(
-    board: np.ndarray,
-    needs: np.ndarray,
+    team: Team,
     tiles: Tiles,
     counts: Counts,
     priors: Priors,
@@ -98,17 +97,18 @@ def sweep_tiles(
     """One sweep. It changes the documents' and the words' counts, but not the sizes."""
     (doc_topic, word_topic, sizes), seen = counts, 0
     before, own = sizes.copy(), sizes.copy()
-    for _ in range(len(needs)):
-        tile = next_task(board, needs)
+    for _ in range(len(keys)):
+        tile = next_task(team)
         if tile < 0:
             break
+        finished = tile - tile % team[1]  # The tiles of earlier rounds.
         for topic in range(sizes.shape[1]):
-            for earlier in range(seen, needs[tile]):
+            for earlier in range(seen, finished):
                 before[0, topic] += results[earlier, topic]
             own[0, topic] = before[0, topic]
-        seen, tokens = needs[tile], tiles.tokens[tiles.starts[tile] : tiles.starts[tile + 1]]
+        seen, tokens = finished, tiles.tokens[tiles.starts[tile] : tiles.starts[tile + 1]]
         own_counts = doc_topic[tiles.corners[tile, DOCUMENT] :], word_topic[tiles.corners[tile, WORD] :], own
         results[tile, -1] = sweep(tokens, own_counts, priors, walk, tiles.batch, keys[tile])
         for topic in range(sizes.shape[1]):
             results[tile, topic] = own[0, topic] - before[0, topic]
-        finish_task(board)
+        finish_task(team)

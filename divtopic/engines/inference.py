@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['USUAL_STEPS', 'fold_in', 'mixes_of', 'hide_tokens', 'mean_log_likelihood', 'predictive_log_likelihood']
 
-# %% ../../nbs/engines/inference.ipynb #a9899086
+# %% ../../nbs/engines/inference.ipynb #f2b0d601
 import numpy as np
 import scipy.sparse as sp
 
@@ -15,7 +15,7 @@ from ..base.runtime import Threads, kernel, stream
 from ..base.shards import stacked
 from .cells import GROUP, Sparse, add_four, as_cells, clear_row, four, spans_of
 from .e_step import TRACE, even_mixes, word_major
-from .plsa_kernels import expect_documents, four_ratios, weighted_logs
+from .plsa_kernels import expect, four_ratios, weighted_logs
 from .vectors import LANES, load, padded, padded_empty, repeat, store, total
 from ..text.corpus import Corpus
 
@@ -87,7 +87,7 @@ def mixes_of(
     """`fold_in`, wherever the counts are."""
     return stacked(Corpus.of(documents).map_rows(_fold_in_rows, topic_word, prior, n_jobs=n_jobs))
 
-# %% ../../nbs/engines/inference.ipynb #bccba29c
+# %% ../../nbs/engines/inference.ipynb #7f7b4cb7
 def hide_tokens(counts: sp.csr_matrix, share: float = 0.2, seed: int = 0) -> tuple[sp.csr_matrix, sp.csr_matrix]:
     """The tokens shown and the tokens hidden. A fractional count is cut into equal parts of at most 1."""
     parts = np.maximum(np.ceil(counts.data), 1).astype(np.int64)
@@ -104,8 +104,7 @@ def hide_tokens(counts: sp.csr_matrix, share: float = 0.2, seed: int = 0) -> tup
 def mean_log_likelihood(counts: sp.csr_matrix, mixes: np.ndarray, topic_word: np.ndarray) -> float:
     """The mean of log p(word | document) over the tokens of `counts`."""
     cells, own = as_cells(counts), padded(mixes)
-    values, ratios = cells[2], np.zeros_like(cells[2])
-    expect_documents(cells, own, word_major(topic_word), ratios, padded_empty(*own.shape), 0, len(own))
+    values, ratios = cells[2], expect(cells, own, word_major(topic_word), padded_empty(*own.shape), 0, len(own))
     return (weighted_logs(values, values) - weighted_logs(values, ratios)) / float(values.sum(dtype=float))
 
 
