@@ -10,7 +10,7 @@ import divtopic
 from divtopic import InputError
 from divtopic.analysis.breakdowns import by_group, over_time
 from divtopic.analysis.effects import compare
-from divtopic.analysis.groups import fitting_period, kind_of, plain_columns
+from divtopic.analysis.groups import fitting_period, kind_of, plain_columns, strays
 
 WORDS = [["navy", "ship", "sailor", "fleet", "harbour"], ["tax", "revenue", "tariff", "budget", "bond"]]
 
@@ -207,3 +207,57 @@ def test_too_little_to_test_is_not_called_no_difference(summary):
     assert "too few" in summary.effects("site", cluster=np.arange(400) % 3).sentences[0]
     with pytest.raises(InputError, match="400 different values"):
         summary.effects([f"customer {row}" for row in range(400)])
+
+
+def test_a_column_of_mostly_single_documents_is_refused(summary):
+    with pytest.raises(InputError, match="391 different values.*not groups"):
+        summary.effects(["anonymous"] * 10 + [f"customer {row}" for row in range(390)])
+
+
+def test_a_stray_date_sets_no_period_and_no_axis(summary, table):
+    sent = table["sent"].dt.tz_localize(None).mask(table.index == 7, pd.Timestamp("1900-01-01")).mask(table.index == 8)
+    counts = summary.shares_by(sent.tolist(), counts=True).sum(axis=1)
+    assert [str(month) for month in counts.index[:2]] == ["1900-01", "2025-01"] and counts.sum() == 400
+    found = over_time(summary.assignment, sent)
+    assert (found.period, found.names[0], found.sizes[-1]) == ("month", "2025-01", 2)
+
+
+@pytest.mark.parametrize(
+    ("values", "stray"),
+    [
+        (pd.date_range("2025", periods=300), pd.Timestamp("1900")),
+        (np.arange(300) % 50, 9999),
+        (np.arange(300) % 5, -99),
+    ],
+)
+def test_one_stray_value_makes_no_slope(values, stray):
+    shares = np.random.default_rng(0).random((301, 1)) * 0.1
+    shares[-1] = 1
+    found = compare(shares, pd.Series([*values, stray], name="x"))
+    assert found.table.equals(compare(shares[:-1], pd.Series(list(values), name="x")).table)
+    assert "1 whose x is far from all the rest" in found.notes[0]
+
+
+@pytest.mark.parametrize(
+    "values", [[5] * 60 + [4] * 38 + [1] * 2, [0] * 99 + [1], [0] * 97 + [1, 2, 5], 1.2 ** np.arange(99)]
+)
+def test_rare_ratings_and_long_tails_are_no_strays(values):
+    assert not strays(pd.Series(values)).any()
+
+
+def test_spaces_around_a_label_make_no_group(summary):
+    assert summary.shares_by(["north", "north ", " north", "south"] * 100).index.tolist() == ["north", "south"]
+
+
+def test_plain_dates_are_exported_as_dates(summary, tmp_path):
+    dates = pd.DataFrame({"day": pd.to_datetime(["2026-01-31", None]), "at": pd.to_datetime(["2026-01-31 09:30"] * 2)})
+    summary.export(tmp_path / "dates.csv", dates)
+    assert (tmp_path / "dates.csv").read_text().split()[1:] == [
+        "2026-01-31,2026-01-31T09:30:00",
+        ",2026-01-31T09:30:00",
+    ]
+    assert dates["day"].dtype.kind == "M"
+
+
+def test_an_effect_is_labelled_before_its_figures(summary):
+    assert list(summary.effects("site").columns[:4]) == ["topic", "label", "term", "estimate"]

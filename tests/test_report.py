@@ -177,3 +177,26 @@ def test_documents_outside_a_codebook_are_called_that(table):
     summary = divtopic.summarize(table, 2, text="text", codebook={"Sea": ["navy", "ships"], "Money": ["taxes"]})
     for view in (" ".join(repr(summary).split()), report_html(summary, quotes=False, by=[])):
         assert "outside the codebook" in view and "dropped" not in view
+
+
+def test_without_quotes_a_remark_in_another_column_is_not_shown(table):
+    remarks = ["Ring Ann on 555 0100"] + ["none"] * 100 + ["see above"] * 79
+    found = divtopic.summarize(table[["text"]].assign(remark=remarks), 3, text="text")
+    page = report_html(found, quotes=False)
+    assert "Ring Ann" not in page and "see above" in page and "(others)" in page
+
+
+@pytest.mark.parametrize("quotes", [True, False])
+def test_a_column_of_ids_is_no_breakdown(summary, quotes):
+    with pytest.raises(InputError, match="not groups"):
+        report_html(summary, quotes, by="email")
+
+
+def test_a_code_for_no_answer_is_not_averaged_as_a_rating(table):
+    rated = table[["text"]].assign(stars=[99] + [4, 5] * 89 + [4])
+    page = report_html(divtopic.summarize(rated, 3, text="text"))
+    assert "against 4.50 overall" in page and "far from all the rest (99)" in page
+
+
+def test_findings_come_before_advice_to_the_analyst(page):
+    assert page.select_one(".dt-findings").find_next(class_="remark")

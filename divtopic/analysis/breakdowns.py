@@ -6,7 +6,7 @@
 __all__ = ['MAX_GROUPS', 'MISSING', 'OTHERS', 'shares_by', 'mean_of', 'name_of', 'in_steps', 'in_groups', 'Breakdown', 'by_group',
            'over_time']
 
-# %% ../../nbs/analysis/breakdowns.ipynb #bfda278a
+# %% ../../nbs/analysis/breakdowns.ipynb #bc600be5
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +22,7 @@ from divtopic.analysis.groups import (
     in_periods,
     kind_of,
     several,
+    strays,
     values_of,
 )
 from .precision import precision_interval
@@ -58,7 +59,7 @@ def shares_by(
         notes.append(f"Documents with no theme ({assignment.n_unplaced:,}) make up the rest of each row.")
     return NotedTable.of(shares, notes)
 
-# %% ../../nbs/analysis/breakdowns.ipynb #78915f7d
+# %% ../../nbs/analysis/breakdowns.ipynb #1b2e4450
 def mean_of(assignment: Assignment, column: Column) -> pd.DataFrame:
     """For each topic, and for documents with none: how many have a value, their mean, and its interval."""
     values, labels = values_of(assignment, column), assignment.labels
@@ -75,8 +76,10 @@ def mean_of(assignment: Assignment, column: Column) -> pd.DataFrame:
         "low": found["mean"] - margin,
         "high": found["mean"] + margin,
     }
-    notes = [f"Left out for want of a value: {values.isna().sum():,} of {len(values):,} documents."]
-    return NotedTable.of(pd.DataFrame(table).reset_index(drop=True), notes if values.hasnans else [])
+    notes = [f"Left out for want of a value: {values.isna().sum():,} of {len(values):,} documents."] * values.hasnans
+    if len(far := values[strays(values)]):
+        notes.append(f"The means include {len(far):,} far from all the rest, such as {name_of(far.iloc[0])}.")
+    return NotedTable.of(pd.DataFrame(table).reset_index(drop=True), notes)
 
 # %% ../../nbs/analysis/breakdowns.ipynb #4f226edd
 MAX_GROUPS = 48
@@ -155,7 +158,7 @@ def _with_intervals(assignment: Assignment, key: pd.Series) -> tuple[pd.Index, l
     answers = counts.to_numpy().sum(axis=1, keepdims=True) / scatter
     return means.index, [counts.to_numpy(), shares, *np.vectorize(precision_interval, "dd")(shares * answers, answers)]
 
-# %% ../../nbs/analysis/breakdowns.ipynb #747dc0b4
+# %% ../../nbs/analysis/breakdowns.ipynb #75c99d54
 def by_group(assignment: Assignment, values: pd.Series) -> Breakdown:
     """The topics in the groups of a tidied column."""
     groups, (counts, shares, low, high) = _with_intervals(assignment, in_groups(in_periods(values)))
@@ -166,6 +169,7 @@ def over_time(assignment: Assignment, values: pd.Series, period: str | float | N
     """The topics over a tidied column of dates or numbers."""
     if (values.dtype.kind not in "iuf" and kind_of(values) != "time") or values.nunique() < 2:
         raise InputError("Times must be numbers or dates, and not all alike. Try topics_by_group.")
+    values = values.mask(strays(values))
     key, unit, width = in_steps(values, period)
     groups, (counts, shares, low, high) = _with_intervals(assignment, key)
     steps = groups.dropna()

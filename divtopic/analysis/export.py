@@ -45,7 +45,7 @@ def _records(table: pd.DataFrame) -> Iterator[str]:
     names = [str(name) for name in table.columns]
     return (json.dumps(dict(zip(names, row, strict=True))) for row in _rows(table))
 
-# %% ../../nbs/analysis/export.ipynb #f2b3b9a7
+# %% ../../nbs/analysis/export.ipynb #c835000d
 _FORMULA = re.compile(r"(?![+-]?[0-9]+(?:\.[0-9]+)?\Z)(?:[\t\r]|[\s\0]*[=+\-@＝＋－＠])")
 
 
@@ -60,6 +60,10 @@ def _csv_cell(value: object) -> object:
 
 
 def _write_csv(table: pd.DataFrame, file: IO[bytes], delimiter: str) -> None:
+    table = table.copy(deep=False)
+    for place, (_, column) in enumerate(table.items()):
+        if column.dtype.kind == "M" and column.dt.tz is None and column.dt.normalize().equals(column):
+            table.isetitem(place, column.dt.date.to_numpy())  # A spreadsheet takes 2026-01-31T00:00:00 for text.
     words = [table.columns, *(column.tolist() for _, column in table.select_dtypes(exclude="number").items())]
     encoding = "ascii" if all(str(value).isascii() for column in words for value in column) else "utf-8-sig"
     text = io.TextIOWrapper(file, encoding, "backslashreplace", newline="")

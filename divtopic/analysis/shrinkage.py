@@ -69,7 +69,7 @@ def brevity_effects(mixes: np.ndarray, unbiased: np.ndarray, lengths: np.ndarray
     designs = (np.column_stack([short, u, np.ones(len(u))]) for u in unbiased.T)
     return np.array([np.linalg.lstsq(design, m, rcond=1e-6)[0][0] for design, m in zip(designs, mixes.T, strict=True)])
 
-# %% ../../nbs/analysis/shrinkage.ipynb #4e09ce4c
+# %% ../../nbs/analysis/shrinkage.ipynb #bc54a63f
 _MAX_DOCUMENTS, _MAX_CLAIMS = 5000, 3_000_000  # About a second.
 _DOCUMENTS_EACH = 20  # With fewer for each topic, the factor would be mostly noise.
 _SHORT = 20  # Words. Brevity matters if a quarter of the documents have fewer.
@@ -87,15 +87,11 @@ def has_short_documents(assignment: Assignment) -> bool:
     """Whether brevity could pass for a difference."""
     return bool(np.mean((assignment.lengths < _SHORT) & (assignment.main_topic >= 0)) > 0.25)
 
-
+# %% ../../nbs/analysis/shrinkage.ipynb #5b922d0a
 def shrinkage_of(assignment: Assignment) -> Shrinkage:
     """Measure it on a sample of the documents that have a theme."""
-    corpus, k, lengths, placed = (
-        assignment.corpus,
-        len(assignment.topics),
-        assignment.lengths,
-        assignment.main_topic >= 0,
-    )
+    corpus, k = assignment.corpus, len(assignment.topics)
+    lengths, placed = assignment.lengths, assignment.main_topic >= 0
     rows = stream(0).permutation(np.flatnonzero(placed))[:_MAX_DOCUMENTS]
     rows = np.sort(rows[: np.searchsorted(k * lengths[rows].cumsum(), _MAX_CLAIMS)])
     if corpus is None or corpus.has_vectors or k == 1 or len(rows) < _DOCUMENTS_EACH * k:

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['TABLES', 'TABLE_STYLE', 'Line', 'line_of', 'Section', 'sections', 'breakdown_html']
 
-# %% ../../nbs/views/breakdowns.ipynb #caf94f83
+# %% ../../nbs/views/breakdowns.ipynb #d7429fb3
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from ..analysis.breakdowns import Breakdown, by_group, in_groups, over_time
+from ..analysis.breakdowns import Breakdown, by_group, over_time
 from ..analysis.effects import compare
 from ..analysis.groups import Column, kind_of, named_values
 from ..analysis.shrinkage import has_short_documents, shrinkage_of
@@ -53,7 +53,7 @@ def line_of(found: Breakdown, topic: int) -> Line:
         band += "M" + " ".join(high + low[::-1]) + "Z"
     return Line(path, band, top)
 
-# %% ../../nbs/views/breakdowns.ipynb #dd20173b
+# %% ../../nbs/views/breakdowns.ipynb #85dcb83d
 @dataclass(frozen=True)
 class Section:
     """All that is shown about one column."""
@@ -79,7 +79,7 @@ def sections(summary: Summary, columns: Sequence[pd.Series]) -> tuple[list[Secti
     if not columns:
         return [], []
     levelled = shrinkage_of(summary.assignment).levelled if has_short_documents(summary.assignment) else None
-    tested = [in_groups(values) if kind_of(values) == "group" else values for values in columns]
+    tested = [values.astype("category") if kind_of(values) == "group" else values for values in columns]
     compared = [compare(summary.doc_topic, values, levelled=levelled) for values in tested]
     (real, differences), made = findings(compared), []
     for values, tests in zip(columns, compared, strict=True):

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['MAX_BYTES', 'N_DOCUMENTS', 'evenly', 'listed_rows', 'Listed', 'Theme', 'Map', 'report_html', 'write_report']
 
-# %% ../../nbs/views/report.ipynb #f5baab94
+# %% ../../nbs/views/report.ipynb #a33c7101
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -15,8 +15,17 @@ import numpy as np
 import pandas as pd
 
 import divtopic
-from ..analysis.breakdowns import mean_of, name_of
-from ..analysis.groups import Column, kind_of, named_values, plain_columns, questions_about_dates, several
+from ..analysis.breakdowns import OTHERS, mean_of, name_of
+from ..analysis.effects import rare
+from divtopic.analysis.groups import (
+    Column,
+    kind_of,
+    named_values,
+    plain_columns,
+    questions_about_dates,
+    several,
+    strays,
+)
 from ..analysis.precision import precision_sentence
 from ..base.errors import InputError, whole_number
 from ..base.writing import Destination, check_writable, replacing
@@ -145,7 +154,7 @@ def _themes(summary: Summary, stability: np.ndarray | None) -> Iterator[Theme]:
     if summary.n_unplaced:
         yield Theme(summary.k, "No theme", why_unplaced(summary), UNPLACED, summary.unplaced_share, summary.n_unplaced)
 
-# %% ../../nbs/views/report.ipynb #e1552737
+# %% ../../nbs/views/report.ipynb #db511a5b
 def _with_ratings(
     summary: Summary, themes: list[Theme], columns: Sequence[pd.Series]
 ) -> tuple[list[Theme], dict[str, list[str]]]:
@@ -153,7 +162,9 @@ def _with_ratings(
     ratings = {}
     for values in columns:
         if kind_of(values) in ("rating", "number"):
-            name, rows = str(values.name), mean_of(summary.assignment, values.tolist()).to_dict("records")
+            if kind_of(values) == "rating":  # A 99 on a scale of 5 is a code for no answer. The section counts them.
+                values = values.mask(strays(values))
+            name, rows = str(values.name), mean_of(summary.assignment, values.astype(float).tolist()).to_dict("records")
             ratings[name] = [f"{row['mean']:,.1f}" if row["documents"] else "–" for row in rows]
             said = "Mean {0}: {mean:,.2f} (95% interval {low:,.2f} to {high:,.2f}), against {1:,.2f} overall."
             themes = [
@@ -227,11 +238,13 @@ def _facts(summary: Summary) -> dict[str, str]:
         "Software": f"divtopic {divtopic.__version__}",
     }
 
-# %% ../../nbs/views/report.ipynb #aea9bd7b
-def _columns(summary: Summary, by: Column | None) -> list[pd.Series]:
+# %% ../../nbs/views/report.ipynb #e0d9b203
+def _columns(summary: Summary, by: Column | None, quotes: bool) -> list[pd.Series]:
     wanted = plain_columns(summary.metadata) if by is None else several(summary.assignment, by)
     columns: dict[str, pd.Series] = {}
     for values in (named_values(summary.assignment, column) for column in wanted):
+        if not quotes and kind_of(values) == "group" and values.dtype.kind not in "iufb" and rare(values).any():
+            values = values.astype(object).mask(rare(values), OTHERS)
         if values.nunique() < 2:
             raise InputError(f"The report cannot compare by {values.name!r}: it has fewer than two different values.")
         name = str(values.name) + f" ({len(columns) + 1})" * (str(values.name) in columns)
@@ -288,7 +301,7 @@ def _allowances(summary: Summary, rows: list[np.ndarray], limit: float) -> Itera
         n //= 2
     yield length, 1
 
-# %% ../../nbs/views/report.ipynb #87922ba0
+# %% ../../nbs/views/report.ipynb #5cdb93cb
 def report_html(
     summary: Summary,
     quotes: bool = True,
@@ -299,7 +312,7 @@ def report_html(
     """The report as a string. The options are those of `Summary.report`."""
     if not isinstance(quotes, bool):  # "no" would count as true, and quote.
         raise InputError(f"quotes must be True or False; got {quotes!r}.")
-    n_documents, columns = whole_number("n_documents", n_documents, maximum=1000), _columns(summary, by)
+    n_documents, columns = whole_number("n_documents", n_documents, maximum=1000), _columns(summary, by, quotes)
     contents = _contents(summary, quotes, columns) | {"title": title or "The main themes"}
     contents |= {"page_style": TABLE_STYLE + PAGE_STYLE, "script": SCRIPT, "policy": POLICY}
     contents["unused"] = questions_about_dates(summary.metadata) if by is None else []

@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from .breakdowns import TABLES
 
-# %% ../../nbs/views/report_page.ipynb #40304b00
+# %% ../../nbs/views/report_page.ipynb #8b2287a7
 _OPENING = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="{{ policy }}">
@@ -33,10 +33,10 @@ _OPENING = """<!doctype html>
 {% if map %}<a href="#map">Map</a> {% endif %}{% if diverse %}<a href="#diverse">Several themes</a> {% endif %}
 <a href="#method">Method</a></nav>
 <main>{% if sections or remarks %}<h2>What stands out</h2>{% endif %}
-{% for remark in remarks %}<p class="remark">{{ remark }}</p>{% endfor %}
 {% if findings %}{{ finding_list(headlines, true) }}
 {% elif sections %}<p>No theme differs by {{ shown_columns|join(" or ") }} in a way that is both more than chance and at
 least a point wide.</p>{% endif %}
+{% for remark in remarks %}<p class="remark">{{ remark }}</p>{% endfor %}
 """
 
 # %% ../../nbs/views/report_page.ipynb #489a3cf1
