@@ -1,6 +1,7 @@
 """The explorer without a browser: its history, its search, and what each tab holds."""
 
 import re
+from threading import Event
 
 import numpy as np
 import pytest
@@ -122,6 +123,56 @@ def test_a_fault_still_gets_a_reply(summary, monkeypatch):
     assert explorer.page["ticket"] == 7 and "ZeroDivisionError" in page(explorer).text
 
 
+@pytest.fixture
+def gate(monkeypatch):
+    """Holds up the ranking until it is set. Its `calls` lists the k of each summary that was ranked."""
+    event, rank = Event(), divtopic.Summary.diversity
+    event.calls = []
+
+    def held(summary):
+        event.calls.append(summary.k)
+        assert event.wait(60)
+        return rank(summary)
+
+    monkeypatch.setattr(divtopic.Summary, "diversity", held)
+    yield event
+    event.set()
+
+
+def test_clicks_are_answered_while_a_slow_tab_is_worked_out(summary, gate):
+    explorer = summary.explore()
+    for ticket in (1, 2):
+        explorer.act("tab", "Diverse", ticket=ticket)
+        assert "Working through" in page(explorer).text and explorer.page["ticket"] == ticket
+    explorer.act("topic", "1", ticket=3)
+    shown = explorer.page
+    assert set(summary.main_topic[listed(explorer)]) == {1}
+    gate.set()
+    explorer.wait()
+    assert explorer.page is shown
+    explorer.act("tab", "Diverse")
+    assert listed(explorer)[0] == 92 and gate.calls == [3]
+
+
+@pytest.mark.parametrize(("action", "calls"), [(("level", "2"), [3, 2]), (("tab", "Map"), [3])])
+def test_a_slow_tab_is_filled_for_the_latest_click(summary, gate, action, calls):
+    explorer = summary.explore()
+    explorer.act("tab", "Diverse", ticket=1)
+    explorer.act(*action, ticket=2)
+    gate.set()
+    explorer.wait()
+    assert page(explorer).select(".dx-map circle" if "Map" in action else ".dx-document")
+    assert explorer.page["ticket"] == 2 and gate.calls == calls
+
+
+def test_a_fault_in_the_background_is_shown(summary, monkeypatch):
+    explorer = summary.explore()
+    monkeypatch.setitem(PANELS, "Map", lambda view: 1 / 0)
+    explorer.act("tab", "Map")
+    explorer.wait()
+    assert "ZeroDivisionError" in page(explorer).text
+
+
 def test_paging_reaches_every_document_of_a_topic_once(summary):
     explorer = summary.explore()
     seen = listed(explorer)
@@ -185,6 +236,7 @@ def test_a_document_has_the_same_shares_in_every_tab(summary):
     ):
         for action in actions:
             explorer.act(*action)
+        explorer.wait()
         shown.add(tuple(share.text for share in page(explorer).select(".dx-document[data-key='92'] .dt-mix b")))
     assert shown == {tuple(f"{share:.0%}" for share in np.sort(summary.doc_topic[92])[:0:-1])}
 
@@ -244,6 +296,7 @@ def test_every_tab_works_and_shows_text_as_text(summary, kind, tmp_path):
     explorer.act("search", f"navy 4711 {ODD}")
     for tab in [*PANELS, "History"]:
         explorer.act("tab", tab)
+        explorer.wait()
         assert not page(explorer).select("img, script") and ODD in page(explorer).text
         texts[tab] = " ".join(page(explorer).select_one("[role=tabpanel]").text.split())
     assert all(texts.values())

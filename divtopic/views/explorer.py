@@ -5,8 +5,12 @@
 # %% auto #0
 __all__ = ['page_of', 'Explorer']
 
-# %% ../../nbs/views/explorer.ipynb #6b8198e5
+# %% ../../nbs/views/explorer.ipynb #40488fc4
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field, replace
 from itertools import groupby
+from threading import Lock, Thread
 
 import anywidget
 import traitlets
@@ -16,6 +20,7 @@ from ..base.errors import InputError
 from ..summary import Summary
 from .client import SCRIPT, SHEET
 from .display import heading
+from .listing import View
 from .markup import block, render
 from .panels import PANELS, is_slow
 from .session import Session
@@ -110,7 +115,54 @@ def page_of(session: Session, instead: str = "") -> str:
         panel=instead or Markup(_panel(session)),
     )
 
-# %% ../../nbs/views/explorer.ipynb #093ee6fa
+# %% ../../nbs/views/explorer.ipynb #0a137006
+_IN_BACKGROUND = ("Diverse", "Map")
+_WORKING = "Working through the documents…"
+
+
+def _failure(error: BaseException) -> str:
+    return str(error) if isinstance(error, InputError) else f"That did not finish ({error!r}). Your edits are safe."
+
+
+@dataclass
+class _Painter:
+    """Keeps the page up to date with a session. Hold `lock` to call `show` or `reply`."""
+
+    session: Session
+    send: Callable[[dict[str, object]], None]
+    ticket: float | None = None  # Of the latest click.
+    worker: Thread | None = None
+    lock: AbstractContextManager[object] = field(default_factory=Lock)
+
+    def reply(self, instead: str = "", draft: bool = False) -> None:
+        self.send({"html": page_of(self.session, instead), "ticket": self.ticket, "draft": draft})
+
+    def show(self) -> None:
+        view = self.session.view
+        if view.tab in _IN_BACKGROUND and is_slow(view):
+            self.reply(f"{_WORKING} You can use the other tabs meanwhile.")
+            if self.worker is None:
+                self.worker = Thread(target=self._work, args=[view], daemon=True)
+                self.worker.start()
+            return
+        if is_slow(view):
+            self.reply(_WORKING, draft=True)
+        self.reply()
+
+    def _work(self, view: View) -> None:
+        failure = ""
+        try:
+            PANELS[view.tab](replace(view))  # The copy shares the view's memory, and fills it.
+        except Exception as error:
+            failure = _failure(error)
+        with self.lock:
+            self.worker, current = None, self.session.view
+            if failure and current.tab == view.tab and current.memory is view.memory:
+                self.reply(failure)
+            elif current.tab in _IN_BACKGROUND:
+                self.show()  # After an edit, or on the other slow tab, this starts the next job.
+
+# %% ../../nbs/views/explorer.ipynb #7dc0f80a
 class Explorer(anywidget.AnyWidget):
     """A widget for browsing and editing a summary. Make one with `summary.explore()`."""
 
@@ -119,8 +171,9 @@ class Explorer(anywidget.AnyWidget):
 
     def __init__(self, summary: Summary) -> None:
         self.session = Session(summary)
+        self._painter = _Painter(self.session, lambda page: self.set_trait("page", page))
         super().__init__()
-        self._reply(None)
+        self._painter.reply()
         self.on_msg(lambda _, message, buffers: self.act(**message))
 
     @property
@@ -130,17 +183,22 @@ class Explorer(anywidget.AnyWidget):
 
     def act(self, act: str, value: str = "", topic: str = "", ticket: float | None = None) -> None:
         """Do what a click does, and show the result."""
-        try:
-            self.session.do(act, value, topic)
-            if is_slow(self.session.view):
-                self._reply(ticket, "Working through the documents…", draft=True)
-            self._reply(ticket)
-        except BaseException as error:
-            self._reply(ticket, f"That did not finish ({error!r}). Your edits are safe.")
-            raise
+        with self._painter.lock:
+            self._painter.ticket = ticket
+            try:
+                self.session.do(act, value, topic)
+                self._painter.show()
+            except BaseException as error:
+                self._painter.reply(_failure(error))
+                raise
 
-    def _reply(self, ticket: float | None, instead: str = "", draft: bool = False) -> None:
-        self.page = {"html": page_of(self.session, instead), "ticket": ticket, "draft": draft}
+    def wait(self) -> None:
+        """Return once the work in the background is done, and the open tab is filled."""
+        while True:
+            with self._painter.lock:
+                if (worker := self._painter.worker) is None:
+                    return
+            worker.join()
 
     def __repr__(self) -> str:
         return f"Explorer({heading(self.summary)}). Run the notebook in Jupyter to use it."

@@ -69,7 +69,7 @@ the main topic of {{ counted(summary.sizes[topic], "document") }}{{ " · new in 
 <div class="dx-row">
 <select class="dx-grow dx-partner" aria-label="Merge with" data-key="{{ key }} {{ keys|join(' ') }}"
  {{ "disabled" if not partners }}>{% for other in partners %}
-<option value="{{ keys[other] }}">with {{ other }}: {{ shorten(labels[other], 60) }}</option>{% endfor %}</select>
+<option value="{{ keys[other] }}">Merge with {{ other }}: {{ shorten(labels[other], 60) }}</option>{% endfor %}</select>
 <button data-act="merge" data-topic="{{ key }}" data-read=".dx-partner" {{ "disabled" if not partners }}>Merge</button>
 <button data-act="drop" data-topic="{{ key }}" {{ "disabled" if not partners }}>Drop</button>
 <button data-act="checking" data-value="{{ '' if checking else 'yes' }}" aria-pressed="{{ checking|lower }}"

@@ -138,6 +138,7 @@ def test_every_tab_reads_in_the_dark_and_on_a_phone(explorer, page):
 
     for tab in explorer.get_by_role("tab").all_inner_texts():
         press(explorer, tab, "tab")
+        expect(explorer.get_by_role("tabpanel")).not_to_contain_text("Working through")
         expect(explorer.locator(".dx-refused")).to_have_count(0)
         assert explorer.evaluate(WHITE_BOXES) == [], tab
         assert explorer.evaluate("root => root.scrollWidth <= root.clientWidth"), tab

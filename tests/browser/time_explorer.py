@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from playwright.sync_api import expect
 from test_explorer import run_notebook
 
 TIMED = """async (control, value) => {
@@ -14,8 +15,9 @@ TIMED = """async (control, value) => {
   return performance.now() - start;
 }"""
 TAB, LEVEL, SEARCH = "[role=tab][data-value={}]".format, "[type=range]", "[data-act=search]"
+PICKS = [(f"[data-act=topic][data-value='{topic}']", None) for topic in range(19, -1, -1)]
 ACTIONS = {  # Each is a selector, and the value to type or None to click.
-    "Pick a topic": [(f"[data-act=topic][data-value='{topic}']", None) for topic in range(19, -1, -1)],
+    "Pick a topic": PICKS,
     "Turn a page, or open a document": [("[data-keys=arrowright]", None), ("[data-act=open]", None)] * 3,
     "Name, merge, drop, undo, redo": [
         ("[data-act=name]", "A name"),
@@ -25,7 +27,11 @@ ACTIONS = {  # Each is a selector, and the value to type or None to click.
     "Spot check": [("[data-act=checking]", None), *[("[data-act=right]", None)] * 3],
     "Search": [(TAB("Search"), None), *((SEARCH, query) for query in ("clipper", "the", "Schneider 1993 the"))],
     "Misfits, History": [(TAB("Misfits"), None), (TAB("History"), None)],
-    **{f"{tab}, the first time": [(TAB(tab), None)] for tab in ("Differences", "Diverse", "Map", "Figures")},
+    **{f"{tab}, the first time": [(TAB(tab), None)] for tab in ("Differences", "Figures")},
+    **{
+        f"{tab}, the first time, and topics picked meanwhile": [(TAB(tab), None), *PICKS[:8], (TAB(tab), None)]
+        for tab in ("Diverse", "Map")
+    },
     "Those again, and a dot": [(TAB("Diverse"), None), (TAB("Map"), None), ("circle", None)],
 }
 
@@ -37,3 +43,4 @@ def test_time_each_action(lab, tmp_path, page):
     for name, actions in ACTIONS.items():
         times = [explorer.locator(selector).first.evaluate(TIMED, value) for selector, value in actions]
         print(f"| {name} | {min(times):.0f} to {max(times):.0f} ms |", flush=True)
+        expect(explorer.get_by_role("tabpanel")).not_to_contain_text("Working through")
