@@ -210,7 +210,7 @@ def test_too_little_to_test_is_not_called_no_difference(summary):
 
 
 def test_a_column_of_mostly_single_documents_is_refused(summary):
-    with pytest.raises(InputError, match="391 different values.*not groups"):
+    with pytest.raises(InputError, match=r"391 different values.*not groups"):
         summary.effects(["anonymous"] * 10 + [f"customer {row}" for row in range(390)])
 
 
