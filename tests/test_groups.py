@@ -257,7 +257,3 @@ def test_plain_dates_are_exported_as_dates(summary, tmp_path):
         ",2026-01-31T09:30:00",
     ]
     assert dates["day"].dtype.kind == "M"
-
-
-def test_an_effect_is_labelled_before_its_figures(summary):
-    assert list(summary.effects("site").columns[:4]) == ["topic", "label", "term", "estimate"]

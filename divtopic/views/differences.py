@@ -96,12 +96,11 @@ class Effects(NotedTable):
         ax.set_yticks(places, names, **literal(size=rows(ax, len(shown))[2]))
         return ax
 
-# %% ../../nbs/views/differences.ipynb #8e7efeb3
+# %% ../../nbs/views/differences.ipynb #47428f2b
 def effects_table(summary: Summary, column: Column, controls: Column | None, cluster: Column | None) -> Effects:
     """What `Summary.effects` returns."""
     found, labels = effects.effects(summary.assignment, column, controls, cluster), summary.labels
-    found.table.insert(1, "label", as_series([labels[topic] for topic in found.table["topic"]]))
-    table = Effects.of(found.table, found.notes)
+    table = Effects.of(found.table.assign(label=as_series([labels[t] for t in found.table["topic"]])), found.notes)
     table.sentences, table._colours = sentences(found, labels), topic_colours(summary)
     (here, there), *others = found.sides.values()
     if found.slope:
