@@ -65,6 +65,8 @@ def reloaded(encoder):
         "$AAPL $TSLA and US$40/month",
         "花了20$东西坏了又花30$",
         r"saved in C:\temp\notes\reports and \\server\names",
+        r"buyers\traders and docs\templates\reports",
+        "Am Montag um 10:32 schrieb ich wegen der Erstattung",
         r"open D:\new folder",
         r"the dwindling\band of\traders, either\or",
         "meet@noon or 5 @ 3 pounds",
@@ -96,6 +98,13 @@ def test_cleaning_takes_no_prose(text):
     ("text", "expected"),
     [
         (r"late\nrefund me\r\nnow\n\tplease", "late refund me now please"),
+        (r"late\r\nrude\tcold\rdamp", "late rude cold damp"),
+        (r"the \text{mass} of \nu and \nabla", "the mass of and"),
+        (r"caf\u00e9 isn\u2019t\nopen \ud83d\ude00", "café isn't open"),
+        ("RT @bo: RT helps, ART @bo", "rt helps art"),
+        ("late_x000D_\nrefund [cid:image001.png@01D9.4C5D] mailto:bo@a.org\nGet Outlook for iOS", "late refund"),
+        ("oui\nLe lun. 4 mars 2024 à 10:32, Bo Li <b@a.fr> a écrit :\n> thé", "oui thé"),
+        ("Am 04.03.2024 um 10:32 schrieb Bo Li:\r\n> Tee", "tee"),
         ("@Acme_Air: late (@Zoë) .@bo", "late"),
         ("see t.co/aB1 bit.ly/x youtu.be/x pic.twitter.com/a9 shop.example.co.uk/a?b=c now", "see now"),
         ("Booking.com and help.example.org or WWW.A.NET", "booking and or"),
@@ -203,6 +212,27 @@ def test_an_opening_that_is_the_subject_stays():
 def test_a_form_letter_of_short_sentences_goes(between):
     letter = f"{between}> Thank you for contacting us. Your query was received.\n> We will reply shortly."
     assert vocabulary([text + letter * (i % 13 == 0) for i, text in enumerate(answers())]) == KNOWN
+
+
+@pytest.mark.parametrize("colon", [": ", ":\n", ":** "])
+def test_the_labels_of_a_form_go(colon):
+    form = "Issue description: {}\nSteps to reproduce: {}\nDevice: {}".replace(": ", colon)
+    texts = [form.format(text, i, text.split()[1]) if i % 5 == 0 else text for i, text in enumerate(answers())]
+    corpus = Corpus.from_texts(texts)
+    assert set(corpus.vocabulary) == KNOWN
+    later = Corpus.from_texts(["Device: tram", "my device"], encoder=reloaded(corpus.encoder))
+    assert row(later, 0) == {"tram": 1} and later.unknown.tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("lines", [1, 2])
+def test_labels_that_people_choose_stay(lines):
+    random, labels = np.random.default_rng(0), ["Parking", "Food", "Staff", "Noise"]
+    texts = ["\n".join(f"{one}: {text}" for one in random.choice(labels, lines, replace=False)) for text in answers()]
+    assert vocabulary(texts, phrases=False) >= {"parking", "food", "staff", "noise"}
+
+
+def test_medical_short_forms_stay():
+    assert vocabulary(["Ms Lee has MS and had RT", "RT @bo: tea"]) == {"lee", "MS", "rt", "tea"}
 
 
 def test_a_common_answer_is_not_boilerplate():

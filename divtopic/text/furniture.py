@@ -39,7 +39,7 @@ class Rule(NamedTuple):
     last: int = 0  # If set, only this many bytes at the end of a text are searched.
     lines: int = 0  # If set, a match starts with the line of a sign, or with one of the `lines - 1` before it.
 
-# %% ../../nbs/text/furniture.ipynb #189b8be2
+# %% ../../nbs/text/furniture.ipynb #c1f54e1e
 _ATTRIBUTE = r"""\s++[\w:-]++=(?:"[^"<]*+"|'[^'<]*+'|[^\s<>]++)"""
 _TAG = (
     r"(?i)<(?:(script|style)\b(?:[^<]++|<(?!/?(?:script|style)))*+</\1>|!--[^<]{0,2000}?-->|!doctype[^<>]*+>"
@@ -57,24 +57,35 @@ MARKUP = [
     Rule("markup", ["&"], r"&(?:\w{2,8}|#\d{1,7}|#x[\da-fA-F]{1,6});", _entity),
     Rule("markup", ["```"], r"```[\w+#-]*+\r?\n(?:[^`]++|`(?!``))*+```"),
     Rule("markup", ["\x1b["], r"\x1b\[[0-9;]*+m"),  # A terminal's colours.
+    Rule("markup", ["_x00"], r"_x00[01][\dA-F]_"),  # Excel's code for a carriage return and the like.
+    Rule("links", ["[cid:", "mailto:"], r"\[cid:[^\s[\]]++\]|mailto:"),
     Rule("links", ["]("], r"\]\([^\s()\]]++\)"),
 ]
 
-# %% ../../nbs/text/furniture.ipynb #07906a0f
+# %% ../../nbs/text/furniture.ipynb #7e826f4a
 _COMMAND_NAMES = """alpha beta gamma delta epsilon eta theta kappa lambda mu nu pi rho sigma tau phi chi psi omega
-    approx bf cal dots em emph geq? infty it item ldots leq? noindent par pm rm sim times"""
+    approx bf cal dots em emph geq? infty it item ldots leq? nabla neq noindent par pm rm sim times"""
+_ANY_COMMAND = "|".join(_COMMAND_NAMES.split())
 _COMMAND = (
     r"\\(?:begin\{(equation|align|eqnarray|gather)\*?\}(?:[^\\]++|\\(?!begin\{\1|end\{\1))*+\\end\{\w++\*?\}"
     r"|\((?:[^\\]++|\\[^()])*+\\\)|\[(?:[^\\]++|\\[^][])*+\\\]"
     r"|(?:begin|end|cite[a-z]?|(?:eq)?ref|label|usepackage|documentclass)\{[^{}]*+\}"
-    rf"|[a-zA-Z]++(?=\{{)|(?<=\{{\\)[a-zA-Z]++|(?:{'|'.join(_COMMAND_NAMES.split())})(?![a-zA-Z]))"
+    rf"|[a-zA-Z]++(?=\{{)|(?<=\{{\\)[a-zA-Z]++|(?:{_ANY_COMMAND})(?![a-zA-Z]))"
 )
 _ACCENTS = "\"'`^~"
-_ONLY_ESCAPES = r"""(?:[^\\]++|(?<!\b[A-Z]:)\\(?:[n"'/]|r(?=\\n)|t(?![a-z])|(?<=\\[nt]\\)t))*+"""
+_ONLY_ESCAPES = (
+    r"(?=(?s:.*?)\\(?:n|t(?![a-z])))"
+    rf"""(?:[^\\]++|(?<!\b[A-Z]:)(?=\\[nrt"'/])(?!\\(?:[a-z]++\{{|(?:{_ANY_COMMAND})\b))\\)*+"""
+)
 
 
 def _accented(match: re.Match[bytes]) -> bytes:
     return match[match.lastindex or 0].rjust(len(match[0]), PADDING.encode())
+
+
+def _coded(match: re.Match[bytes]) -> bytes:
+    letter = chr(int(match[1], 16))
+    return _padded(encoded(letter), match) if letter.isprintable() else _blank(match)
 
 
 BACKSLASHES = [
@@ -83,7 +94,8 @@ BACKSLASHES = [
     Rule("LaTeX", ["\\"], _COMMAND),
 ]
 ESCAPES = [
-    Rule("escapes", ["\\n", "\\t"], r"\\[nrt]", lambda match: b" \n" if b"n" in match[0] else b"  ", _ONLY_ESCAPES)
+    Rule("escapes", ["\\u"], r"\\u([\da-fA-F]{4})", _coded),
+    Rule("escapes", ["\\n", "\\t"], r"\\[nrt]", lambda match: b" \n" if b"n" in match[0] else b"  ", _ONLY_ESCAPES),
 ]
 
 # %% ../../nbs/text/furniture.ipynb #b450bcde
@@ -102,7 +114,7 @@ BROKEN_WORDS = [
     ]
 ]
 
-# %% ../../nbs/text/furniture.ipynb #cf7ba6bc
+# %% ../../nbs/text/furniture.ipynb #9ce830bf
 _GREETINGS = (
     "Hi|Hello|Hey|Dear|Good morning|Good afternoon|Good evening|Hallo|Lieber|Liebe|Sehr geehrter|Sehr geehrte"
     "|Guten Tag|Bonjour|Cher|Hola|Estimado|Estimada|Ciao|Gentile|Prezado|Prezada"
@@ -133,6 +145,11 @@ _WROTE = (
     rf"{_LINE}(?:On [^\n\d]{{0,30}}+\d(?:[^\n]{{0,150}}+\n)??[^\r\n]{{0,150}}+(?<=wrote:)"
     r"|[^\r\n]{0,150}+(?<=writes:| wrote:)(?=\s{1,9}+>))"
 )
+_WROTE_ABROAD = (
+    r"\n(?:Am|El|Em|Il|Le|Op) (?=[^\n]{0,50}\d:\d\d[^\n]{0,100}(?:schrieb|escribió|escreveu|scritto|écrit|schreef))"
+    r"[^\r\n]{0,200}+(?<=:)"
+)
+_SENT_FROM = r"\n(?:Sent from my|Get Outlook for) (?:iP|iOS|Android|Samsung|phone|mobile)[^\n]{0,30}+(?=\n)"
 
 # %% ../../nbs/text/furniture.ipynb #6d89c530
 def _all_but_the_subject(match: re.Match[bytes]) -> bytes:
@@ -158,7 +175,7 @@ _TURN, _SPEAKER = r"\n(?:\[?\d\d?:[\d:]{2,5}\]? )?+", rf"{_NAME}(?: {_NAME}| \d\
 _SOON = rf"[^\n]*+(?:\n[^\n]*+){{0,20}}?{_TURN}"
 _IS_DIALOGUE = rf"(?s){_TURN}(?!Re: )({_SPEAKER})(?>{_SOON}(?!\1){_SPEAKER}){_SOON}\1.*|\n\[\d\d?:[\d:]++\] .*"
 
-# %% ../../nbs/text/furniture.ipynb #d7ede684
+# %% ../../nbs/text/furniture.ipynb #8d7647c2
 MAIL = [
     Rule(
         "mail headers",
@@ -169,11 +186,13 @@ MAIL = [
     ),
     Rule("mail headers", ["--O", "--U", "--F", "-- O", "-- F"], _FORWARDED),
     Rule("mail headers", ["wrote:", "writes:"], _WROTE, lines=2),
+    Rule("mail headers", ["\nAm ", "\nEl ", "\nEm ", "\nIl ", "\nLe ", "\nOp "], _WROTE_ABROAD, lines=1),
     Rule("signatures", [*_line_starts(_SIGN_OFFS), *_INDENTED, "\n-- ", "> -- ", ">-- "], _SIGNED, lines=1),
     Rule("signatures", ["egards,", "Thanks,", "Thank you,", "Cheers,", "Sincerely,"], _SIGNED_IN_LINE, last=60),
-    Rule("signatures", ["\nSent from my"], r"\nSent from my (?:iP|Android|Samsung|phone|mobile)[^\n]{0,30}+(?=\n)"),
+    Rule("signatures", ["\nSent from my", "\nGet Outlook"], _SENT_FROM),
     Rule("signatures", [",\n\n", ",\r\n\r", *_line_starts(_GREETINGS)], _NAME_ALONE, only_if=_IS_LETTER),
     Rule("signatures", [". -", "! -", ". \xe2\x80", "! \xe2\x80"], _AFTER_A_DASH, last=60),
     Rule("greetings", _line_starts(_GREETINGS), _GREETING, lines=1),
+    Rule("retweets", ["RT @", "rt @", "RT: @"], r"[Rr](?<!\w.)[Tt](?=:? \0)"),
     Rule("speakers", [": "], _TURN + _SPEAKER, only_if=_IS_DIALOGUE, first=50),
 ]

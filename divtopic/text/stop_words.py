@@ -15,7 +15,7 @@ from ..base.errors import InputError
 from .furniture import BLANK
 from .spelling import chinese_converter, normal
 
-# %% ../../nbs/text/stop_words.ipynb #2cfce834
+# %% ../../nbs/text/stop_words.ipynb #bfe09e5a
 _ENGLISH = """
 a able about above according accordingly across actually after afterwards again against ago ah ain't al albeit all
 almost alone along already also although always am among amongst an and another any anybody anyhow anymore anyone
@@ -29,11 +29,11 @@ given gives giving go goes going gone gonna got gotten had hadn't has hasn't hav
 her here hereafter hereby herein heretofore hers herself hey hi him himself his hitherto how however i i.e ie if im
 imho in indeed inside instead into is isn't isnt it its itself ive just knew know known knows largely last later latter
 least less let lets like likely likewise little lot lots made mainly make makes making many may maybe me meanwhile
-merely might mine more moreover most mostly mr mrs much must mustn't my myself namely nbsp near nearly neither never
+merely might mine more moreover most mostly mr mrs ms much must mustn't my myself namely nbsp near nearly neither never
 nevertheless next nine no nobody non none nonetheless nor not nothing notwithstanding now nowhere obviously of off
 often oh ok okay on once one ones only onto or other others otherwise ought our ours ourselves out over own
 particularly per perhaps please possibly pretty previously probably put quite quot rather re really regarding
-regardless respectively rt said same say saying says see seeing seem seemed seeming seems seen seven several shall
+regardless respectively said same say saying says see seeing seem seemed seeming seems seen seven several shall
 shan't she should shouldn't simply since six so some somebody somehow someone something sometime sometimes somewhat
 somewhere soon still such sure take taken takes taking tell ten than thank thanks that thats the thee their theirs them
 themselves then thence there thereafter thereby therefore therein thereof thereto thereupon these they thing things

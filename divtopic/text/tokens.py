@@ -76,8 +76,8 @@ class Tokens:
         rows = np.repeat(np.arange(len(self)), parts)
         return np.append(self.offsets[rows] + ranges(0 * parts, parts) * sizes[rows] // parts[rows], len(self.ids))
 
-# %% ../../nbs/text/tokens.ipynb #a86cb72b
-ACRONYMS = ("AIDS", "IT", "US", "WHO")
+# %% ../../nbs/text/tokens.ipynb #491c3da9
+ACRONYMS = ("AIDS", "IT", "MS", "US", "WHO")
 
 
 def _acronym_places(page: np.ndarray, found: Scan, spellings: Texts) -> dict[str, np.ndarray]:

@@ -24,7 +24,7 @@ from .stop_words import NEGATORS
 from .tokens import Tokens
 from .words import Frequencies, Words, packed
 
-# %% ../../nbs/text/vocabulary.ipynb #b37c3e26
+# %% ../../nbs/text/vocabulary.ipynb #4a45b1b2
 class Evidence(NamedTuple):
     """What a vocabulary is chosen from."""
 
@@ -33,7 +33,7 @@ class Evidence(NamedTuple):
     copies: np.ndarray  # Of each document in the sample.
 
 
-_DEBRIS = "ms", "nbsp", "quot", "rt"  # On the English list as furniture, but a user's tokenizer may mean them.
+_DEBRIS = "ms", "nbsp", "quot"  # On the English list as furniture, but a user's tokenizer may mean them.
 STEMMED_SHARE = 0.1  # A stemmer joins words of other languages by mistake, so a small minority goes without.
 
 
