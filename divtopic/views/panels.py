@@ -159,12 +159,12 @@ def search_panel(view: View) -> str:
         _SEARCH, summary, found=found, using=using, by_topic=by_topic, within=view.within, documents=documents
     )
 
-# %% ../../nbs/views/panels.ipynb #99f8c73f
+# %% ../../nbs/views/panels.ipynb #f27d187b
 _MISFITS = """
 <p>{{ "No theme: " ~ why_unplaced(summary) if summary.n_unplaced else "Every document has a theme" }}.
 If many of those below are about one thing, a theme is missing.</p>{{ documents }}
 """
-_WORST, _MOST_DIVERSE = 80, 200  # Enough to read through. `summary.documents()` and `diversity()` rank them all.
+_WORST, _MOST_DIVERSE = 80, 48  # Enough to read through. `summary.documents()` and `diversity()` rank them all.
 
 
 def misfit_panel(view: View) -> str:
@@ -177,11 +177,11 @@ def misfit_panel(view: View) -> str:
 
 def diverse_panel(view: View) -> str:
     """The documents that join the most distant subjects, with a passage for each subject."""
-    ranking = view.once("Diverse", view.summary.diversity)
-    rows = np.argsort(-ranking.scores, kind="stable")[: min(_MOST_DIVERSE, np.count_nonzero(ranking.scores > 0))]
+    found = view.once("Diverse", lambda: {one.row: one for one in view.summary.diversity().most_diverse(_MOST_DIVERSE)})
+    rows = np.array(list(found), int)
 
     def quote(view: View, row: int) -> Excerpt:
-        return view.once(("reason", row), lambda: explained(view.summary, ranking.explain([row])[0]))
+        return view.once(("reason", row), lambda: explained(view.summary, found[row]))
 
     return (
         listing(view, "Documents that join distant subjects", rows, quote) or "<p>No document spans two subjects.</p>"
