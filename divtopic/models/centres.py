@@ -23,7 +23,7 @@ def _gather(cosines: np.ndarray, points: np.ndarray, weights: np.ndarray, labels
         for axis in range(points.shape[1]):
             sums[label, axis] += weight * points[row, axis]
 
-# %% ../../nbs/models/centres.ipynb #7ec5a32a
+# %% ../../nbs/models/centres.ipynb #97425803
 class Centres:
     """Clusters of weighted unit vectors."""
 
@@ -38,7 +38,7 @@ class Centres:
         else:
             cosines, self.sums = self.points @ unit(self.sums).T, np.zeros(self.sums.shape, np.float32)
             _gather(cosines, self.points, self.weights, self.labels, self.sums)
-            self.sizes = np.bincount(self.labels, self.weights, len(self.sums))
+            self.sizes = np.bincount(self.labels, self.weights, len(self.sums)).astype(float)
             if not self.sizes.all():  # An empty cluster starts again, at a point that is far from its centre.
                 empty = self.sizes == 0
                 self.sums[empty] = 1e-6 * self.points[np.resize(np.argsort(cosines.max(axis=1)), empty.sum())]

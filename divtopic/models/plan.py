@@ -91,7 +91,7 @@ def _check_together(plan: Plan) -> None:
             "Lower warm_up, or raise max_iter."
         )
 
-# %% ../../nbs/models/plan.ipynb #e23f3f2d
+# %% ../../nbs/models/plan.ipynb #7500ee0c
 def fit_bytes(n_documents: int, n_words: int, n_cells: int, n_topics: int) -> int:
     """About how much memory a fit needs."""
     return 16 * n_cells + 4 * (n_topics + 16) * (3 * n_documents + 8 * n_words)
@@ -109,5 +109,6 @@ def check_memory(needed: int, job: str) -> None:
 def checked_topics(name: str, n_topics: object, blocks: Blocks) -> int:
     """A number of topics that this corpus and this machine can bear."""
     n_topics = whole_number(name, n_topics, maximum=MAX_TOPICS)
-    check_memory(fit_bytes(*blocks.local_size, n_topics), f"A fit of {n_topics:,} topics")
+    n_rows, n_words, n_cells = blocks.local_size
+    check_memory(fit_bytes(n_rows, n_words, n_cells, n_topics), f"A fit of {n_topics:,} topics")
     return n_topics

@@ -5,13 +5,13 @@
 # %% auto #0
 __all__ = ['Engine', 'train']
 
-# %% ../../nbs/models/training.ipynb #02
-from typing import Protocol
+# %% ../../nbs/models/training.ipynb #257dada1
+from typing import Protocol, cast
 
 import numpy as np
 
 from ..base.runtime import progress
-from .checkpoint import Checkpoint
+from .checkpoint import Checkpoint, Resumable
 from ..walk.record import Record
 from ..walk.schedule import Plain
 
@@ -30,10 +30,11 @@ class Engine(Protocol):
     def topic_word_counts(self) -> np.ndarray:
         """A row for each topic, which grows with the topic and says what it is about."""
 
-# %% ../../nbs/models/training.ipynb #73373332
+# %% ../../nbs/models/training.ipynb #ebf688f6
 def train(engine: Engine, schedule: Plain, checkpoint: Checkpoint | None = None) -> Record:
     """Run the engine until the schedule is finished. Given a checkpoint, carry on from it and keep it up to date."""
-    record = (checkpoint and checkpoint.resume(engine)) or Record(np.arange(len(engine.sizes)))
+    resumable = cast(Resumable, engine)  # Only an engine that can be saved is given a checkpoint.
+    record = (checkpoint and checkpoint.resume(resumable)) or Record(np.arange(len(engine.sizes)))
     with progress("Finding topics", schedule.max_iter if type(schedule) is Plain else None) as bar:
         while not schedule.finished(record):
             walk = schedule.walk(record, engine.topic_word_counts)
@@ -45,7 +46,7 @@ def train(engine: Engine, schedule: Plain, checkpoint: Checkpoint | None = None)
                 engine.keep(survivors)
                 record.keep(survivors, walk.transitions)
             if checkpoint:
-                checkpoint.keep(engine, record, last=schedule.finished(record))
+                checkpoint.keep(resumable, record, last=schedule.finished(record))
             bar.set_postfix(topics=len(record.alive))
             bar.update()
     return record
