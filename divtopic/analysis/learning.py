@@ -36,7 +36,7 @@ def rows_for(n_themes: int) -> int:
     """Enough rows to describe this many themes."""
     return max(SAMPLE_ROWS, ROWS_A_THEME * n_themes)
 
-# %% ../../nbs/analysis/learning.ipynb #04be039a
+# %% ../../nbs/analysis/learning.ipynb #ebbb4d7d
 def assignment_of(fit: Fit, corpus: Corpus, model: str, options: Options, n_jobs: int | None) -> Assignment:
     """The corpus under the topics that were fitted to it."""
     topic_word, start = fit.mixture.topic_word, fit.record.fine_counts
@@ -56,5 +56,5 @@ def assignment_of(fit: Fit, corpus: Corpus, model: str, options: Options, n_jobs
     draft = assign(
         Topics(corpus.encoder, fit, fine, signatures, 1.0, in_company, edits, model, options), corpus, n_jobs
     )
-    limit = misfit_limit(draft.misfit[~corpus.empty & ~corpus.repeated])
+    limit = misfit_limit(draft.misfit[~corpus.empty & ~corpus.repeated], corpus.has_vectors)
     return largest_first(replace(draft, topics=replace(draft.topics, misfit_limit=limit)))
