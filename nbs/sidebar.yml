@@ -32,7 +32,7 @@ website:
           - section: Diversity
             contents:
               [diversity/rao, diversity/parsimony, diversity/reestimation, diversity/recipe, diversity/clusters, diversity/held_out, diversity/gauge,
-               diversity/scorer, diversity/fit, diversity/passages, diversity/ranker, diversity/reasons, diversity/evidence, diversity/explanation, diversity/*]
+               diversity/scorer, diversity/fit, diversity/passages, diversity/ranker, diversity/reasons, diversity/evidence, diversity/habits, diversity/explanation, diversity/*]
           - section: Files
             contents:
               [text/reading, text/source, text/files, text/delimited, text/tables, text/workbooks, text/records, text/folders,

@@ -3,6 +3,7 @@
 import gc
 import json
 import weakref
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 
 import divtopic
 from divtopic import Corpus, HiTR, InputError
+from divtopic.analysis.diversity import diversity_of
 from divtopic.diversity import passages, ranker
 from divtopic.diversity.reasons import Explanation, Explanations, Theme
 from divtopic.diversity.recipe import Recipe
@@ -153,7 +155,7 @@ def test_a_summary_gives_the_same_ranking_in_its_own_names(hitr, summary):
 def test_edits_rename_the_reasons_and_keep_the_scores(summary):
     sea, farm = summary.main_topic[[2, 5]].tolist()
     merged, dropped = summary.merge([sea, farm]).diversity(), summary.drop(sea).diversity()
-    assert merged.scores is dropped.scores is summary.diversity().scores
+    assert merged._reasoner is dropped._reasoner and np.array_equal(merged.scores, summary.diversity().scores)
     first, second = merged.most_diverse()[0].in_text_order
     assert first.topic == second.topic and [subject_of(first.detail), subject_of(second.detail)] == ["farm", "sea"]
     assert dropped.most_diverse()[0].in_text_order[1].topic == -1
@@ -211,3 +213,43 @@ def test_a_document_on_every_theme_is_diverse_and_no_stranger(n_subjects):
 def test_the_posters_recipe_gives_quotes_too():
     found = HiTR(4, recipe="poster").fit(TEXTS).most_diverse(TEXTS)[0]
     assert found.row == 0 and [subject_of(theme.quote) for theme in found.in_text_order] == ["farm", "sea"]
+
+
+def test_a_subject_that_the_summary_lacks_keeps_its_own_name():
+    without_farms = divtopic.summarize([text for text in TEXTS[2:] if subject_of(text) != "farm"] + TEXTS[5:14:4], 3)
+    farm, navy = without_farms.apply(TEXTS[:1] + TEXTS[2:]).diversity().explain(0)[0].in_text_order
+    assert farm.topic == -1 and subject_of(farm.title) == "farm" and navy.topic == without_farms.main_topic[0]
+
+
+def test_a_misfit_of_the_summary_is_never_called_diverse(summary):
+    misfit = np.where(np.arange(len(TEXTS)) == 0, np.inf, summary.misfit)
+    ranking = diversity_of(replace(summary.assignment, misfit=misfit))
+    assert ranking.strangers[0] and ranking.scores[0] == 0 and not ranking.most_diverse()
+    assert summary.diversity().most_diverse()[0].row == 0
+
+
+def test_one_word_in_another_sense_makes_no_theme(hitr):
+    plain = TEXTS[3]
+    one, several = hitr.explain([f"{plain} Anchor, anchor and anchor.", f"{plain} Anchor, fleet, ship, navy, sailor."])
+    assert [subject_of(theme.name) for theme in one.themes] == ["tax"]
+    assert [subject_of(theme.name) for theme in several.in_text_order] == ["tax", "sea"]
+
+
+@pytest.mark.parametrize(("n_documents", "n_themes"), [(1, 2), (3, 1)])
+def test_a_passage_that_other_documents_have_word_for_word_is_no_theme(hitr, n_documents, n_themes):
+    footer = "Wheat, cattle, harvest, tractor, barn, orchard, pasture and barley."
+    texts = [f"{text} {footer}" for text in TEXTS[2 : 2 + n_documents]] + TEXTS[10:40]
+    assert len(hitr.rank(texts).explain(0)[0].themes) == n_themes
+
+
+def test_one_subject_in_two_languages_is_no_mix():
+    rng, french = np.random.default_rng(0), "navire marin flotte ancre amiral croiseur capitaine voile quai".split()
+
+    def in_french(n):
+        return " ".join(f"Nous avons le {a} et une {b} dans les {c}." for a, b, c in rng.choice(french, (n, 3)))
+
+    both = f"{sentence('sea', rng)} {in_french(4)}"
+    english = [f"It is about the {text}" for text in TEXTS[2:]]
+    texts = [both, f"It is about the {TEXTS[0]}", *english, *(in_french(6) for _ in range(60))]
+    ranking = HiTR().fit(texts).rank(texts)
+    assert ranking.scores[0] > 0.1 and [found.row for found in ranking.most_diverse()] == [1]

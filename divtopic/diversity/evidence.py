@@ -4,13 +4,13 @@
 
 # %% auto #0
 __all__ = ['CORE_WORDS', 'POINTING', 'QUOTE_WORDS', 'QUOTE_CHARACTERS', 'SENTENCE_COST', 'OUTSIDE_CORE', 'BARRED',
-           'MOST_WIDENING', 'MIN_WORDS', 'MIN_EVIDENCE', 'MIN_SHARE', 'MOST_THEMES', 'group_topics', 'core_words',
-           'topic_name', 'margins', 'Places', 'places_in', 'best_run', 'widened', 'Reading', 'Finding', 'proven_themes',
-           'as_themes']
+           'MOST_WIDENING', 'BAR_SLOPE', 'CHANCES_PER_WORD', 'LOWEST_BAR', 'HIGHEST_BAR', 'MIN_SHARE', 'MOST_THEMES',
+           'group_topics', 'core_words', 'topic_name', 'margins', 'Places', 'places_in', 'best_run', 'widened',
+           'Reading', 'Finding', 'proven_themes', 'as_themes']
 
-# %% ../../nbs/diversity/evidence.ipynb #0ffdd407
+# %% ../../nbs/diversity/evidence.ipynb #afffbf94
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ def group_topics(mix: np.ndarray, related: np.ndarray) -> list[list[int]]:
             themes.append([topic])
     return sorted(themes, key=lambda theme: -mix[theme].sum())
 
-# %% ../../nbs/diversity/evidence.ipynb #a72c959e
+# %% ../../nbs/diversity/evidence.ipynb #613e411e
 def _distinct(words: Iterable[str], n: int) -> list[str]:
     chosen: list[str] = []
     for word in words:
@@ -57,9 +57,10 @@ def core_words(topic: np.ndarray, usual: np.ndarray) -> np.ndarray:
     return best[np.argsort(-weights[best], kind="stable")]
 
 
-def topic_name(core: Sequence[str], quoted: Collection[str] = ()) -> str:
-    """Four of a topic's core words."""
-    return ", ".join(_distinct([*[word for word in core if word in quoted][:2], *core], 4))
+def topic_name(core: Sequence[str], quoted: Sequence[str] = ()) -> str:
+    """Up to four of a topic's core words."""
+    held = _distinct((word for word in core if word in quoted), 4)
+    return ", ".join(held if len(held) > 1 else _distinct([*held, *(quoted or core)], 4))
 
 # %% ../../nbs/diversity/evidence.ipynb #38613db9
 POINTING = np.log(2)
@@ -127,8 +128,9 @@ def widened(runs: Sequence[slice], places: Places) -> list[tuple[int, int]]:
         spans[index] = min(opening, start), max(close, end)
     return spans
 
-# %% ../../nbs/diversity/evidence.ipynb #d43c6a42
-MIN_WORDS, MIN_EVIDENCE = 2, 5.0
+# %% ../../nbs/diversity/evidence.ipynb #8aea1fd9
+BAR_SLOPE, CHANCES_PER_WORD = 1.5, 0.5  # A higher bar loses true mixes, and a lower one lets in false ones.
+LOWEST_BAR, HIGHEST_BAR = 2.0, 7.0  # In nats: one clear word beside the best, and what a good sentence can reach.
 MIN_SHARE, MOST_THEMES = 0.05, 4
 
 
@@ -150,16 +152,13 @@ class Finding(NamedTuple):
     run: slice
     pointing: np.ndarray  # The words of the run that point to the theme, as places in the document.
     margins: np.ndarray
-    n_words: int  # How many different words point to it.
-    evidence: float  # The sum of their margins, or 0 if none is from the core.
+    evidence: float  # The sum of the different words' margins, or 0 if none is from the core.
+    is_proven: bool
 
-    @property
-    def is_proven(self) -> bool:
-        return self.n_words >= MIN_WORDS and self.evidence >= MIN_EVIDENCE
-
-# %% ../../nbs/diversity/evidence.ipynb #acdcb013
+# %% ../../nbs/diversity/evidence.ipynb #2e5e249c
 def _findings(reading: Reading, groups: list[list[int]], related: np.ndarray, places: Places | None) -> list[Finding]:
     findings, free = [], np.ones(len(reading.columns), bool)
+    bar = np.clip(BAR_SLOPE * np.log(CHANCES_PER_WORD * len(np.unique(reading.columns))), LOWEST_BAR, HIGHEST_BAR)
     for group in reversed(groups):  # Small themes choose their quotes first.
         rivals = [other[0] for other in groups if other is not group]
         margin = margins(reading.ratios, group[0], rivals, reading.sizes * ~related[group[0]])
@@ -170,9 +169,9 @@ def _findings(reading: Reading, groups: list[list[int]], related: np.ndarray, pl
             run = best_run(np.where(allowed, values, BARRED), places)
         pointing = run.start + np.flatnonzero((margin > POINTING)[run] & allowed[run])
         distinct = pointing[np.unique(reading.columns[pointing], return_index=True)[1]]
-        findings.append(
-            Finding(group, run, pointing, margin, len(distinct), margin[distinct].sum() * in_core[distinct].any())
-        )
+        total, of_core = margin[distinct].sum(), margin[distinct[in_core[distinct]]]
+        is_proven = min(total - margin[distinct].max(initial=0), of_core.sum()) >= bar
+        findings.append(Finding(group, run, pointing, margin, total * (len(of_core) > 0), is_proven))
         free[run] = places is None
     return findings[::-1]
 
@@ -197,7 +196,7 @@ def _shares(findings: list[Finding], reading: Reading) -> np.ndarray:
             shares *= reading.weights / (ratios @ shares) @ ratios * total / reading.weights.sum()
     return shares
 
-# %% ../../nbs/diversity/evidence.ipynb #281d6525
+# %% ../../nbs/diversity/evidence.ipynb #4f4cd01e
 def as_themes(
     findings: list[Finding], reading: Reading, places: Places | None, vocabulary: Sequence[str], usual: np.ndarray
 ) -> list[Theme]:
@@ -208,10 +207,10 @@ def as_themes(
         columns, first, back = np.unique(reading.columns[finding.pointing], return_index=True, return_inverse=True)
         times = np.bincount(back, reading.weights[finding.pointing])
         strength = finding.margins[finding.pointing][first] * np.sqrt(times) * usual[columns] ** 0.25
-        words = _distinct((vocabulary[column] for column in columns[np.argsort(-strength, kind="stable")]), 5)
+        pointing = [vocabulary[column] for column in columns[np.argsort(-strength, kind="stable")]]
         quote, marks = "", []
         if places is not None:
             quote, marks = places.text[start:end], list(map(tuple, (places.words[finding.pointing] - start).tolist()))
-        name = topic_name([vocabulary[column] for column in reading.core(finding.topics[0])], words)
-        themes.append(Theme(name, share, words, finding.topics, quote, start, marks))
+        name = topic_name([vocabulary[column] for column in reading.core(finding.topics[0])], pointing)
+        themes.append(Theme(name, share, _distinct(pointing, 5), finding.topics, quote, start, marks))
     return sorted(themes, key=lambda theme: -theme.share)

@@ -5,10 +5,10 @@
 # %% auto #0
 __all__ = ['OPENING', 'MOST_PASSED_OVER', 'MOST_STRANGERS_SHOWN', 'first_topics', 'Reasoner', 'Ranking']
 
-# %% ../../nbs/diversity/explanation.ipynb #74e50b84
+# %% ../../nbs/diversity/explanation.ipynb #315ec8a3
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ import scipy.sparse as sp
 
 from ..base.errors import whole_number
 from .evidence import Finding, Places, Reading, as_themes, core_words, places_in, proven_themes
+from .habits import Habits, in_stock
 from .passages import PRIOR_COUNT, Sequences, read_passages
 from .reasons import Explanation, Explanations, Theme, one_line
 from .scorer import Scorer, damped
@@ -25,7 +26,7 @@ from ..text.corpus import Corpus
 if TYPE_CHECKING:
     import pandas as pd
 
-# %% ../../nbs/diversity/explanation.ipynb #088c656b
+# %% ../../nbs/diversity/explanation.ipynb #2a7404fe
 def _core(scorer: Scorer, topic: int) -> np.ndarray:
     return core_words(scorer.reader.topics.topic(topic), scorer.reader.frequencies)
 
@@ -43,6 +44,12 @@ def _readings(
             ((fold, _),) = scorers[number].reader.topics.split(words.counts)
             ratios, core = fold.ratios(words.columns, PRIOR_COUNT), cache(partial(_core, scorers[number]))
             yield number, Reading(mix.toarray()[0], words.columns, words.weights, ratios, fold.sizes, core, path)
+
+
+def _of_subjects(reading: Reading, stock: np.ndarray, native: np.ndarray) -> Reading:
+    """A reading in which stock phrases point nowhere, and topics weigh by their part in the text's language."""
+    ratios = np.where(stock[:, None], 1, reading.ratios)
+    return replace(reading, mix=reading.mix * (native > 0), ratios=ratios, sizes=reading.sizes * native)
 
 
 def _merit(findings: list[Finding]) -> tuple[float, float]:
@@ -64,7 +71,7 @@ def _words(corpus: Corpus, damping: float | None) -> tuple[Sequences, Places | N
     counts = damped(corpus.counts, damping)
     return Sequences(counts.indptr, counts.indices, counts.data, corpus.counts), None
 
-# %% ../../nbs/diversity/explanation.ipynb #301869dd
+# %% ../../nbs/diversity/explanation.ipynb #181dc259
 @dataclass(frozen=True, eq=False)
 class Reasoner:
     """Finds the themes of a corpus's documents."""
@@ -74,6 +81,10 @@ class Reasoner:
     mixes: sp.csr_matrix  # For each document, all the scorers' mixes side by side.
     strengths: np.ndarray  # Of each document's passages.
     _known: dict[int, list[Theme]] = field(default_factory=dict)
+
+    @cached_property
+    def _habits(self) -> Habits:
+        return Habits.of(self.corpus, self.mixes)
 
     def topic_word(self, topic: int) -> np.ndarray:
         """The word probabilities of a topic."""
@@ -90,25 +101,28 @@ class Reasoner:
         reader, vocabulary = self.scorers[0].reader, self.corpus.vocabulary
         words, places = _words(self.corpus.take([row]), reader.recipe.damping)
         by_passages = places is not None and self.strengths[row] > 0
-        tried = []
-        for number, reading in _readings(self.scorers, words, self.mixes[row], by_passages):
+        tried, firsts = [], first_topics(self.scorers)
+        stock, native = np.zeros(len(words.columns), bool), np.ones(firsts[-1])
+        if places is not None:
+            stock, native = in_stock(words.columns, self._habits.stock), self._habits.native(places.text)
+        for number, whole in _readings(self.scorers, words, self.mixes[row], by_passages):
+            reading = _of_subjects(whole, stock, native[firsts[number] : firsts[number + 1]])
             tried.append((number, reading, proven_themes(reading, self.scorers[number].related, places)))
             if reading.path is not None and len(tried[-1][2]) > 1:
                 break
         number, reading, findings = max(tried, key=lambda one: _merit(one[2]))
         if not findings:
             return []
-        first = int(first_topics(self.scorers)[number])
+        first = int(firsts[number])
         themes = as_themes(findings, reading, places, vocabulary, reader.frequencies)
         return [replace(theme, topics=[first + topic for topic in theme.topics]) for theme in themes]
 
-# %% ../../nbs/diversity/explanation.ipynb #7cfd2e1e
+# %% ../../nbs/diversity/explanation.ipynb #ab9c211b
 OPENING = 200  # Characters.
-MOST_PASSED_OVER = 200  # With this many in a row that lack evidence, the rest of the list is not worth reading.
 
-# %% ../../nbs/diversity/explanation.ipynb #5488f75d
+
 @dataclass(frozen=True, repr=False, eq=False)
-class _Lists:
+class _Scores:
     corpus: Corpus  # The documents.
     scores: np.ndarray  # Each document's diversity, from 0 towards 1.
     percentiles: np.ndarray  # The share of the fitted corpus that scores lower, from 0 to 100.
@@ -125,6 +139,19 @@ class _Lists:
         rows = range(len(self.corpus)) if rows is None else rows if isinstance(rows, Iterable) else [rows]
         return Explanations(self._explain(whole_number("row", row, 0, len(self.corpus) - 1)) for row in rows)
 
+    def _explain(self, row: int) -> Explanation:
+        themes = [] if self.strangers[row] else list(map(self._renamed, self._reasoner.themes(row)))
+        text = self.corpus.texts([row])[0].strip() if self.corpus.has_texts else ""
+        opening = text[:OPENING] + "…" * (len(text) > OPENING)
+        numbers = float(self.scores[row]), float(self.percentiles[row])
+        file_row = self.corpus.file_rows[row] if self.corpus.file_rows else None
+        return Explanation(row, self.corpus.ids[row], *numbers, themes, bool(self.strangers[row]), opening, file_row)
+
+# %% ../../nbs/diversity/explanation.ipynb #fe91fa65
+MOST_PASSED_OVER = 100  # With this many in a row that lack evidence, the rest of the list is not worth reading.
+
+
+class _Lists(_Scores):
     def most_diverse(
         self,
         n: int = 10,  # The most documents to give.
@@ -148,14 +175,6 @@ class _Lists:
                 yield row
             elif passed_over == MOST_PASSED_OVER:
                 return
-
-    def _explain(self, row: int) -> Explanation:
-        themes = [] if self.strangers[row] else list(map(self._renamed, self._reasoner.themes(row)))
-        text = self.corpus.texts([row])[0].strip() if self.corpus.has_texts else ""
-        opening = text[:OPENING] + "…" * (len(text) > OPENING)
-        numbers = float(self.scores[row]), float(self.percentiles[row])
-        file_row = self.corpus.file_rows[row] if self.corpus.file_rows else None
-        return Explanation(row, self.corpus.ids[row], *numbers, themes, bool(self.strangers[row]), opening, file_row)
 
 # %% ../../nbs/diversity/explanation.ipynb #a8798d8a
 MOST_STRANGERS_SHOWN = 3

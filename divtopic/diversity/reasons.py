@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pandas as pd
 
-# %% ../../nbs/diversity/reasons.ipynb #9e2c4d26
+# %% ../../nbs/diversity/reasons.ipynb #662568f3
 @dataclass(frozen=True)
 class Theme:
     """One of the themes that a document joins."""
 
-    name: str  # The summary's name for the theme, or under HiTR its most telling words in the whole corpus.
+    name: str  # The summary's name for the theme, or else those of its most telling words that the quote holds.
     share: float  # Its part of what is specific to the document.
     words: list[str]  # The document's own words that point to it, strongest first.
     topics: list[int]  # The summary's topic, or the rows of HiTR's `components_` behind it, largest first.
