@@ -1432,6 +1432,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                   'divtopic/models/grouping.py'),
                                           'divtopic.models.grouping.refined': ( 'models/grouping.html#refined',
                                                                                 'divtopic/models/grouping.py'),
+                                          'divtopic.models.grouping.revived': ( 'models/grouping.html#revived',
+                                                                                'divtopic/models/grouping.py'),
                                           'divtopic.models.grouping.softmax': ( 'models/grouping.html#softmax',
                                                                                 'divtopic/models/grouping.py'),
                                           'divtopic.models.grouping.vote': ('models/grouping.html#vote', 'divtopic/models/grouping.py'),

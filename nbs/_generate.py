@@ -26,12 +26,19 @@ def module() -> dict[Path, bytes]:
         return {file.relative_to(folder): file.read_bytes() for file in folder.glob("divtopic/**/*.py")}
 
 
+def from_the_root(markdown: str) -> str:
+    """Links to notebooks, as the README must write them."""
+    return re.sub(r"\]\((?=[\w/]+\.ipynb)", "](nbs/", markdown)
+
+
 def readme() -> dict[Path, bytes]:
     """nbs/index.ipynb as Markdown, and its pictures. nbdev's own command would make the tests need Quarto."""
     files, parts = {}, ["<!-- Generated from nbs/index.ipynb by `make export`. -->"]
     for cell in nbformat.read(ROOT / "nbs/index.ipynb", 4).cells:
         if cell.cell_type == "markdown":
-            parts.append(re.sub(r"\]\((?=[\w/]+\.ipynb)", "](nbs/", cell.source))
+            parts.append(from_the_root(cell.source))
+        elif cell.cell_type == "code" and "#| echo: false" in cell.source:
+            parts += [from_the_root(output["data"]["text/markdown"]) for output in cell.outputs]
         elif cell.cell_type == "code" and "#| hide" not in cell.source:
             parts.append(f"```python\n{cell.source}\n```")
             for output in cell.outputs:

@@ -149,3 +149,8 @@ def test_a_short_fit_still_walks_and_keeps_to_its_steps(make, gamma, max_iter):
     assert any(model.record_.gamma)
     assert model.n_iter_ <= max_iter
     assert len(model.components_) <= 3
+
+
+def test_many_topics_all_keep_some_documents():
+    speeches = divtopic.datasets.state_of_the_union()
+    assert divtopic.summarize(speeches.take(range(0, len(speeches), 6)), 80).sizes.min() >= 2
