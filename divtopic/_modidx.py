@@ -428,6 +428,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'divtopic.base.runtime.Threads.__init__': ( 'base/runtime.html#threads.__init__',
                                                                                    'divtopic/base/runtime.py'),
                                        'divtopic.base.runtime.Threads.map': ('base/runtime.html#threads.map', 'divtopic/base/runtime.py'),
+                                       'divtopic.base.runtime._any_thread_may_limit': ( 'base/runtime.html#_any_thread_may_limit',
+                                                                                        'divtopic/base/runtime.py'),
                                        'divtopic.base.runtime._linear_algebra': ( 'base/runtime.html#_linear_algebra',
                                                                                   'divtopic/base/runtime.py'),
                                        'divtopic.base.runtime._quota': ('base/runtime.html#_quota', 'divtopic/base/runtime.py'),

@@ -164,7 +164,7 @@ def test_files_that_were_not_read_are_mentioned(tmp_path, capsys):
         (tmp_path / name).write_text("The navy needs ships.")
     assert cli.main(["summarize", str(tmp_path), "--json"]) == 0
     assert "b.pdf, c.pdf" in capsys.readouterr().err
-    assert "b.pdf, c.pdf" in repr(divtopic.summarize(tmp_path))
+    assert "b.pdf, c.pdf" in " ".join(repr(divtopic.summarize(tmp_path)).split())
 
 
 @pytest.fixture

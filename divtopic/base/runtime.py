@@ -6,16 +6,16 @@
 __all__ = ['Item', 'Result', 'QUIET_SECONDS', 'REDRAW_SECONDS', 'kernel', 'thread_count', 'Threads', 'even_spans', 'as_seed',
            'stream', 'Progress', 'progress']
 
-# %% ../../nbs/base/runtime.ipynb #f44ae7f9
+# %% ../../nbs/base/runtime.ipynb #e9a0fb3e
 import math
 import os
 import shutil
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import pairwise
 from numbers import Integral
@@ -24,7 +24,7 @@ from typing import Any, ClassVar, Self, TypeVar
 
 import numba
 import numpy as np
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import OpenBLASController, ThreadpoolController
 
 from .errors import whole_number
 from .kernel_cache import KernelCache
@@ -42,7 +42,7 @@ def kernel(function: Callable[..., object]) -> Any:
             compiled._cache = KernelCache(compiled)  # type: ignore[attr-defined]
     return compiled
 
-# %% ../../nbs/base/runtime.ipynb #af0d0f2f
+# %% ../../nbs/base/runtime.ipynb #db39dac3
 @cache
 def _quota() -> float:
     """How many cores' worth of time Linux allows this container, under either version of its control groups."""
@@ -69,7 +69,15 @@ def _linear_algebra(with_scipy: bool) -> ThreadpoolController:
     """Finding the libraries is slow, so we look again only once SciPy has loaded its own."""
     return ThreadpoolController().select(user_api="blas")
 
-# %% ../../nbs/base/runtime.ipynb #62cc53b7
+
+@contextmanager
+def _any_thread_may_limit() -> Iterator[None]:
+    """threadpoolctl ignores every thread but the first that sets a limit, and jobs run on any thread."""
+    OpenBLASController.clear_controlling_thread(force=True)
+    yield
+    OpenBLASController.clear_controlling_thread()
+
+# %% ../../nbs/base/runtime.ipynb #83230427
 class Threads:
     """A pool of threads for one job. Use it in a `with` block, so that none outlives the job or meets a fork."""
 
@@ -82,13 +90,16 @@ class Threads:
 
     def __enter__(self) -> Self:
         self._running.add(self)
-        self._restore.append(_linear_algebra("scipy.linalg" in sys.modules).limit(limits=1).restore_original_limits)
+        with _any_thread_may_limit():
+            limit = _linear_algebra("scipy.linalg" in sys.modules).limit(limits=1)
+        self._restore.append(limit.restore_original_limits)
         return self
 
     def __exit__(self, *_: object) -> None:
         self._helpers.shutdown(cancel_futures=True)
         self._running.discard(self)
-        with suppress(IndexError):  # Undo the limits, newest first, once the last job has ended.
+        # Undo the limits, newest first, once the last job has ended.
+        with suppress(IndexError), _any_thread_may_limit():
             while not self._running:
                 self._restore.pop()()
 
