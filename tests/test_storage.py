@@ -204,3 +204,11 @@ def test_an_edited_file_of_format_1_keeps_its_numbers():
     assert summary.at(2).k == 2 and np.isnan(summary.misfit).all()
     with pytest.raises(InputError, match="apply"):
         summary.at(summary.k + 1)
+
+
+def test_a_file_of_format_2_still_opens():
+    """It has a codebook, a dropped topic, a spot check and a theme that `update` added."""
+    expected, summary = json.loads((SAVED / "expected-2.json").read_text()), divtopic.load(SAVED / "summary-2.divtopic")
+    assert (summary.labels, summary.sizes.tolist()) == (expected["labels"], expected["sizes"])
+    assert summary.spot_checks[0] == (9, 10)
+    np.testing.assert_allclose(summary.transform(expected["texts"]), expected["mixes"], atol=0.01)
