@@ -21,7 +21,7 @@ from .plan import Plan
 from .space import space_of
 from .weights import Sample
 
-# %% ../../nbs/models/news.ipynb #91eec5e9
+# %% ../../nbs/models/news.ipynb #fe4d1ebf
 SURGE, SURPRISE = 3.0, 2e-3
 UNSEEN = 0.7  # Old documents for a word that the old vocabulary lacks: it may have been just too rare to count.
 
@@ -37,7 +37,8 @@ def surges(observed: np.ndarray, expected: np.ndarray, old: np.ndarray) -> tuple
     """For each word: the part of its documents that is unexpected, or 0 if it does not surge; and the chance above."""
     old = np.maximum(old, UNSEEN)
     chance = betainc(np.maximum(observed, 1e-9), old + 1, expected / (expected + old))
-    surging = (observed > SURGE * expected) & (chance < SURPRISE)
+    unlikely = max(SURPRISE, 1 / max(40, int(np.count_nonzero(observed >= 8))))  # A small batch tests few words.
+    surging = (observed > SURGE * expected) & (chance < unlikely)
     return surging * (1 - expected / np.maximum(observed, 1)), chance
 
 # %% ../../nbs/models/news.ipynb #32d77a05
