@@ -118,7 +118,7 @@ class _WordCounts:
         self._n_visits += 1
         return self._seed, self._n_visits
 
-# %% ../../nbs/engines/gibbs.ipynb #d8929d79
+# %% ../../nbs/engines/gibbs.ipynb #1ef8d6a0
 BURN_IN, PRIOR_FLOOR = 50, 0.1
 
 
@@ -140,7 +140,7 @@ class Gibbs(_WordCounts):
         self.blocks, self.word_prior, self._seed = blocks, float(word_prior), seed
         self.doc_prior, self._learns_prior = np.full(len(topics), float(doc_prior or FIRST_PRIOR)), doc_prior is None
         self._dtype = count_type(blocks.total(_prepare, len(topics), layout, weights, (seed, 0)).max())
-        self._burn_in = 0 if isinstance(start, np.ndarray) else BURN_IN
+        self._burn_in = BURN_IN if pseudo_counts is None else 0
         if isinstance(start, np.ndarray):
             self._recount(topics, np.full(len(topics), -1), alias_table(start.T + 1e-20))
         else:

@@ -6,7 +6,7 @@
 __all__ = ['DOCUMENT', 'WORD', 'TOPIC', 'Counts', 'Priors', 'SHARE', 'ALIAS', 'NO_TABLE', 'tally', 'alias_table', 'sweep',
            'renumber']
 
-# %% ../../nbs/engines/gibbs_kernels.ipynb #ff5e1aab
+# %% ../../nbs/engines/gibbs_kernels.ipynb #8d0fc36d
 import numpy as np
 from llvmlite import ir
 from numba import types
@@ -18,6 +18,7 @@ from divtopic.engines.vectors import (
     Intrinsic,
     Type,
     Value,
+    Vector,
     from_values,
     inlined,
     intrinsic,
@@ -74,7 +75,7 @@ def _dart(key: np.uint64, number: np.uint64) -> np.float32:
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return np.float32(np.int32(bits >> np.uint64(40))) * np.float32(2.0**-24)
 
-# %% ../../nbs/engines/gibbs_kernels.ipynb #47d58c30
+# %% ../../nbs/engines/gibbs_kernels.ipynb #43b0e09e
 Counts = tuple[np.ndarray, np.ndarray, np.ndarray]  # Padded: documents by topics, words by topics, one row of sizes.
 Priors = tuple[np.ndarray, float, float]  # A padded row of alphas, beta, and V times beta.
 
@@ -89,22 +90,45 @@ def tally(tokens: np.ndarray, counts: Counts, change: int, low: np.uint64, high:
         word_topic[word, topic] += change
         sizes[0, topic] += change
 
+# %% ../../nbs/engines/gibbs_kernels.ipynb #302ee06c
+@inlined
+def _shared_terms(sizes: np.ndarray, priors: Priors, column: int) -> tuple[Vector, Vector, Vector]:
+    """What eq. 11 needs of sixteen topics, whatever the token."""
+    alphas, beta, all_betas = priors
+    scale = repeat(1) / (load(sizes, 0, column) + repeat(all_betas))
+    return load(alphas, 0, column), scale, repeat(beta) * scale
+
+
+@inlined
+def _weights(in_document: Vector, of_word: Vector, terms: tuple[Vector, Vector, Vector]) -> Vector:
+    alpha, scale, scaled_beta = terms
+    return (in_document + alpha) * (of_word * scale + scaled_beta)
+
 
 @inlined
 def _weigh(
     tokens: np.ndarray, counts: Counts, priors: Priors, piles: np.ndarray, low: np.uint64, high: np.uint64
 ) -> None:
     """Pile up eq. 11 in a row for each token. Its first vector stays zero; each later one adds sixteen topics."""
-    (doc_topic, word_topic, sizes), (alphas, beta, all_betas) = counts, priors
+    (doc_topic, word_topic, sizes), width = counts, counts[2].shape[1]
     ahead = min(high - low, np.uint64(len(tokens)) - high)  # Send for the next batch's counts while working on these.
-    for column in range(0, sizes.shape[1], LANES):
-        scale = repeat(1) / (load(sizes, 0, column) + repeat(all_betas))
-        alpha, scaled_beta = load(alphas, 0, column), repeat(beta) * scale
+    odd = width % (2 * LANES)
+    if odd:
+        terms = _shared_terms(sizes, priors, 0)
         for token in range(low, high):
-            prefetch(word_topic, tokens[token + ahead, WORD], column)
-            in_document = load(doc_topic, tokens[token, DOCUMENT], column) + alpha
-            of_word = load(word_topic, tokens[token, WORD], column) * scale + scaled_beta
-            store(piles, token - low, column + LANES, load(piles, token - low, column) + in_document * of_word)
+            document, word = tokens[token, DOCUMENT], tokens[token, WORD]
+            prefetch(word_topic, tokens[token + ahead, WORD], 0)
+            store(piles, token - low, LANES, _weights(load(doc_topic, document, 0), load(word_topic, word, 0), terms))
+    for left in range(odd, width, 2 * LANES):  # Two vectors a visit halve the work of finding a token's rows.
+        right = left + LANES
+        left_terms, right_terms = _shared_terms(sizes, priors, left), _shared_terms(sizes, priors, right)
+        for token in range(low, high):
+            document, word, pile = tokens[token, DOCUMENT], tokens[token, WORD], load(piles, token - low, left)
+            prefetch(word_topic, tokens[token + ahead, WORD], right)
+            pile += _weights(load(doc_topic, document, left), load(word_topic, word, left), left_terms)
+            store(piles, token - low, right, pile)
+            pile += _weights(load(doc_topic, document, right), load(word_topic, word, right), right_terms)
+            store(piles, token - low, right + LANES, pile)
 
 # %% ../../nbs/engines/gibbs_kernels.ipynb #17
 @kernel

@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['USUAL_STEPS', 'fold_in', 'mixes_of', 'hide_tokens', 'mean_log_likelihood', 'predictive_log_likelihood']
 
-# %% ../../nbs/engines/inference.ipynb #f2b0d601
+# %% ../../nbs/engines/inference.ipynb #ccdc51da
 import numpy as np
 import scipy.sparse as sp
 
@@ -13,13 +13,13 @@ from ..base.blocks import Block
 from ..base.errors import InputError
 from ..base.runtime import Threads, kernel, stream
 from ..base.shards import stacked
-from .cells import GROUP, Sparse, add_four, as_cells, clear_row, four, spans_of
+from .cells import Sparse, as_cells, spans_of
 from .e_step import TRACE, even_mixes, word_major
-from .plsa_kernels import expect, four_ratios, weighted_logs
+from .plsa_kernels import expect, sum_partners, weighted_logs
 from .vectors import LANES, load, padded, padded_empty, repeat, store, total
 from ..text.corpus import Corpus
 
-# %% ../../nbs/engines/inference.ipynb #35896d79
+# %% ../../nbs/engines/inference.ipynb #fc9db8d2
 @kernel
 def _settle(
     cells: Sparse,
@@ -31,15 +31,13 @@ def _settle(
     start: int,
     stop: int,
 ) -> None:
-    (offsets, partners, counts), width = cells, mixes.shape[1]
-    sums = np.empty((1, width), np.float32)
+    offsets, width = cells[0][start : stop + 1], mixes.shape[1]
+    sums, ratios = np.empty((1, width), np.float32), np.empty(offsets[-1] - offsets[0], np.float32)
     for row in range(start, stop):
+        alone = offsets[row - start :], cells[1], cells[2]  # In which this document is row 0.
         for _ in range(max_steps):
-            head, weights, moved = clear_row(sums, 0), repeat(0), repeat(0)
-            for cell in range(np.uint64(offsets[row]), np.uint64(offsets[row + 1]), np.uint64(GROUP)):
-                words = four(partners, cell)
-                head += add_four(sums, 0, topics, words, four_ratios(mixes, row, topics, words, four(counts, cell)))
-            store(sums, 0, 0, head)
+            sum_partners(alone, mixes[row:], 0, topics, sums, ratios, np.uint64(alone[0][0]))
+            weights, moved = repeat(0), repeat(0)
             for column in range(0, width, LANES):
                 extra = load(imaginary, min(row, len(imaginary) - 1), column)
                 weight = load(sums, 0, column) * load(mixes, row, column) + extra

@@ -20,14 +20,14 @@ class Absorption(NamedTuple):
     topic: int
     parent: int
 
-# %% ../../nbs/walk/record.ipynb #7d320322
+# %% ../../nbs/walk/record.ipynb #638ea846
 @dataclass(eq=False)
 class Record:
     """What happened at each step. A topic's size is 0 once it has been absorbed."""
 
     alive: np.ndarray  # The starting numbers of the live topics.
     sizes: list[np.ndarray] = field(default_factory=list)
-    log_likelihood: list[float] = field(default_factory=list)  # NaN for a step that moved centres and read no words.
+    log_likelihood: list[float] = field(default_factory=list)  # NaN for a step that saw only a sample.
     gamma: list[float | None] = field(default_factory=list)  # None for a step without the walk.
     absorptions: list[Absorption] = field(default_factory=list)
     fine_counts: np.ndarray | None = None  # Every starting topic's word counts, just before the walk began.
@@ -69,9 +69,9 @@ class Record:
         """The record that `to_arrays` described."""
         return cls(*_fields(arrays))
 
-# %% ../../nbs/walk/record.ipynb #adf9e059
-def two_stages(walk: Record, training: Record, fine_counts: np.ndarray) -> Record:
-    """One record for a walk among centres, and for the `training` of the topics that it left."""
+# %% ../../nbs/walk/record.ipynb #7c317828
+def two_stages(walk: Record, training: Record, fine_counts: np.ndarray | None = None) -> Record:
+    """One record for a first stage on a sample, and for the `training` of the topics that it left."""
     sizes = [step * training.sizes[-1].sum() / step.sum() for step in walk.sizes]
     whole = replace(
         walk, sizes=sizes, log_likelihood=[np.nan] * len(walk), gamma=[*walk.gamma], fine_counts=fine_counts
