@@ -24,11 +24,15 @@ from ..models.news import new_themes
 from ..models.topics import Topics
 from ..models.weights import Sample
 
-# %% ../../nbs/analysis/updating.ipynb #2c1a86d3
+# %% ../../nbs/analysis/updating.ipynb #a1089eae
 def _wider(table: np.ndarray, n_words: int, floor: bool = False) -> np.ndarray:
     """Topics by more words."""
     filler = table.min(axis=1, keepdims=True) * floor
     return np.hstack([table, np.broadcast_to(filler, (len(table), n_words - table.shape[1]))])
+
+
+def _more_rows(old: np.ndarray | None, new: np.ndarray | None) -> np.ndarray | None:
+    return None if old is None or new is None else np.vstack([old, new])
 
 
 def _wider_signatures(signatures: Signatures, n_words: int) -> Signatures:
@@ -52,7 +56,7 @@ def _longer_guide(old: Guide, sample: Sample, shares: np.ndarray, threads: Threa
         both.constants[n_old + theme] -= np.quantile(lead, np.mean(share <= 0.5))
     return both
 
-# %% ../../nbs/analysis/updating.ipynb #aff49665
+# %% ../../nbs/analysis/updating.ipynb #9a96c5a1
 WORD_PRIOR = 0.05
 
 
@@ -71,16 +75,13 @@ def _with_themes(topics: Topics, sample: Sample, shares: np.ndarray, threads: Th
     mixture = Mixture(topic_word, fit.mixture.guide and _longer_guide(fit.mixture.guide, sample, shares, threads))
 
     old, new = _wider_signatures(topics.signatures, n_words), Signatures.learn(rows, weighted, family)
-    centres = [
-        None if part is None or new.centres is None else np.vstack([part, new.centres])
-        for part in (old.centres, fine.centres)
-    ]
     signatures = Signatures(
         np.hstack([old.holders, new.holders]),
         np.append(old.sizes, new.sizes),
         np.append(old.family, family),
-        centres[0],
+        _more_rows(old.centres, new.centres),
         old.directions,
+        _more_rows(old.spots, new.spots),
     )
     share_of_batch = weighted.sum(axis=0)[:, None] / sample.weights.sum()
     fine_counts = np.vstack(
@@ -89,10 +90,11 @@ def _with_themes(topics: Topics, sample: Sample, shares: np.ndarray, threads: Th
     weights = weights_in_company(fine_counts, rows.counts)
     unused = topics.fine.counts.sum(axis=0) < fine_counts[themes, : len(topics.word_weights)].sum(axis=0)
     weights[: len(unused)] = np.where(unused, weights[: len(unused)], topics.word_weights)
+    centres = _more_rows(fine.centres, new.centres)
     grown = replace(
         topics,
         fit=replace(fit, mixture=mixture, keys=np.append(fit.keys, themes)),
-        fine=FineThemes(fine_counts.astype(np.float32), np.append(fine.family, family), centres[1]),
+        fine=FineThemes(fine_counts.astype(np.float32), np.append(fine.family, family), centres),
         signatures=signatures,
         word_weights=weights,
     )

@@ -83,7 +83,7 @@ def is_noise(features: Features, seed: int) -> bool:
         return False
     return not (_has_directions(counts, features, seed) or _has_pairs(counts, seed))
 
-# %% ../../nbs/models/choosing.ipynb #6ce30e63
+# %% ../../nbs/models/choosing.ipynb #0c2e53e8
 MOST_THEMES, N_TRACES = 50, 4
 DOUBLING_PRICE, THEME_PRICE, SMALL_SAMPLE_PRICE = 0.11, 0.0015, 3.0
 
@@ -105,7 +105,8 @@ def merits(space: Space, most: int, seed: int) -> np.ndarray:
     curves = space.features.threads.map(
         lambda trace: tightness_curve(space, most, stream(seed, 8, trace)), range(N_TRACES)
     )
-    k, price = np.arange(1, most + 1), THEME_PRICE + SMALL_SAMPLE_PRICE / space.features.rows.copies.sum()
+    k = np.arange(1, most + 1)
+    price = THEME_PRICE * (space.vectors is None) + SMALL_SAMPLE_PRICE / space.features.rows.copies.sum()
     return np.mean(curves, axis=0) - DOUBLING_PRICE * np.log(k) - price * k
 
 # %% ../../nbs/models/choosing.ipynb #ba933333
