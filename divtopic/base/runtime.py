@@ -6,8 +6,9 @@
 __all__ = ['Item', 'Result', 'QUIET_SECONDS', 'REDRAW_SECONDS', 'kernel', 'thread_count', 'Threads', 'even_spans', 'as_seed',
            'stream', 'Progress', 'progress']
 
-# %% ../../nbs/base/runtime.ipynb #e9a0fb3e
+# %% ../../nbs/base/runtime.ipynb #cc42bb76
 import math
+import operator
 import os
 import shutil
 import sys
@@ -20,7 +21,7 @@ from functools import cache
 from itertools import pairwise
 from numbers import Integral
 from pathlib import Path
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numba
 import numpy as np
@@ -77,7 +78,7 @@ def _any_thread_may_limit() -> Iterator[None]:
     yield
     OpenBLASController.clear_controlling_thread()
 
-# %% ../../nbs/base/runtime.ipynb #83230427
+# %% ../../nbs/base/runtime.ipynb #82f3dd37
 class Threads:
     """A pool of threads for one job. Use it in a `with` block, so that none outlives the job or meets a fork."""
 
@@ -121,6 +122,11 @@ class Threads:
             if not helper.cancel():  # One that has not even woken yet is not worth waiting for.
                 helper.result()
         return [results[index] for index, _ in tasks]
+
+    def both(self, first: Callable[[], Item], second: Callable[[], Result]) -> tuple[Item, Result]:
+        """`first(), second()`, side by side."""
+        one, other = self.map(operator.call, [first, second])
+        return cast(Item, one), cast(Result, other)
 
 # %% ../../nbs/base/runtime.ipynb #10
 def even_spans(offsets: np.ndarray, n_spans: int) -> list[tuple[int, int]]:

@@ -49,7 +49,7 @@ def _m_step(
     threads.map(work, even_spans(np.arange(len(counts) + 1), n_spans) if n_spans > 1 else [(0, len(counts))])
     return new
 
-# %% ../../nbs/engines/em.ipynb #24bcd0af
+# %% ../../nbs/engines/em.ipynb #1d64d645
 LEAST_WEIGHT = 1e-6  # It must be possible to divide by a weight.
 
 
@@ -68,27 +68,38 @@ class _Documents:
         return self.mixes[:, : self.n_topics]
 
 
-def _prepare(block: Block, _: Threads, n_topics: int, weigh: ForEachRow | None) -> float:
-    """Set up the block's state. Gives its weighted number of tokens."""
-    counts, weights = block.counts, None
-    if weigh is not None:
-        weights = np.maximum(weigh(block), LEAST_WEIGHT).astype(np.float32)
-        values = counts.data.astype(np.float32) * np.repeat(weights, np.diff(counts.indptr))
-        counts = sp.csr_matrix((values, counts.indices, counts.indptr), counts.shape)
-    mixes = even_mixes(counts.shape[0], n_topics)
-    block.state = _Documents(EStep(counts), weights, mixes, mixes[:0], n_topics)
-    return counts.data.sum(dtype=float)
+def _weighted(counts: sp.csr_matrix, weights: np.ndarray | None) -> sp.csr_matrix:
+    if weights is None:
+        return counts
+    values = counts.data.astype(np.float32) * np.repeat(weights, np.diff(counts.indptr))
+    return sp.csr_matrix((values, counts.indices, counts.indptr), counts.shape)
 
-# %% ../../nbs/engines/em.ipynb #d52d0d97
+# %% ../../nbs/engines/em.ipynb #4ca98df8
 START_SPREAD = 1e-3  # Of a token, shared among all topics in a first mix, because EM can never leave an exact zero.
 
 
-def _guide(block: Block, _: Threads, pseudo_counts: ForEachRow, restart: bool) -> None:
-    state: _Documents = block.state
-    state.pseudo_counts = padded(pseudo_counts(block))
-    if restart:
-        mixes = state.pseudo_counts[:, : state.n_topics] + np.float32(START_SPREAD / state.n_topics)
-        state.mixes = padded(mixes / mixes.sum(axis=1, keepdims=True))
+def _first_mixes(block: Block, n_topics: int, guide: ForEachRow | None) -> tuple[np.ndarray, np.ndarray]:
+    """The mixes and the pseudo-counts."""
+    if guide is None:
+        return even_mixes(block.counts.shape[0], n_topics), padded_zeros(0, n_topics)
+    pseudo_counts = padded(guide(block))
+    mixes = pseudo_counts[:, :n_topics] + np.float32(START_SPREAD / n_topics)
+    return padded(mixes / mixes.sum(axis=1, keepdims=True)), pseudo_counts
+
+
+def _prepare(
+    block: Block, threads: Threads, n_topics: int, guide: ForEachRow | None, weigh: ForEachRow | None
+) -> float:
+    """Set up the block's state. Gives its weighted number of tokens."""
+    weights = None if weigh is None else np.maximum(weigh(block), LEAST_WEIGHT).astype(np.float32)
+    counts = _weighted(block.counts, weights)
+    e_step, first = threads.both(lambda: EStep(counts), lambda: _first_mixes(block, n_topics, guide))
+    block.state = _Documents(e_step, weights, *first, n_topics)
+    return counts.data.sum(dtype=float)
+
+# %% ../../nbs/engines/em.ipynb #42088b86
+def _guide(block: Block, _: Threads, pseudo_counts: ForEachRow) -> None:
+    block.state.pseudo_counts = padded(pseudo_counts(block))
 
 
 def _step(
@@ -118,7 +129,7 @@ MOST_PRIOR = 0.25  # A topic's imaginary tokens, as a share of an average topic'
 def _relative_size(sizes: np.ndarray) -> np.ndarray:
     return np.minimum(1, sizes / sizes.mean())
 
-# %% ../../nbs/engines/em.ipynb #e9ac7b5c
+# %% ../../nbs/engines/em.ipynb #e06971e6
 class EM:
     """Expectation-maximisation for PLSA. Mixes start even, or in proportion to the pseudo-counts."""
 
@@ -131,16 +142,14 @@ class EM:
         weights: ForEachRow | None = None,  # How many times each document counts towards the topics.
     ) -> None:
         self.blocks, self.smoothing, (n_topics, n_words) = blocks, smoothing or Smoothing(), topic_word.shape
-        self._n_tokens = blocks.total(_prepare, n_topics, weights)
+        self._n_tokens = blocks.total(_prepare, n_topics, pseudo_counts, weights)
         self.sizes, self._topics = np.full(n_topics, self._n_tokens / n_topics), word_major(topic_word)
         self.word_prior = min(self.smoothing.word_prior, MOST_PRIOR * float(self.sizes[0]) / n_words)
         self._counts = self._topics * np.float32(self.sizes[0])
-        if pseudo_counts is not None:
-            blocks.total(_guide, pseudo_counts, True)
 
     def guide(self, pseudo_counts: ForEachRow) -> None:
         """Replace the pseudo-counts. They have a column for each topic that is left."""
-        self.blocks.total(_guide, pseudo_counts, False)
+        self.blocks.total(_guide, pseudo_counts)
 
     def state(self) -> dict[str, np.ndarray]:
         """What steps have changed, outside the blocks."""

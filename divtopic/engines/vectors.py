@@ -44,7 +44,7 @@ def padded(matrix: np.ndarray, dtype: DTypeLike = np.float32) -> np.ndarray:
     result[:, : matrix.shape[1]] = matrix
     return result
 
-# %% ../../nbs/engines/vectors.ipynb #7c57ee62
+# %% ../../nbs/engines/vectors.ipynb #67c4cb23
 Builder: TypeAlias = ir.IRBuilder
 Value: TypeAlias = ir.Value
 Type: TypeAlias = types.Type
@@ -56,6 +56,9 @@ _LLVM_VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 class Vector(types.Type):
     """Sixteen `float32` numbers, inside a kernel."""
+
+    __add__: Callable[..., "Vector"]  # For type checkers. The operators are taught to numba below.
+    __mul__: Callable[..., "Vector"]
 
     def __init__(self) -> None:
         super().__init__(name="divtopic.vector")

@@ -20,7 +20,8 @@ class LDA(TopicModel):
         self,
         n_topics: int = 10,  # How many topics to learn.
         *,
-        doc_topic_prior: float | None = None,  # Alpha. None learns one for each topic, after 50 sweeps of all documents.
+        doc_topic_prior: float
+        | None = None,  # Alpha. None learns one for each topic, after 50 sweeps of all documents.
         topic_word_prior: float = 0.01,  # Beta.
         max_iter: int = 500,  # How many sweeps to take.
         n_jobs: int | None = None,  # Threads. The default is every core; the result is the same.

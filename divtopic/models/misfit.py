@@ -121,8 +121,8 @@ class Signatures:
         near = MEANING_WEIGHT * closeness(rows.vectors, self.spots, self.directions)
         return np.clip(1 - (to_theme + to_topic + near) / (2 + MEANING_WEIGHT), 0, 1)
 
-# %% ../../nbs/models/misfit.ipynb #1bd02d9c
+# %% ../../nbs/models/misfit.ipynb #bce01d1f
 def misfit_limit(misfit: np.ndarray, with_vectors: bool) -> float:
     """The misfit past which a document has no theme, from the training documents' own."""
-    usual = np.quantile(misfit, 0.996 if with_vectors else 0.985, method="higher")
+    usual = np.quantile(misfit, 0.995 if with_vectors else 0.985, method="higher")
     return float(max(usual, 1 - 0.5 * (1 - np.median(misfit))))

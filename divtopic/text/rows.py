@@ -133,9 +133,11 @@ def recounted(block: Block, threads: Threads, old: Encoder, new: Encoder) -> Blo
     unknown = block.unknown + np.rint(block.counts @ (targets < 0).astype(float)).astype(np.int32)
     return replace(block, counts=counts.sorted_indices(), unknown=unknown, passages=None)
 
-# %% ../../nbs/text/rows.ipynb #ddee5a1b
+# %% ../../nbs/text/rows.ipynb #8b1832d6
 def recounted_copies(block: Block) -> tuple[Block, np.ndarray]:
     """`block` with the copies that each row has within it, and which rows repeat an earlier one."""
+    if (block.copies == 1).all():
+        return block, np.zeros(len(block.rows), bool)
     weights = np.random.default_rng(0).integers(1, 2**63, block.counts.shape[1], np.uint64)
     prints = (block.counts.astype(np.uint64) @ weights + block.copies.astype(np.uint64)) * (block.copies > 1)
     repeated, copies = find_copies(prints)
