@@ -29,6 +29,20 @@ def test_any_shape_gives_the_plain_results(n_rows, n_words, k, rate, seed):
     np.testing.assert_allclose(expected.word_counts[:, :k].T, topics * (mixes.T @ ratios), rtol=1e-4, atol=1e-9)
 
 
+@pytest.mark.parametrize("k", [3, 20, 40, 300])
+def test_rows_of_several_runs_give_the_plain_results(k):
+    rng = np.random.default_rng(k)
+    counts = sp.csr_matrix(rng.poisson([[2], [0], [0.4], [0.01]], (4, 900)))
+    mixes, topics = np.full((4, k), 1 / k), rng.dirichlet(np.ones(900), k)
+    shared_out = mixes * (counts.toarray() / (mixes @ topics) @ topics.T)
+    with Threads(1) as threads:
+        np.testing.assert_allclose(cells.sparse_times(counts, topics.T, threads), counts @ topics.T, rtol=1e-5)
+        expected = EStep(counts)(padded(mixes), word_major(topics), threads)
+        folded = fold_in(counts, topics, threads, prior=1, max_steps=1)
+    np.testing.assert_allclose(expected.doc_counts[:, :k], shared_out, rtol=1e-4)
+    np.testing.assert_allclose(folded, (shared_out + 1) / (shared_out + 1).sum(axis=1, keepdims=True), rtol=1e-4)
+
+
 def test_many_small_tasks_give_the_same_bits_on_more_threads_than_cores(monkeypatch):
     monkeypatch.setattr(cells, "SPAN_WORK", 40_000)
     rng = np.random.default_rng(0)

@@ -10,6 +10,7 @@ from divtopic import Corpus, DivLDA, DivPLSA, InputError, datasets
 from divtopic.base.blocks import Block, Blocks
 from divtopic.base.runtime import Threads
 from divtopic.models.cautions import LIKE_NOISE, NO_THEMES
+from divtopic.models.features import unit
 from divtopic.models.mixture import Mixture
 from divtopic.models.weights import Weights, draw_sample
 
@@ -109,6 +110,20 @@ def test_vectors_find_themes_that_the_words_do_not_hold(model):
     summary = divtopic.summarize(corpus, model=model, embeddings=blurred(subject))
     assert summary.k == 4
     assert ami(subject, summary.main_topic) > 0.85
+
+
+def test_words_divide_subjects_that_the_vectors_cannot_tell_apart():
+    truth = datasets.planted(4, n_documents=800, length=20, n_words=400, random_state=0)
+    subject = truth.doc_topic.argmax(axis=1)
+    with_vectors = divtopic.summarize(truth.corpus, 4, embeddings=blurred(subject // 2, width=200, blur=0.1))
+    assert ami(subject, with_vectors.main_topic) > 0.9 * ami(subject, divtopic.summarize(truth.corpus, 4).main_topic)
+
+
+@pytest.mark.parametrize("n_documents", [6, 30, 400])
+def test_no_spot_is_one_documents_vector(n_documents):
+    vectors = np.random.default_rng(0).normal(size=(n_documents, 200))
+    spots = divtopic.summarize(sentences(n_documents, ENGLISH[:2]), 2, embeddings=vectors).learned.signatures.spots
+    assert len(spots) and (unit(spots) @ unit(vectors).T).max() < 0.75
 
 
 def test_a_row_with_vectors_is_placed_alike_in_any_batch_and_after_a_trip_through_arrays():

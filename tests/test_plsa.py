@@ -1,12 +1,14 @@
 """The EM engine, the walk and the two PLSA estimators, against the equations and planted topics."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 import scipy.sparse as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from divtopic import PLSA, DivPLSA, InputError, datasets, metrics
+from divtopic import LDA, PLSA, DivPLSA, InputError, datasets, metrics
 from divtopic.base.blocks import Blocks
 from divtopic.base.runtime import Threads
 from divtopic.engines.em import EM
@@ -93,6 +95,17 @@ def test_one_seed_gives_the_same_bits_on_any_threads(planted, model):
     fits = [model.set_params(n_jobs=n).fit(planted.corpus).components_ for n in (1, 2, 5)]
     assert np.array_equal(fits[0], fits[1])
     assert np.array_equal(fits[0], fits[2])
+
+
+@pytest.mark.parametrize("make", [partial(PLSA, tol=0), LDA], ids=["PLSA", "LDA"])
+def test_early_steps_on_a_sample_count_as_steps_and_find_the_topics(make, tmp_path):
+    truth = datasets.planted(3, n_documents=8400, length=30, n_words=300, random_state=1)
+    model = make(3, max_iter=70, n_jobs=1).fit(truth.corpus, checkpoint=tmp_path / "c")
+    assert model.n_iter_ == 70 and np.isnan(model.record_.log_likelihood).tolist() == [True] * 30 + [False] * 40
+    assert (np.sqrt(truth.topic_word) @ np.sqrt(model.components_).T).max(axis=1).min() > 0.97
+    for checkpoint in None, tmp_path / "c":
+        again = make(3, max_iter=70, n_jobs=3).fit(truth.corpus, checkpoint=checkpoint)
+        assert np.array_equal(again.components_, model.components_) and again.n_iter_ == 70
 
 
 def test_the_steered_walk_recovers_planted_topics_and_keeps_its_record(planted):

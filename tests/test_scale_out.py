@@ -17,6 +17,7 @@ import divtopic
 from divtopic import LDA, PLSA, DivLDA, DivPLSA, HiTR, InputError, cli
 from divtopic.base.blocks import Blocks
 from divtopic.cluster import pool
+from divtopic.models import on_words
 from divtopic.models.checkpoint import Checkpoint
 
 pytestmark = pytest.mark.filterwarnings("ignore:Port 8787 is already in use")
@@ -173,6 +174,13 @@ def test_every_model_gives_the_local_result(model, here, there, small_blocks):
     assert here.with_blocks(len) == there.with_blocks(len) == 3
     assert np.array_equal(model.fit(there).components_, topics)
     assert np.array_equal(model.transform(there), mixes)
+
+
+@pytest.mark.parametrize("model", [PLSA(3, max_iter=40), LDA(3, max_iter=40)], ids=repr)
+def test_early_steps_on_a_sample_give_the_local_result(model, here, there, small_blocks, monkeypatch):
+    monkeypatch.setattr(on_words, "FEWEST_EARLY_ROWS", 1)
+    topics = model.fit(here).components_
+    assert np.array_equal(model.fit(there).components_, topics) and np.isnan(model.record_.log_likelihood[0])
 
 
 def test_diversity_is_the_local_one(here, there, small_blocks):
