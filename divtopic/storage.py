@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['write_summary', 'read_summary']
 
-# %% ../nbs/storage.ipynb #916e2aba
+# %% ../nbs/storage.ipynb #3a5147d8
 from collections.abc import Iterable
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,7 @@ from .text.embedding import Embedder
 from .text.encoder import Encoder
 from .walk.record import Record
 
-# %% ../nbs/storage.ipynb #d4187700
+# %% ../nbs/storage.ipynb #77e004da
 def _under(prefix: str, part: Arrays | FineThemes | Signatures) -> Arrays:
     arrays = part if isinstance(part, dict) else {field.name: getattr(part, field.name) for field in fields(part)}
     return {f"{prefix}.{name}": array for name, array in arrays.items() if array is not None}
@@ -48,7 +48,8 @@ def _packed_topics(topics: Topics) -> tuple[dict[str, Any], Arrays]:
     }
     settings |= {"layout": topics.layout, "embedder": topics.embedder and topics.embedder.to_dict()}
     settings |= {"model": topics.model, "options": topics.options, "misfit_limit": topics.misfit_limit}
-    arrays = fit.record.to_arrays() | {"keys": fit.keys, "word_weights": topics.word_weights}
+    record = replace(fit.record, fine_counts=None)  # A starting cluster may be one document, and these its counts.
+    arrays = record.to_arrays() | {"keys": fit.keys, "word_weights": topics.word_weights}
     arrays |= _under("mixture", fit.mixture.to_arrays()) | _under("signatures", topics.signatures)
     arrays |= _under("fine", topics.fine)
     return settings, arrays | ({"choice_k": fit.choice.k, "choice_evidence": fit.choice.evidence} if fit.choice else {})
@@ -71,7 +72,7 @@ def _topics_from(settings: dict[str, Any], arrays: Arrays) -> Topics:
         Embedder.from_dict(settings["embedder"]) if settings.get("embedder") else None,
     )
 
-# %% ../nbs/storage.ipynb #00cfb903
+# %% ../nbs/storage.ipynb #6cd199ac
 def _check(topics: Topics) -> None:
     fit, fine, edits = topics.fit, topics.fine, topics.edits
     n_words, n_fitted, themes = len(topics.encoder.vocabulary), len(fit.mixture), frozenset(range(len(fine)))
@@ -86,6 +87,7 @@ def _check(topics: Topics) -> None:
     expect(fine.family.ndim == 1 and np.array_equal(np.unique(fine.family), np.arange(n_fitted)))
     expect(np.array_equal(fine.family[fit.keys], np.arange(n_fitted)) and fine.family.dtype.kind == "i")
     expect(fit.record.fine_counts is None or fit.record.fine_counts.shape[:-1] == fit.record.sizes[0].shape)
+    expect(fine.ranks is None or (fine.ranks.shape == fine.family.shape and fine.ranks.dtype.kind == "i"))
     expect(fit.choice is None or fit.choice.k.shape == fit.choice.evidence.shape == (len(fit.choice.k),))
     expect(edits.groups and sum(map(len, edits.groups)) == len(frozenset().union(*edits.groups)))
     expect(all(edits.groups) and vars(edits.mapped(themes.intersection)) == vars(edits))

@@ -22,7 +22,7 @@ website:
                models/centres, models/grouping, models/guide, models/mixture, models/cautions]
           - section: Summaries
             contents:
-              [summarizing, summary, models/topics, models/fine_themes, models/edits, models/misfit, analysis/assignment,
+              [summarizing, summary, models/topics, models/fine_themes, models/crowds, models/edits, models/misfit, analysis/assignment,
                analysis/words, analysis/examples, analysis/levels, analysis/*, storage]
           - section: Estimators
             contents: [models/plsa, models/divplsa, models/lda, models/divlda, models/training, models/*, metrics]

@@ -10,7 +10,6 @@ from divtopic import Corpus, DivLDA, DivPLSA, InputError, datasets
 from divtopic.base.blocks import Block, Blocks
 from divtopic.base.runtime import Threads
 from divtopic.models.cautions import LIKE_NOISE, NO_THEMES
-from divtopic.models.features import unit
 from divtopic.models.mixture import Mixture
 from divtopic.models.weights import Weights, draw_sample
 
@@ -119,11 +118,9 @@ def test_words_divide_subjects_that_the_vectors_cannot_tell_apart():
     assert ami(subject, with_vectors.main_topic) > 0.9 * ami(subject, divtopic.summarize(truth.corpus, 4).main_topic)
 
 
-@pytest.mark.parametrize("n_documents", [6, 30, 400])
-def test_no_spot_is_one_documents_vector(n_documents):
-    vectors = np.random.default_rng(0).normal(size=(n_documents, 200))
-    spots = divtopic.summarize(sentences(n_documents, ENGLISH[:2]), 2, embeddings=vectors).learned.signatures.spots
-    assert len(spots) and (unit(spots) @ unit(vectors).T).max() < 0.75
+def test_one_vector_for_all_documents_is_refused():
+    with pytest.raises(InputError, match="same vector"):
+        divtopic.summarize(sentences(40), 2, embeddings=np.ones((40, 8)))
 
 
 def test_a_row_with_vectors_is_placed_alike_in_any_batch_and_after_a_trip_through_arrays():

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tracemalloc
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from hypothesis import strategies as st
 import divtopic
 from divtopic import InputError
 from divtopic.base import archive
+from divtopic.models.features import unit
 
 SAVED = Path(__file__).parent / "saved"
 TEXTS = [
@@ -46,7 +48,7 @@ def assert_same(ours, theirs):
     documents = "ids", "doc_topic", "misfit", "lengths"
     for name in *documents, "k", "labels", "names", "topic_word", "shares", "parts", "notes", "spot_checks", "options":
         np.testing.assert_equal(getattr(ours, name), getattr(theirs, name))
-    np.testing.assert_equal(ours.record.to_arrays(), theirs.record.to_arrays())
+    np.testing.assert_equal(*(replace(one.record, fine_counts=None).to_arrays() for one in (ours, theirs)))
     assert ours.tree.merges == theirs.tree.merges and (ours.choice is None) == (theirs.choice is None)
 
 
@@ -212,3 +214,29 @@ def test_a_file_of_format_2_still_opens():
     assert (summary.labels, summary.sizes.tolist()) == (expected["labels"], expected["sizes"])
     assert summary.spot_checks[0] == (9, 10)
     np.testing.assert_allclose(summary.transform(expected["texts"]), expected["mixes"], atol=0.01)
+
+
+def saved_arrays(summary, path):
+    summary.save(path)
+    with np.load(path) as file:
+        return {name: file[name] for name in file.files if isinstance(file[name], np.ndarray)}
+
+
+@pytest.mark.parametrize(("n_documents", "length", "finer"), [(12, 20, 0), (50, 20, 0), (50, 20, 25), (24, 1500, 0)])
+def test_no_saved_row_is_one_documents_vector(n_documents, length, finer, tmp_path):
+    rng, truth = np.random.default_rng(0), divtopic.datasets.planted(2, n_documents=n_documents, length=length)
+    words = np.array(truth.corpus.vocabulary)
+    texts = [" ".join(rng.permutation(words[row.indices].repeat(row.data))) for row in truth.corpus.counts]
+    summary = divtopic.summarize(texts, 2, embeddings=rng.normal(size=(n_documents, 77)))
+    arrays = saved_arrays(summary.at(finer or 2), tmp_path / "saved")
+    rows = np.vstack([array for array in arrays.values() if array.ndim == 2 and array.shape[1] == 77])
+    assert len(rows) > 4 and (unit(rows) @ summary.corpus.vectors.T).max() < 0.9
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_saved_fine_theme_lists_one_documents_words(seed, tmp_path):
+    corpus = divtopic.datasets.planted(3, n_documents=45, length=12, random_state=seed).corpus
+    arrays, held = saved_arrays(divtopic.summarize(corpus, 3), tmp_path / "saved"), corpus.counts.sign().toarray()
+    tables = [table for array in arrays.values() if array.ndim == 2 for table in (array, array.T)]
+    rows = np.vstack([table for table in tables if table.shape[1] == held.shape[1]])
+    assert len(rows) > 6 and (unit(rows) @ unit(held).T).max() < 0.9

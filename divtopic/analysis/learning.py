@@ -36,7 +36,7 @@ def rows_for(n_themes: int) -> int:
     """Enough rows to describe this many themes."""
     return max(SAMPLE_ROWS, ROWS_A_THEME * n_themes)
 
-# %% ../../nbs/analysis/learning.ipynb #ebbb4d7d
+# %% ../../nbs/analysis/learning.ipynb #a1643028
 def assignment_of(fit: Fit, corpus: Corpus, model: str, options: Options, n_jobs: int | None) -> Assignment:
     """The corpus under the topics that were fitted to it."""
     topic_word, start = fit.mixture.topic_word, fit.record.fine_counts
@@ -45,9 +45,9 @@ def assignment_of(fit: Fit, corpus: Corpus, model: str, options: Options, n_jobs
     rows, weights = sample_of(corpus, rows_for(len(start)), options["random_state"], n_jobs)
     with Threads(n_jobs) as threads:
         mixes = fit.mixture.mixes(rows.counts, rows.vectors, threads)
-    fine = divided(start, fit.keys, topic_word, mixes, rows)
+    fine, shares = divided(start, fit.keys, topic_word, mixes, rows)
     edits = Edits(tuple(map(fine.of, range(len(topic_word)))))
-    signatures = Signatures.learn(rows, fine.divide(mixes, rows) * weights[:, None], fine.family)
+    signatures = Signatures.learn(rows, shares * weights[:, None], fine.family)
     topic_counts = topic_word * mixes.sum(axis=0)[:, None]
     if has_languages(corpus):
         in_company = weights_across_languages(topic_counts, rows.counts, mixes, language_numbers(corpus, rows))

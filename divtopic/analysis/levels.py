@@ -79,7 +79,7 @@ def _far_side(counts: sp.csr_matrix, rng: np.random.Generator) -> np.ndarray:
         position = (position - position.mean()) / (np.abs(position).max() + 1e-30)
     return position > 1e-4 * np.abs(position).max() + 1e-7
 
-# %% ../../nbs/analysis/levels.ipynb #8dc5df91
+# %% ../../nbs/analysis/levels.ipynb #3a092b10
 def deepened(assignment: Assignment, k: int) -> Assignment:
     """The assignment with enough fine themes for `k` topics."""
     topics, corpus = assignment.topics, assignment.need_corpus(f"Going past {finest(assignment.topics)} topics")
@@ -103,6 +103,8 @@ def deepened(assignment: Assignment, k: int) -> Assignment:
         columns[theme], new = columns[theme] * (main == theme), columns[theme] * (main == len(columns))
         columns, origin = [*columns, new], [*origin, origin[theme]]
     fine = fine_themes_from(np.column_stack(columns), topics.fine.family[origin], topics.fit.mixture.topic_word, rows)
+    if (ranks := topics.fine.ranks) is not None:
+        fine = replace(fine, ranks=np.append(ranks, ranks.max() + 1 + np.arange(len(fine) - len(ranks))))
     edits = topics.edits.mapped(lambda group: frozenset(np.flatnonzero(np.isin(origin, list(group))).tolist()))
     if finest(deeper := replace(topics, fine=fine, edits=edits)) < k:
         raise InputError(f"These documents do not divide into {k} topics. Choose a k of {finest(deeper)} or less.")

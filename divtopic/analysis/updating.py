@@ -56,7 +56,7 @@ def _longer_guide(old: Guide, sample: Sample, shares: np.ndarray, threads: Threa
         both.constants[n_old + theme] -= np.quantile(lead, np.mean(share <= 0.5))
     return both
 
-# %% ../../nbs/analysis/updating.ipynb #9a96c5a1
+# %% ../../nbs/analysis/updating.ipynb #f5ec701c
 WORD_PRIOR = 0.05
 
 
@@ -90,11 +90,12 @@ def _with_themes(topics: Topics, sample: Sample, shares: np.ndarray, threads: Th
     weights = weights_in_company(fine_counts, rows.counts)
     unused = topics.fine.counts.sum(axis=0) < fine_counts[themes, : len(topics.word_weights)].sum(axis=0)
     weights[: len(unused)] = np.where(unused, weights[: len(unused)], topics.word_weights)
-    centres = _more_rows(fine.centres, new.centres)
+    centres, ranks = _more_rows(fine.centres, new.centres), fine.tree.ranks
+    ranks = np.append(ranks, ranks.min() - 1 - np.arange(n_new))
     grown = replace(
         topics,
         fit=replace(fit, mixture=mixture, keys=np.append(fit.keys, themes)),
-        fine=FineThemes(fine_counts.astype(np.float32), np.append(fine.family, family), centres),
+        fine=FineThemes(fine_counts.astype(np.float32), np.append(fine.family, family), centres, ranks),
         signatures=signatures,
         word_weights=weights,
     )

@@ -100,13 +100,13 @@ def multiply(cells: Sparse, dense: np.ndarray, out: np.ndarray, start: int, stop
         for low in range(np.uint64(offsets[row]), end, run):
             add_run(out, row, dense, cells, low, min(low + run, end), np.uint64(0))
 
-# %% ../../nbs/engines/cells.ipynb #e2be4183
-SPAN_WORK = 8_000_000  # Cells times topics in a span: about a third of a millisecond.
+# %% ../../nbs/engines/cells.ipynb #b1738e9f
+SPAN_WORK = 8_000_000  # Cells times columns in a span: about a third of a millisecond.
 ROW_COST = 6  # Starting and finishing a row takes about as long as this many cells.
 
 
 def spans_of(cells: Sparse, width: int = LANES, finer: int = 1) -> list[tuple[int, int]]:
-    """Runs of rows, for a kernel whose dense rows have this width. `finer` gives so many times as many."""
+    """Spans of rows, for a kernel whose dense rows have this width. `finer` gives so many times as many."""
     cost = cells[0] + ROW_COST * np.arange(len(cells[0]))
     n_spans = int(cost[-1]) * (width + LANES) * finer / SPAN_WORK
     return even_spans(cost, 1 if n_spans < 0.5 else 2 * int(np.ceil(n_spans / 2)))

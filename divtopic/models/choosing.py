@@ -5,8 +5,9 @@
 # %% auto #0
 __all__ = ['LOOK_AHEAD', 'CLEAR', 'CELLS_TO_SHUFFLE', 'ABOVE_CHANCE', 'MOST_PAIRS', 'N_SHUFFLES', 'STANDARD_ERRORS',
            'MORE_REPEATS', 'COMMON_ANSWER', 'SHARE_COMMON', 'FEW_CELLS', 'MOST_THEMES', 'N_TRACES', 'DOUBLING_PRICE',
-           'THEME_PRICE', 'SMALL_SAMPLE_PRICE', 'FEWEST_THEMES', 'DOCUMENTS_A_THEME', 'WORDS_A_THEME', 'MERIT_SCALE',
-           'evidence_for', 'shuffled', 'is_noise', 'tightness_curve', 'merits', 'Choice', 'choose_k']
+           'THEME_PRICE', 'SMALL_SAMPLE_PRICE', 'PASSAGES_A_DOCUMENT', 'ONE_BOOK', 'FEWEST_THEMES', 'DOCUMENTS_A_THEME',
+           'WORDS_A_THEME', 'MERIT_SCALE', 'evidence_for', 'shuffled', 'is_noise', 'tightness_curve', 'merits',
+           'Choice', 'choose_k']
 
 # %% ../../nbs/models/choosing.ipynb #3a942455
 from dataclasses import dataclass
@@ -83,9 +84,10 @@ def is_noise(features: Features, seed: int) -> bool:
         return False
     return not (_has_directions(counts, features, seed) or _has_pairs(counts, seed))
 
-# %% ../../nbs/models/choosing.ipynb #0c2e53e8
+# %% ../../nbs/models/choosing.ipynb #7ed77316
 MOST_THEMES, N_TRACES = 50, 4
 DOUBLING_PRICE, THEME_PRICE, SMALL_SAMPLE_PRICE = 0.11, 0.0015, 3.0
+PASSAGES_A_DOCUMENT, ONE_BOOK = 3, 200
 
 
 def tightness_curve(space: Space, most: int, rng: np.random.Generator) -> np.ndarray:
@@ -105,8 +107,10 @@ def merits(space: Space, most: int, seed: int) -> np.ndarray:
     curves = space.features.threads.map(
         lambda trace: tightness_curve(space, most, stream(seed, 8, trace)), range(N_TRACES)
     )
-    k = np.arange(1, most + 1)
-    price = THEME_PRICE * (space.vectors is None) + SMALL_SAMPLE_PRICE / space.features.rows.copies.sum()
+    k, rows = np.arange(1, most + 1), space.features.rows
+    n_documents = rows.copies[np.unique(rows.rows, return_index=True)[1]].sum()
+    n = min(rows.copies.sum(), max(PASSAGES_A_DOCUMENT * n_documents, ONE_BOOK))
+    price = THEME_PRICE * (space.vectors is None) + SMALL_SAMPLE_PRICE / n
     return np.mean(curves, axis=0) - DOUBLING_PRICE * np.log(k) - price * k
 
 # %% ../../nbs/models/choosing.ipynb #ba933333

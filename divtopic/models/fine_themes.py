@@ -5,14 +5,15 @@
 # %% auto #0
 __all__ = ['SHARPNESS', 'IMAGINARY_DOCUMENTS', 'presence', 'FineThemes', 'fine_counts', 'fine_themes_from', 'divided']
 
-# %% ../../nbs/models/fine_themes.ipynb #8f8e71a7
-from dataclasses import dataclass
+# %% ../../nbs/models/fine_themes.ipynb #bb1b3d23
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import scipy.sparse as sp
 
 from ..base.blocks import Block
+from .crowds import crowd_centres, narrow
 from .edits import Group, add_columns
 from ..walk.tree import Tree
 
@@ -37,7 +38,7 @@ def presence(counts: sp.csr_matrix) -> sp.csr_matrix:
     """1 wherever a row holds a word."""
     return sp.csr_matrix((np.ones(counts.nnz, np.float32), counts.indices, counts.indptr), counts.shape)
 
-# %% ../../nbs/models/fine_themes.ipynb #57780bb2
+# %% ../../nbs/models/fine_themes.ipynb #bbc1a284
 @dataclass(frozen=True, eq=False)
 class FineThemes:
     """The parts of each fitted topic."""
@@ -45,6 +46,7 @@ class FineThemes:
     counts: np.ndarray  # Themes by words. A family's rows add up to a multiple of its topic's word distribution.
     family: np.ndarray  # The fitted topic of each theme.
     centres: np.ndarray | None = None  # Each theme's mean vector.
+    ranks: np.ndarray | None = None  # The tree's, where they must outlast a change to it.
 
     def __len__(self) -> int:
         return len(self.family)
@@ -52,7 +54,8 @@ class FineThemes:
     @cached_property
     def tree(self) -> Tree:
         """The order in which the themes merge."""
-        return Tree.grown(self.counts, self.family)
+        tree = Tree.grown(self.counts, self.family)
+        return tree if self.ranks is None else replace(tree, ranks=self.ranks)
 
     @cached_property
     def priors(self) -> np.ndarray:
@@ -87,7 +90,7 @@ class FineThemes:
         weights = np.exp(np.maximum(scores, -30)) * (self.priors > 0)  # Smaller numbers are slow to compute with.
         return weights / _family_totals(weights, self.family) * mixes.take(self.family, axis=1)
 
-# %% ../../nbs/models/fine_themes.ipynb #705a5947
+# %% ../../nbs/models/fine_themes.ipynb #bde83a97
 IMAGINARY_DOCUMENTS = 2.0
 
 
@@ -102,20 +105,49 @@ def fine_themes_from(shares: np.ndarray, family: np.ndarray, topic_word: np.ndar
     """The themes that these rows' `shares` of them describe."""
     sizes = shares.sum(axis=0, dtype=float)
     first = np.isin(np.arange(len(family)), np.unique(family, return_index=True)[1])
-    sizes = np.where(sizes >= 0.5, sizes, 1e-6 * first)  # A topic with no documents is all in its first theme.
+    empty = np.bincount(family, sizes >= 0.5)[family] == 0  # A topic with no documents is all in its first theme.
+    sizes = np.where(sizes >= 0.5, sizes, 1e-6 * (first & empty))
     holders = presence(rows.counts).T @ (shares * (sizes >= 0.5))
     tokens = np.bincount(family, np.diff(rows.counts.indptr).astype(np.float32) @ shares) + 1e-3
     counts = fine_counts(holders, sizes, family, tokens[:, None] * topic_word)
-    centres = None if rows.vectors is None else shares.T @ rows.vectors / (shares.sum(axis=0)[:, None] + 1e-6)
-    return FineThemes(counts, family, centres)
+    return FineThemes(counts, family, crowd_centres(shares, rows, family))
 
-# %% ../../nbs/models/fine_themes.ipynb #8f4868fd
-def divided(start: np.ndarray, keys: np.ndarray, topic_word: np.ndarray, mixes: np.ndarray, rows: Block) -> FineThemes:
-    """Divide topics among the themes whose word counts are `start`. Topic t grew from theme `keys[t]`."""
+# %% ../../nbs/models/fine_themes.ipynb #4539779a
+def _dissolved(shares: np.ndarray, family: np.ndarray, rows: Block) -> np.ndarray:
+    """The themes to give up next: the smaller half of the narrow ones in each family, but never its last."""
+    sizes = shares.sum(axis=0)
+    lone, dissolved = narrow(shares, rows) & (sizes > 0), np.zeros(len(family), bool)
+    for topic in np.unique(family[lone]):
+        themes = sorted(np.flatnonzero(lone & (family == topic)), key=sizes.__getitem__)
+        n_spare = int(np.count_nonzero(sizes[family == topic])) - 1
+        dissolved[themes[: min((len(themes) + 1) // 2, n_spare)]] = True
+    return dissolved
+
+
+def _settled(
+    themes: FineThemes, topic_word: np.ndarray, mixes: np.ndarray, rows: Block
+) -> tuple[FineThemes, np.ndarray]:
+    """The themes after two rounds of learning and as many more as dissolve some; and the rows' shares of them."""
+    shares, n_rounds = themes.divide(mixes, rows), 0
+    while (dissolved := _dissolved(shares, themes.family, rows)).any() or n_rounds < 2:
+        if dissolved.any():
+            shares = replace(themes, counts=themes.counts * ~dissolved[:, None]).divide(mixes, rows)
+        themes = fine_themes_from(shares, themes.family, topic_word, rows)
+        shares, n_rounds = themes.divide(mixes, rows), n_rounds + 1
+    return themes, shares
+
+# %% ../../nbs/models/fine_themes.ipynb #2dea1366
+def divided(
+    start: np.ndarray,  # The word counts of the themes that the walk began with.
+    keys: np.ndarray,  # The theme that each topic grew from.
+    topic_word: np.ndarray,
+    mixes: np.ndarray,
+    rows: Block,
+) -> tuple[FineThemes, np.ndarray]:
+    """The topics' fine themes, and the rows' shares of them."""
     sizes = start.sum(axis=1, keepdims=True) + 1e-9
     smoothed = (start + IMAGINARY_DOCUMENTS * sizes / sizes.sum()).astype(np.float32)
     taken = FineThemes(smoothed, np.zeros(len(start), int)).divide(np.ones((len(mixes), 1), np.float32), rows)
     family = (taken.T @ mixes).argmax(axis=1)
     family[keys] = np.arange(len(keys))
-    first = fine_themes_from(FineThemes(smoothed, family).divide(mixes, rows), family, topic_word, rows)
-    return fine_themes_from(first.divide(mixes, rows), family, topic_word, rows)
+    return _settled(FineThemes(smoothed, family), topic_word, mixes, rows)

@@ -121,7 +121,7 @@ def second_stage(
     )
     return Fit(Mixture(topic_word, guide), record.alive, record, doc_prior=doc_prior)
 
-# %% ../../nbs/models/fitting.ipynb #c96e76d2
+# %% ../../nbs/models/fitting.ipynb #fe8bc2bf
 STEEP, SOME_SIZE = 1.5, 50_000  # The second singular value over the twentieth; and non-zero counts.
 
 
@@ -149,6 +149,8 @@ def fit_in_two_stages(blocks: Blocks, plan: Plan, checkpoint: Checkpoint | None 
     checked_topics("n_start_topics", _n_start(plan, plan.n_topics or 1), blocks)
     weights = Weights.of(blocks)
     features = sampled_features(blocks, plan, weights)
+    if (vectors := features.rows.vectors) is not None and len(vectors) > 2 and (vectors == vectors[0]).all():
+        raise InputError("Different documents all have the same vector. Check the encoder, or leave out embeddings=.")
     languages = plan.languages(features.rows) if plan.languages else None
     space = space_of(features, plan.n_topics or 1, plan.seed, languages)
     if plan.pinned:

@@ -10,7 +10,7 @@ import numpy as np
 
 from .base import TopicModel
 
-# %% ../../nbs/models/lda.ipynb #0048cb43
+# %% ../../nbs/models/lda.ipynb #1f247dc5
 class LDA(TopicModel):
     """Latent Dirichlet allocation, by collapsed Gibbs sampling from random topics. Counts must be whole numbers."""
 
@@ -20,8 +20,7 @@ class LDA(TopicModel):
         self,
         n_topics: int = 10,  # How many topics to learn.
         *,
-        doc_topic_prior: float
-        | None = None,  # Alpha. None learns one for each topic, after 50 sweeps of all documents.
+        doc_topic_prior: float | None = None,  # Alpha. None learns one for each topic, after 50 full sweeps.
         topic_word_prior: float = 0.01,  # Beta.
         max_iter: int = 500,  # How many sweeps to take.
         n_jobs: int | None = None,  # Threads. The default is every core; the result is the same.

@@ -6,7 +6,7 @@
 __all__ = ['ROWS_A_SPOT', 'SMALLEST_SPOT', 'MOST_SPOTS', 'DIRECTIONS', 'GRID', 'MEANING_WEIGHT', 'word_signatures', 'unit_tf_idf',
            'spots_of', 'usual_directions', 'closeness', 'Signatures', 'misfit_limit']
 
-# %% ../../nbs/models/misfit.ipynb #1f1db9eb
+# %% ../../nbs/models/misfit.ipynb #544c4498
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -16,6 +16,7 @@ import scipy.sparse as sp
 
 from ..base.blocks import Block
 from .centres import Centres
+from .crowds import crowd_centres, narrow
 from .features import centred
 from .fine_themes import presence
 from .grouping import indicator
@@ -40,18 +41,20 @@ def unit_tf_idf(rows: Block, rarity: np.ndarray) -> sp.csr_matrix:
     weighted.data /= np.repeat(np.sqrt(squares + 1e-12, dtype=np.float32), np.diff(counts.indptr))
     return weighted
 
-# %% ../../nbs/models/misfit.ipynb #cdd0df5e
+# %% ../../nbs/models/misfit.ipynb #5ab1dddc
 ROWS_A_SPOT, SMALLEST_SPOT, MOST_SPOTS = 12, 5, 500
 
 
-def spots_of(vectors: np.ndarray) -> np.ndarray:
-    """The mean vectors of small clusters of these rows."""
-    points, n_spots = centred(vectors, vectors.mean(axis=0)), np.clip(len(vectors) // ROWS_A_SPOT, 1, MOST_SPOTS)
+def spots_of(rows: Block, vectors: np.ndarray) -> np.ndarray:
+    """The means of small clusters of the rows' vectors."""
+    points, n_documents = centred(vectors, vectors.mean(axis=0)), len(np.unique(rows.rows))
+    n_spots = int(np.clip(np.sqrt(len(points) * n_documents) // ROWS_A_SPOT, 1, MOST_SPOTS))
     clusters = Centres(points, np.ones(len(points), np.float32), points[:: len(points) // n_spots][:n_spots])
     for _ in range(4):
         clusters.step()
-    kept = clusters.sizes >= min(SMALLEST_SPOT, clusters.sizes.max())
-    return ((indicator(clusters.labels, n_spots).T @ vectors)[kept] / clusters.sizes[kept, None]).astype(np.float32)
+    members = indicator(clusters.labels, n_spots).toarray()
+    members = members[:, (clusters.sizes >= SMALLEST_SPOT) & ~narrow(members, rows)]
+    return members.T @ vectors / members.sum(axis=0)[:, None] if members.size else vectors.mean(axis=0, keepdims=True)
 
 # %% ../../nbs/models/misfit.ipynb #3fa5c9e5
 DIRECTIONS = 64
@@ -78,7 +81,7 @@ def closeness(vectors: np.ndarray, spots: np.ndarray, directions: np.ndarray) ->
     own = (vectors**2).sum(axis=1) - (_products(vectors, directions) ** 2).sum(axis=1)
     return 1 - own + (2 * _products(vectors, discounted) - (spots * discounted).sum(axis=1)).max(axis=1)
 
-# %% ../../nbs/models/misfit.ipynb #7b20e272
+# %% ../../nbs/models/misfit.ipynb #2935dec9
 MEANING_WEIGHT = 1.5
 
 
@@ -98,12 +101,12 @@ class Signatures:
         """From some rows, and their shares of the themes."""
         sizes = shares.sum(axis=0)
         signatures = cls(presence(rows.counts).T @ shares, sizes, family)
-        if rows.vectors is None:
+        if rows.vectors is None or (centres := crowd_centres(shares, rows, family)) is None:
             return signatures
-        centres = shares.T @ rows.vectors / (sizes[:, None] + 1e-6)
         directions = usual_directions(rows.vectors, centres, shares.argmax(axis=1))
-        members = shares.sum(axis=1) >= min(0.5, shares.sum(axis=1).max())
-        return replace(signatures, centres=centres, directions=directions, spots=spots_of(rows.vectors[members]))
+        members = np.flatnonzero(shares.sum(axis=1) >= 0.01 * shares.sum(axis=1).max())
+        spots = spots_of(rows[members], rows.vectors[members])
+        return replace(signatures, centres=centres, directions=directions, spots=spots)
 
     @cached_property
     def _by_words(self) -> tuple[np.ndarray, np.ndarray]:

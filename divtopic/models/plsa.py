@@ -10,7 +10,7 @@ import numpy as np
 
 from .base import TopicModel
 
-# %% ../../nbs/models/plsa.ipynb #9c89e0a5
+# %% ../../nbs/models/plsa.ipynb #b276512e
 class PLSA(TopicModel):
     """Probabilistic latent semantic analysis, by EM from a random start. Counts may be fractional."""
 
@@ -19,7 +19,7 @@ class PLSA(TopicModel):
         n_topics: int = 10,  # How many topics to learn.
         *,
         max_iter: int = 200,  # The most EM steps to take.
-        tol: float = 1e-4,  # Stop when a step gains less than this in log-likelihood a token.
+        tol: float = 1e-4,  # Stop when a step on all documents gains less log-likelihood a token than this.
         n_jobs: int | None = None,  # Threads. The default is every core; the result is the same.
         random_state: int | np.random.Generator | None = 0,  # The seed of the first topics.
     ) -> None:

@@ -34,10 +34,10 @@ def singular_rows(
     left, values, _ = Factoriser(scaled, threads).singular(rank, stream(seed, 2), n_rounds)
     return left, values, unit((rows * by_row)[None])[0]
 
-# %% ../../nbs/models/space.ipynb #b590bb77
+# %% ../../nbs/models/space.ipynb #899df831
 RANK = 96
 WHITENING = 0.5
-HANDFUL = 20  # So few rows are centred by half. In full, any two that differ from the majority would look alike.
+HANDFUL = 20  # With this many rows, centring is by half. In full, any two odd ones would look alike.
 N_ROUNDS, ROWS_A_ROUND = 4, 5000  # A large sample can show faint themes, and they take more rounds to find.
 
 
@@ -73,9 +73,9 @@ def averaged(rows: np.ndarray, weights: np.ndarray, threads: Threads) -> tuple[n
         smoothed = sparse_times(graph, smoothed, threads)
     return unit(smoothed + 0.01 * points), values, graph  # The trace of itself keeps different documents different.
 
-# %% ../../nbs/models/space.ipynb #1bb075d0
+# %% ../../nbs/models/space.ipynb #c8cbdcff
 WORDS_WEIGHTS = 0.0, 2.0  # In each picture: beside 1 for the encoder, and in units of the distance between neighbours.
-FEW_ROWS = 100  # So few rows teach little about words, which then get half of that weight.
+FEW_ROWS = 100  # With this many rows, the words get half of that weight.
 LEAST_DISTANCE = 0.15  # Even where many vectors are the same, the words must be able to tell documents apart.
 
 

@@ -6,7 +6,7 @@
 __all__ = ['without_controls', 'plain', 'columns', 'shorten', 'wrap', 'counted', 'percent', 'heading', 'what_was_read',
            'why_unplaced', 'remarks', 'how_k_was_found', 'why_no_texts', 'document_names', 'document_name', 'as_text']
 
-# %% ../../nbs/views/display.ipynb #ce65f9e2
+# %% ../../nbs/views/display.ipynb #6f9c3af3
 import re
 import shutil
 import unicodedata
@@ -17,6 +17,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from ..base.errors import InputError
+from ..models.choosing import MOST_THEMES
 from ..summary import Summary
 
 # %% ../../nbs/views/display.ipynb #04
@@ -108,7 +109,7 @@ def why_unplaced(summary: Summary) -> str:
     }
     return ", ".join(f"{rows.sum():,} {reason}" for reason, rows in reasons.items() if rows.any())
 
-# %% ../../nbs/views/display.ipynb #2300a7cf
+# %% ../../nbs/views/display.ipynb #5c340745
 def remarks(summary: Summary) -> list[str]:
     """The summary's notes and, after `apply` or `update`, what changed."""
     return [plain(line) for line in (*summary.notes, *(summary.change.sentences if summary.change else ()))]
@@ -120,6 +121,8 @@ def how_k_was_found(summary: Summary) -> str:
     if choice is None or summary.k != choice.ranking[0]:
         return ""
     verdict = "it stands out clearly" if choice.clear else "no number stands out clearly"
+    if summary.k == MOST_THEMES:
+        verdict = "that is the most that is looked for, and a larger k may find more"
     others = f" Next best: {', '.join(map(str, choice.runners_up))}." if choice.runners_up else ""
     return f"k = {summary.k} was found from the documents; {verdict}.{others}"
 

@@ -137,7 +137,7 @@ def token_flow(summary: Summary, *, ax: Axes | None = None) -> Axes:
             write(ax, fitted(labels[topic], 0.3 * width - 20, size), 1 + span, middle, (20, 0), size=size)
     return ax
 
-# %% ../../nbs/views/walk_plots.ipynb #8de0f07e
+# %% ../../nbs/views/walk_plots.ipynb #707d4361
 def learning_curves(
     fit: object,  # A summary, or a fitted model.
     *,
@@ -151,6 +151,8 @@ def learning_curves(
         steps, 0, 1, where=walking.tolist(), color=FAINT, alpha=0.5, lw=0, transform=ax.get_xaxis_transform()
     )
     ax.plot(steps, record.log_likelihood, color=PALETTE[0])
+    if np.isnan(record.log_likelihood[0]):
+        ax.set_xlabel("Step (the first ones use a sample, and have no likelihood)")
     ax.yaxis.label.set_color(PALETTE[0])
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     alive = ax.twinx()

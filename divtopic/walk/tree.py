@@ -41,7 +41,7 @@ def cheapest_merges(counts: np.ndarray, numbers: list[int]) -> list[tuple[float,
         price(parent, [other for other in live if other != parent])
     return merges
 
-# %% ../../nbs/walk/tree.ipynb #9f9a7c90
+# %% ../../nbs/walk/tree.ipynb #ddd9c5c5
 @dataclass(frozen=True, eq=False)
 class Tree:
     """Fine themes, and the order in which they merge."""
@@ -50,6 +50,7 @@ class Tree:
     shares: np.ndarray  # Each fine theme's share of the documents.
     absorbed: list[tuple[int, int]]  # `(theme, parent)` for each merge within a fitted topic.
     merges: list[tuple[int, int]]  # Those, and then every merge down to a single topic.
+    ranks: np.ndarray  # 0 for the theme that lasts longest, then 1, 2... Those that came later are -1, -2...
 
     @classmethod
     def grown(cls, counts: np.ndarray, family: np.ndarray) -> Self:
@@ -61,7 +62,9 @@ class Tree:
         between = cheapest_merges(np.array([common[themes].sum(axis=0) for themes in members]), heads)
         merges = [(theme, parent) for _, theme, parent in (*heapq.merge(*within), *between)]
         sizes = counts.sum(axis=1, dtype=float)
-        return cls(counts, sizes / sizes.sum(), merges[: len(counts) - len(members)], merges)
+        gone = [theme for theme, _ in merges]
+        ranks = np.argsort([*set(range(len(counts))).difference(gone), *gone[::-1]])
+        return cls(counts, sizes / sizes.sum(), merges[: len(counts) - len(members)], merges, ranks)
 
     def __len__(self) -> int:
         return len(self.counts)
