@@ -92,9 +92,9 @@ def between_groups(vectors: np.ndarray, memberships: np.ndarray, weights: np.nda
     directions, values = principal(vectors - memberships @ centres, weights)
     return unit(vectors @ (directions / (values**2 + np.mean(values**2) + 1e-9) ** DISCOUNT))
 
-# %% ../../nbs/models/grouping.ipynb #41de03c4
+# %% ../../nbs/models/grouping.ipynb #3ff6bb22
 N_ROUNDS = 6
-WORDS_ALONE, WITH_VECTORS = (3.0, 5.0), (3.0, 12.0)  # Beta and kappa. An encoder's cosine deserves more trust.
+WORDS_ALONE, WITH_VECTORS = (2.0, 4.0), (3.0, 12.0)  # Beta and kappa. An encoder's cosine deserves more trust.
 HINT_WEIGHT = 0.3  # What a full hint of a codebook's code adds to a cosine.
 INERTIA = 0.3  # All rows move at once, and without this, two could swap groups for ever.
 

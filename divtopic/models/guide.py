@@ -16,8 +16,8 @@ from ..base.runtime import Threads
 from ..engines.cells import sparse_times
 from .features import Features, centred, tf_idf, unit
 
-# %% ../../nbs/models/guide.ipynb #e930d60b
-PENALTY = 3.5  # Lambda. It takes about three documents to give a word half of its full score.
+# %% ../../nbs/models/guide.ipynb #f04e7ae1
+PENALTY = 6.0  # Lambda. With less, the guide learns rare words by heart, and is too sure of documents between topics.
 FEW_ROWS = 400  # So few rows get half of that penalty, for a word has few documents to be in.
 VECTOR_SCALE = 2.0  # Vectors are enlarged by this, and so penalised less than words.
 N_STEPS = 8

@@ -41,8 +41,8 @@ def unit_tf_idf(rows: Block, rarity: np.ndarray) -> sp.csr_matrix:
     weighted.data /= np.repeat(np.sqrt(squares + 1e-12, dtype=np.float32), np.diff(counts.indptr))
     return weighted
 
-# %% ../../nbs/models/misfit.ipynb #5ab1dddc
-ROWS_A_SPOT, SMALLEST_SPOT, MOST_SPOTS = 12, 5, 500
+# %% ../../nbs/models/misfit.ipynb #cf487026
+ROWS_A_SPOT, SMALLEST_SPOT, MOST_SPOTS = 10, 5, 500
 
 
 def spots_of(rows: Block, vectors: np.ndarray) -> np.ndarray:

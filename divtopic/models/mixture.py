@@ -18,8 +18,8 @@ from ..base.runtime import Threads
 from ..engines.inference import fold_in
 from .guide import Guide
 
-# %% ../../nbs/models/mixture.ipynb #c593e52d
-IMAGINARY_TOKENS, TOKENS_WITH_VECTOR, IMAGINARY_SHARE = 5.0, 20.0, 0.4
+# %% ../../nbs/models/mixture.ipynb #a18a2bbe
+IMAGINARY_TOKENS, TOKENS_WITH_VECTOR, IMAGINARY_SHARE = 5.0, 20.0, 0.8
 PLAIN_PRIOR, GUIDED_PRIOR = 0.1, 0.01  # Tokens that each topic starts with. A guide leaves little for them to do.
 
 
