@@ -5,7 +5,7 @@
 # %% auto #0
 __all__ = ['SAMPLE_ROWS', 'ROWS_A_THEME', 'sample_of', 'rows_for', 'assignment_of']
 
-# %% ../../nbs/analysis/learning.ipynb #34341f18
+# %% ../../nbs/analysis/learning.ipynb #b3ae5a31
 from dataclasses import replace
 
 import numpy as np
@@ -16,7 +16,7 @@ from .words import weights_in_company
 from ..base.runtime import Threads
 from ..models.cautions import has_languages, language_numbers
 from ..models.edits import Edits
-from ..models.fine_themes import divided
+from ..models.fine_themes import divided, sharpened
 from ..models.fitting import Fit
 from ..models.misfit import Signatures, misfit_limit
 from ..models.topics import Options, Topics
@@ -36,7 +36,7 @@ def rows_for(n_themes: int) -> int:
     """Enough rows to describe this many themes."""
     return max(SAMPLE_ROWS, ROWS_A_THEME * n_themes)
 
-# %% ../../nbs/analysis/learning.ipynb #a1643028
+# %% ../../nbs/analysis/learning.ipynb #789325c6
 def assignment_of(fit: Fit, corpus: Corpus, model: str, options: Options, n_jobs: int | None) -> Assignment:
     """The corpus under the topics that were fitted to it."""
     topic_word, start = fit.mixture.topic_word, fit.record.fine_counts
@@ -47,7 +47,7 @@ def assignment_of(fit: Fit, corpus: Corpus, model: str, options: Options, n_jobs
         mixes = fit.mixture.mixes(rows.counts, rows.vectors, threads)
     fine, shares = divided(start, fit.keys, topic_word, mixes, rows)
     edits = Edits(tuple(map(fine.of, range(len(topic_word)))))
-    signatures = Signatures.learn(rows, shares * weights[:, None], fine.family)
+    signatures = Signatures.learn(rows, sharpened(shares) * weights[:, None], fine.family)
     topic_counts = topic_word * mixes.sum(axis=0)[:, None]
     if has_languages(corpus):
         in_company = weights_across_languages(topic_counts, rows.counts, mixes, language_numbers(corpus, rows))
