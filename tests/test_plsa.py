@@ -100,12 +100,12 @@ def test_one_seed_gives_the_same_bits_on_any_threads(planted, model):
 @pytest.mark.parametrize("make", [partial(PLSA, tol=0), LDA], ids=["PLSA", "LDA"])
 def test_early_steps_on_a_sample_count_as_steps_and_find_the_topics(make, tmp_path):
     truth = datasets.planted(3, n_documents=8400, length=30, n_words=300, random_state=1)
-    model = make(3, max_iter=70, n_jobs=1).fit(truth.corpus, checkpoint=tmp_path / "c")
-    assert model.n_iter_ == 70 and np.isnan(model.record_.log_likelihood).tolist() == [True] * 30 + [False] * 40
+    model = make(3, max_iter=90, n_jobs=1).fit(truth.corpus, checkpoint=tmp_path / "c")
+    assert model.n_iter_ == 90 and np.isnan(model.record_.log_likelihood).tolist() == [True] * 40 + [False] * 50
     assert (np.sqrt(truth.topic_word) @ np.sqrt(model.components_).T).max(axis=1).min() > 0.97
     for checkpoint in None, tmp_path / "c":
-        again = make(3, max_iter=70, n_jobs=3).fit(truth.corpus, checkpoint=checkpoint)
-        assert np.array_equal(again.components_, model.components_) and again.n_iter_ == 70
+        again = make(3, max_iter=90, n_jobs=3).fit(truth.corpus, checkpoint=checkpoint)
+        assert np.array_equal(again.components_, model.components_) and again.n_iter_ == 90
 
 
 def test_the_steered_walk_recovers_planted_topics_and_keeps_its_record(planted):

@@ -81,8 +81,8 @@ def train_on_words(
     topics /= topics.sum(axis=1, keepdims=True)
     return Trained(topics, record, engine.doc_prior if isinstance(engine, Gibbs) else PLAIN_PRIOR)
 
-# %% ../../nbs/models/on_words.ipynb #164c7d31
-EARLY_STEPS, EARLY_SHARE, EARLY_LEAN = 30, 0.25, 0.2
+# %% ../../nbs/models/on_words.ipynb #96b50088
+EARLY_STEPS, EARLY_SHARE, EARLY_LEAN = 40, 0.25, 0.2
 FEWEST_EARLY_ROWS, MOST_EARLY_ROWS, EARLY_ROWS_A_TOPIC = 2000, 100_000, 10
 SHORTEST_FIT = 40  # Steps. The topics need about twenty on all the documents.
 
