@@ -118,6 +118,16 @@ def test_words_divide_subjects_that_the_vectors_cannot_tell_apart():
     assert ami(subject, with_vectors.main_topic) > 0.9 * ami(subject, divtopic.summarize(truth.corpus, 4).main_topic)
 
 
+def test_a_much_repeated_answer_leaves_the_others_their_misfit():
+    corpus, subject = datasets.planted(3, n_documents=900, length=12, random_state=0).corpus, np.arange(900) % 3
+    misfits = []
+    for copies in 1, 400:
+        rows = np.append(np.zeros(copies - 1, int), np.arange(900))
+        texts = [" ".join(corpus.vocabulary[word] for word in corpus.counts[row].indices) for row in rows]
+        misfits.append(np.median(divtopic.summarize(texts, 4, embeddings=blurred(subject)[rows]).misfit[-899:]))
+    assert misfits[1] < misfits[0] + 0.05
+
+
 def test_one_vector_for_all_documents_is_refused():
     with pytest.raises(InputError, match="same vector"):
         divtopic.summarize(sentences(40), 2, embeddings=np.ones((40, 8)))

@@ -81,7 +81,7 @@ def closeness(vectors: np.ndarray, spots: np.ndarray, directions: np.ndarray) ->
     own = (vectors**2).sum(axis=1) - (_products(vectors, directions) ** 2).sum(axis=1)
     return 1 - own + (2 * _products(vectors, discounted) - (spots * discounted).sum(axis=1)).max(axis=1)
 
-# %% ../../nbs/models/misfit.ipynb #2935dec9
+# %% ../../nbs/models/misfit.ipynb #8e8dd118
 MEANING_WEIGHT = 1.5
 
 
@@ -104,7 +104,7 @@ class Signatures:
         if rows.vectors is None or (centres := crowd_centres(shares, rows, family)) is None:
             return signatures
         directions = usual_directions(rows.vectors, centres, shares.argmax(axis=1))
-        members = np.flatnonzero(shares.sum(axis=1) >= 0.01 * shares.sum(axis=1).max())
+        members = np.flatnonzero(shares.sum(axis=1) >= min(0.5, shares.sum(axis=1).max()))
         spots = spots_of(rows[members], rows.vectors[members])
         return replace(signatures, centres=centres, directions=directions, spots=spots)
 
