@@ -202,3 +202,11 @@ def test_no_line_crosses_a_gap_in_time(summary):
 def test_the_map_does_not_look_at_the_topics(summary):
     other = divtopic.summarize(summary.corpus.take(range(92)), 2)
     assert np.array_equal(document_places(other).xy, document_places(summary).xy)
+
+
+def test_the_tree_of_a_small_corpus_has_no_leaf_for_a_dissolved_theme():
+    summary = divtopic.summarize(divtopic.datasets.planted(3, n_documents=45, length=12).corpus, 3)
+    n_themes = sum(map(bool, summary.fine_words(1)))
+    axes = divtopic.plots.absorption_tree(summary)
+    assert n_themes < len(summary.tree) and axes.spines["bottom"].get_bounds() == (0.5, n_themes + 0.5)
+    assert [line.get_xdata()[0] for line in axes.lines] == [3]

@@ -90,7 +90,7 @@ the main topic of {{ counted(summary.sizes[topic], "document") }}{{ " · new in 
 {{ documents }}
 """
 
-# %% ../../nbs/views/panels.ipynb #cf1d94cc
+# %% ../../nbs/views/panels.ipynb #4f8edc35
 def _partners(summary: Summary, topic: int) -> list[int]:
     words = np.argpartition(-summary.topic_word[topic], min(1000, len(summary.vocabulary) - 1))[:1000]
     overlap = np.sqrt(summary.topic_word[:, words] * summary.topic_word[topic, words]).sum(axis=1)
@@ -101,7 +101,8 @@ def topic_panel(view: View) -> str:
     """A topic's edits, words, finer themes and documents."""
     summary, topic, keys = view.summary, view.topic, list(map(key_of, view.summary.parts))
     view.fine_words = view.fine_words or summary.fine_words(5)
-    parts, shares, check = summary.parts[topic], summary.tree.shares, summary.spot_checks[topic]
+    shares, check = summary.tree.shares, summary.spot_checks[topic]
+    parts = [theme for theme in summary.parts[topic] if view.fine_words[theme]]  # A dissolved theme has no words.
     if view.checking:
         documents = _check(view, keys[topic])
     else:

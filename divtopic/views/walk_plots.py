@@ -43,19 +43,21 @@ def _shown_colours(summary: Summary) -> np.ndarray:
         colours[themes] = colour
     return colours
 
-# %% ../../nbs/views/walk_plots.ipynb #12ceb784
+# %% ../../nbs/views/walk_plots.ipynb #c4809856
 def absorption_tree(summary: Summary, *, ax: Axes | None = None) -> Axes:
     """The fine themes, and how they merge into the summary's topics and on into one."""
-    tree, n, colours = summary.tree, len(summary.tree), _shown_colours(summary)
+    tree, colours, order = summary.tree, _shown_colours(summary), tree_order(summary)
+    order = order[tree.counts.sum(axis=1)[order] > 0].tolist()  # A dissolved theme has nothing to show.
+    n, merges = len(order), [pair for pair in tree.merges if pair[0] in order]
     ax = axes(ax, 0.9 + 0.85 * rows_height(n), "How finer themes merge", "Number of topics")
-    (width, row, size), y = rows(ax, n), np.argsort(tree_order(summary))
-    shares, since, branches = tree.shares.copy(), np.full(n, n + 0.5), []
-    for step, (theme, parent) in enumerate(tree.merges):
+    (width, row, size), y = rows(ax, n), {theme: place for place, theme in enumerate(order)}
+    shares, since, branches = tree.shares.copy(), np.full(len(tree), n + 0.5), []
+    for step, (theme, parent) in enumerate(merges):
         x = n - step - 0.5
         branches.append(([(since[theme], y[theme]), (x, y[theme]), (x, y[parent])], theme, shares[theme]))
         branches.append(([(since[parent], y[parent]), (x, y[parent])], parent, shares[parent]))
         shares[parent], since[parent] = shares[parent] + shares[theme], x
-    root = int(y.argmin())
+    root = order[0]
     branches.append(([(since[root], y[root]), (0.5, y[root])], root, shares[root]))
     lines, themes, weights = zip(*branches, strict=True)
     widths = 0.5 + min(0.6 * row, 9) * np.sqrt(weights)
@@ -66,12 +68,14 @@ def absorption_tree(summary: Summary, *, ax: Axes | None = None) -> Axes:
     )
     ax.spines["bottom"].set_bounds(0.5, n + 0.5)
     ax.xaxis.label.set(x=0, ha="left")
-    if sorted(map(sorted, summary.parts)) == sorted(map(sorted, runs_in_order(n, tree.merges[: n - summary.k]))):
+    cut = runs_in_order(len(tree), merges[: n - summary.k])
+    if {frozenset(y.keys() & themes) for themes in summary.parts} == {frozenset(run) for run in cut if run[0] in y}:
         ax.axvline(summary.k, color=MUTED, lw=0.8, ls="--")
-    leaves = {theme: topic for topic, themes in enumerate(summary.parts) for theme in themes}
+    leaves = {theme: topic for topic, themes in enumerate(summary.parts) for theme in themes if theme in y}
     chips(ax, [(n + 0.5, y[theme]) for theme in leaves], list(leaves.values()), topic_colours(summary), min(15, row))
-    for theme, words in enumerate(summary.fine_words(8)):
-        write(ax, fitted(", ".join(words), 0.55 * width - 13, size), n + 0.5, y[theme], (12, 0), size=size)
+    words = summary.fine_words(8)
+    for theme in order:
+        write(ax, fitted(", ".join(words[theme]), 0.55 * width - 13, size), n + 0.5, y[theme], (12, 0), size=size)
     return ax
 
 # %% ../../nbs/views/walk_plots.ipynb #b51772e1
