@@ -156,6 +156,8 @@ def _documents_of(source: Source) -> Documents:
     if isinstance(source, Bag):
         raise InputError(f"This needs text, and {source.file.name} holds counts. Read it with divtopic.read_corpus.")
     unit = "file" if isinstance(source, DocumentFiles) else "line" if isinstance(source, Lines) else "row"
+    files = getattr(source, "files", None) or [part.file for part in getattr(source, "parts", [source])]
+    source.findings.sources += dict.fromkeys(file.path.resolve() for file in files)
     return Documents(source.file.name, source, source.layout, source.findings, unit)
 
 

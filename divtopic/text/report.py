@@ -9,6 +9,7 @@ __all__ = ['skipped_in_words', 'Reading', 'Report']
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Self
 
 from ..base.errors import InputError
@@ -51,6 +52,7 @@ class Reading:
             raise InputError(f"The files have their text in different columns: {listed(sum(columns, ()))}. Set text=.")
         for one in readings:
             findings.sheets += one.findings.sheets
+            findings.sources += one.findings.sources
             findings.skipped |= one.findings.skipped | ({} if one.n_rows else {one.name: "no rows"})
             findings.passed_over += one.findings.passed_over
             findings.matches.update(one.findings.matches)
@@ -67,6 +69,7 @@ class Reading:
             "text_columns": columns,
             "sheet": sheets[0] if len(sheets) == 1 else None,
             "rows": self.rows,
+            "sources": tuple(self.findings.sources),
             "skipped": self.findings.skipped,
             "passed_over": +self.findings.passed_over,
             "unmatched": [value for value, n in self.findings.matches.items() if not n],
@@ -93,6 +96,7 @@ class Report:
     passed_over: Counter[str] = field(default_factory=Counter)  # How many empty rows, title lines and so on.
     unmatched: list[str] = field(default_factory=list)  # Values in `where` that no row has, such as "shop=Leds".
     options: dict[str, object] = field(default_factory=dict)  # What the reader was told, such as the sheet.
+    sources: tuple[Path, ...] = field(default=(), compare=False)  # The files read, links resolved. Never saved.
 
     @property
     def line(self) -> str:

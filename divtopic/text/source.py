@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import islice
+from pathlib import Path
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -108,6 +109,7 @@ class Findings:
     passed_over: Counter[str] = field(default_factory=Counter)  # How many empty rows, title lines and so on.
     broken: dict[Hashable, str] = field(default_factory=dict)  # Columns that cannot serve as the text, and why.
     matches: Counter[str] = field(default_factory=Counter)  # How many rows have each value that `where` names.
+    sources: list[Path] = field(default_factory=list)  # The files that were read, with links resolved.
 
 
 @dataclass
