@@ -82,6 +82,16 @@ class SummaryNumbers:
         return self.assignment.main_topic
 
     @property
+    def answered(self) -> np.ndarray:
+        """For each document: False for a blank, "n/a" or "no comment"."""
+        return self.assignment.answered
+
+    @property
+    def mentions(self) -> np.ndarray:
+        """Documents by themes: whether the document mentions the theme."""
+        return self.assignment.mentions
+
+    @property
     def misfit(self) -> np.ndarray:
         """For each document, how badly the themes suit it, from 0 to 1."""
         return self.assignment.misfit
