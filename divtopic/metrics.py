@@ -20,7 +20,7 @@ from .base.errors import InputError, whole_number
 from .base.runtime import Threads, as_seed
 from .engines.inference import predictive_log_likelihood
 from .text.corpus import Corpus
-from .walk.network import cosine_network
+from .walk.transitions import cosine_network
 
 # %% ../nbs/metrics.ipynb #78a784b5
 Matrix: TypeAlias = ArrayLike | sp.spmatrix

@@ -27,7 +27,7 @@ from .models.topics import Topics
 from .text.corpus import Corpus
 from .text.embedding import Embedder
 from .text.encoder import Encoder
-from .walk.record import Record
+from .walk.schedule import Record
 
 # %% ../nbs/storage.ipynb #77e004da
 def _under(prefix: str, part: Arrays | FineThemes | Signatures) -> Arrays:

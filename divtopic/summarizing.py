@@ -17,7 +17,7 @@ from .base.archive import expect, read_archive
 from .base.errors import InputError, whole_number
 from .base.runtime import as_seed
 from .base.writing import Destination, check_writable
-from .engines.blocks import word_usage
+from .engines.sparse import word_usage
 from .models.fitting import MODELS, fit_themes
 from .models.topics import Options
 from .storage import read_summary

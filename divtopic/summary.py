@@ -30,7 +30,7 @@ from .models.topics import Options, Topics
 from .storage import write_summary
 from .text.corpus import Corpus
 from .text.encoder import Encoder
-from .walk.record import Record
+from .walk.schedule import Record
 from .walk.tree import Tree
 
 if TYPE_CHECKING:

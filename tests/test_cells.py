@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from divtopic.base.runtime import Threads
-from divtopic.engines import cells
-from divtopic.engines.e_step import EStep, word_major
+from divtopic.engines import sparse as cells
+from divtopic.engines.em import EStep, word_major
 from divtopic.engines.inference import fold_in
-from divtopic.engines.vectors import padded
+from divtopic.engines.simd import padded
 
 
 @settings(max_examples=30, derandomize=True, deadline=None)

@@ -19,8 +19,8 @@ from divtopic.diversity.gauge import Recipe
 from divtopic.diversity.parsimony import parsimonise
 from divtopic.diversity.reestimation import reestimate_documents
 from divtopic.engines.inference import fold_in
+from divtopic.estimators import PTM
 from divtopic.metrics import matched_overlap
-from divtopic.models.ptm import PTM
 
 KNOWN = datasets.planted(k=5, n_documents=400, n_words=300)
 COUNTS = KNOWN.corpus.counts

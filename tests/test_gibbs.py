@@ -13,10 +13,8 @@ from scipy.stats import chisquare
 
 from divtopic.base.blocks import Blocks
 from divtopic.base.runtime import Threads
-from divtopic.engines.gibbs import Gibbs
-from divtopic.engines.gibbs_kernels import ALIAS, DOCUMENT, NO_TABLE, SHARE, TOPIC, WORD, alias_table, sweep
-from divtopic.engines.gibbs_tiles import Layout
-from divtopic.engines.vectors import padded
+from divtopic.engines.gibbs import ALIAS, DOCUMENT, NO_TABLE, SHARE, TOPIC, WORD, Gibbs, Layout, alias_table, sweep
+from divtopic.engines.simd import padded
 
 
 @pytest.fixture

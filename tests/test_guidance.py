@@ -6,9 +6,8 @@ import scipy.sparse as sp
 
 from divtopic.base.blocks import Blocks
 from divtopic.base.runtime import Threads
-from divtopic.engines.em import EM
+from divtopic.engines.em import EM, doc_mixes
 from divtopic.engines.gibbs import Gibbs
-from divtopic.engines.guidance import doc_mixes
 from divtopic.engines.inference import fold_in
 
 RNG = np.random.default_rng(0)

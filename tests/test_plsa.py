@@ -11,11 +11,8 @@ from hypothesis import strategies as st
 from divtopic import LDA, PLSA, DivPLSA, InputError, datasets, metrics
 from divtopic.base.blocks import Blocks
 from divtopic.base.runtime import Threads
-from divtopic.engines.em import EM
-from divtopic.engines.guidance import doc_mixes
-from divtopic.engines.plsa_kernels import weighted_logs
-from divtopic.walk.network import cosine_network
-from divtopic.walk.transitions import reinforced_transitions
+from divtopic.engines.em import EM, doc_mixes, weighted_logs
+from divtopic.walk.transitions import cosine_network, reinforced_transitions
 
 quick = settings(max_examples=25, derandomize=True, deadline=None)
 seeds = st.integers(0, 2**32 - 1)

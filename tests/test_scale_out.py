@@ -18,7 +18,7 @@ from divtopic import LDA, PLSA, DivLDA, DivPLSA, HiTR, InputError, cli
 from divtopic.base.blocks import Blocks
 from divtopic.cluster import pool
 from divtopic.models import on_words
-from divtopic.models.checkpoint import Checkpoint
+from divtopic.models.training import Checkpoint
 
 pytestmark = pytest.mark.filterwarnings("ignore:Port 8787 is already in use")
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from divtopic import InputError
-from divtopic.models.selection import divrank, divrank_top_k, mmr_top_k, top_k
+from divtopic.models.baselines import divrank, divrank_top_k, mmr_top_k, top_k
 
 TWINS = np.array([[9, 1, 0, 0], [8, 2, 0, 0], [0, 1, 9, 0], [0, 0, 1, 9]])
 SIZES = [40, 30, 20, 10]

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 import divtopic
 from divtopic import InputError
 from divtopic.base import archive
-from divtopic.models.features import unit
+from divtopic.engines.sparse import unit
 
 SAVED = Path(__file__).parent / "saved"
 TEXTS = [

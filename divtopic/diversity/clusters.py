@@ -14,8 +14,7 @@ import scipy.sparse as sp
 
 from ..base.blocks import Block
 from ..base.runtime import Threads, stream
-from ..engines.factorisation import Factoriser
-from ..models.start import tf_idf
+from ..engines.sparse import Factoriser, tf_idf
 
 # %% ../../nbs/diversity/clusters.ipynb #c190cc3d
 N_DIMENSIONS = 100

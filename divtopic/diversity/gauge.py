@@ -15,7 +15,7 @@ import scipy.sparse as sp
 from .parsimony import parsimonise
 from .rao import Moments, lifts, moments, topic_distances
 from .recipe import Recipe
-from ..walk.network import cosine_network
+from ..walk.transitions import cosine_network
 
 # %% ../../nbs/diversity/gauge.ipynb #6e968f45
 MOST_STRAY_SHARE = 0.1

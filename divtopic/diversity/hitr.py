@@ -27,11 +27,9 @@ from .reasons import Explanations
 from .recipe import RECIPES, Recipe
 from .reestimation import reestimate_documents
 from .state import ranker_state, restored_ranker
-from ..engines.blocks import word_totals
-from ..models.base import TopicModel
-from ..models.lda import LDA
-from ..models.plan import checked_topics
-from ..models.start import sample
+from ..engines.sparse import word_totals
+from ..estimators import LDA, TopicModel
+from ..models.training import checked_topics, sample
 from ..text.corpus import Corpus
 from ..text.embedding import Embeddings, embed
 from ..text.encoder import Encoder

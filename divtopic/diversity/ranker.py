@@ -26,7 +26,7 @@ from .rao import rao
 from .recipe import Recipe
 from .reestimation import reestimate_documents
 from .scorer import Scorer, damped
-from ..engines.blocks import word_totals
+from ..engines.sparse import word_totals
 from ..text.corpus import Corpus
 from ..text.encoder import Encoder
 

@@ -9,7 +9,7 @@ __all__ = ['POINTS_A_SEED', 'N_CANDIDATES', 'Centres', 'spread_seeds']
 import numpy as np
 
 from ..base.runtime import kernel
-from .features import unit
+from ..engines.sparse import unit
 
 # %% ../../nbs/models/centres.ipynb #25b10b1a
 @kernel

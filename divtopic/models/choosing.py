@@ -16,10 +16,11 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..base.runtime import stream
+from ..engines.sparse import document_frequency, tf_idf
 from .centres import Centres, spread_seeds
-from .features import Features, holders_of, tf_idf
+from .features import Features
+from .grouping import merging_costs
 from .space import Space, singular_rows
-from ..walk.network import merging_costs
 
 # %% ../../nbs/models/choosing.ipynb #94a986b8
 LOOK_AHEAD, CLEAR = 6, 5.0
@@ -59,7 +60,7 @@ STANDARD_ERRORS, MORE_REPEATS = 3.5, 1.25  # How far the real repeats must pass 
 
 
 def _repeats(counts: sp.csr_matrix) -> float:
-    present, holders = counts.sign(), holders_of(counts)
+    present, holders = counts.sign(), document_frequency(counts)
     pairs = sp.triu(present.T @ present, 1)
     return float((pairs.data * (pairs.data - 1) / (holders[pairs.row] * holders[pairs.col])).sum())
 

@@ -9,7 +9,7 @@ __all__ = ['VERY_LOW', 'LIKENESS', 'WITH_VECTORS', 'WORDS_ALONE', 'PARTIAL', 'TW
 # %% ../../nbs/models/coding.ipynb #7298a8b5
 import numpy as np
 
-from .features import unit
+from ..engines.sparse import unit
 from .grouping import Groups, indicator, refined
 from .space import Space
 

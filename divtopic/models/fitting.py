@@ -19,6 +19,7 @@ from ..base.errors import InputError
 from ..base.runtime import Threads, stream
 from ..base.writing import Destination
 from ..engines.em import Smoothing
+from ..engines.inference import PLAIN_PRIOR
 from divtopic.models.cautions import (
     LIKE_NOISE,
     NO_THEMES,
@@ -27,21 +28,27 @@ from divtopic.models.cautions import (
     language_numbers,
     length_notes,
 )
-from .checkpoint import Checkpoint
 from .choosing import Choice, choose_k, is_noise
 from .coding import coded_groups
 from .features import Features
-from .grouping import Groups, find_groups, indicator
+from .grouping import Groups, Steered, find_groups, indicator
 from .guide import Guide
-from .mixture import GUIDED_PRIOR, PLAIN_PRIOR, Mixture, pseudo_counts
-from .on_words import check_for_sampling, train_as_published, train_on_words
-from .plan import MAX_TOPICS, Pinned, Plan, checked_topics
+from .mixture import GUIDED_PRIOR, Mixture, pseudo_counts
+from .plsa import train_as_published
 from .space import Space, space_of
+from divtopic.models.training import (
+    MAX_TOPICS,
+    Checkpoint,
+    Pinned,
+    Plan,
+    check_for_sampling,
+    checked_topics,
+    train_on_words,
+)
 from .weights import Weights, draw_sample
 from ..text.corpus import Corpus
-from ..walk.network import cosine_network
-from ..walk.record import Record, two_stages
-from ..walk.schedule import Plain, Steered
+from ..walk.schedule import Plain, Record, two_stages
+from ..walk.transitions import cosine_network
 
 # %% ../../nbs/models/fitting.ipynb #5a4b1d24
 @dataclass(frozen=True, eq=False)

@@ -13,8 +13,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..base.runtime import Threads
-from ..engines.cells import sparse_times
-from .features import Features, centred, tf_idf, unit
+from ..engines.sparse import sparse_times, tf_idf, unit
+from .features import Features, centred
 
 # %% ../../nbs/models/guide.ipynb #f04e7ae1
 PENALTY = 6.0  # Lambda. With less, the guide learns rare words by heart, and is too sure of documents between topics.

@@ -13,12 +13,13 @@ import scipy.sparse as sp
 from scipy.special import betainc, softmax
 
 from ..base.runtime import Threads
-from .features import Features, unit
+from ..engines.sparse import unit
+from .features import Features
 from .fine_themes import presence
 from .fitting import first_stage
 from .misfit import Signatures
-from .plan import Plan
 from .space import space_of
+from .training import Plan
 from .weights import Sample
 
 # %% ../../nbs/models/news.ipynb #fe4d1ebf

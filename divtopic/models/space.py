@@ -14,9 +14,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..base.runtime import Threads, stream
-from ..engines.cells import sparse_times
-from ..engines.factorisation import Factoriser
-from .features import Features, centred, unit
+from ..engines.sparse import Factoriser, sparse_times, unit
+from .features import Features, centred
 from .neighbours import nearest_cosine, neighbour_graph
 
 # %% ../../nbs/models/space.ipynb #6378fda5

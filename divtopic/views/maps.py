@@ -16,7 +16,7 @@ from ..summary import Summary
 from .canvas import axes, chips, label_chips, room, write
 from .colours import MUTED, PALETTE, topic_colours
 from .display import percent
-from ..walk.network import cosine_network
+from ..walk.transitions import cosine_network
 
 # %% ../../nbs/views/maps.ipynb #04
 def _directions(places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -20,7 +20,7 @@ from ..base.errors import InputError
 from ..summary import Summary
 from .canvas import SIZE, axes, chips, fitted, room, rows, rows_height, write
 from .colours import FAINT, INK, MUTED, PALETTE, group_colours, topic_colours
-from ..walk.record import Record
+from ..walk.schedule import Record
 
 # %% ../../nbs/views/walk_plots.ipynb #67883ff1
 def runs_in_order(n: int, merges: Iterable[tuple[int, int]]) -> list[list[int]]:

@@ -13,11 +13,11 @@ from racing import timed
 from divtopic.base.blocks import Blocks
 from divtopic.base.runtime import Threads, kernel
 from divtopic.engines import gibbs_kernels, plsa_kernels
-from divtopic.engines.cells import as_cells, multiply
-from divtopic.engines.e_step import EStep, even_mixes, word_major
+from divtopic.engines.em import EStep, even_mixes, word_major
 from divtopic.engines.gibbs import Gibbs
 from divtopic.engines.inference import fold_in
-from divtopic.engines.vectors import LANES, load, padded_empty, padded_zeros, repeat, total
+from divtopic.engines.simd import LANES, load, padded_empty, padded_zeros, repeat, total
+from divtopic.engines.sparse import as_cells, multiply
 
 FOLD_IN_STEPS = 10
 
