@@ -13,11 +13,10 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, check_non_negative, validate_data
 
-from .base.blocks import Block, Blocks
 from .base.errors import InputError
+from .base.files import Destination
 from .base.runtime import Threads, as_seed
-from .base.shards import stacked
-from .base.writing import Destination
+from .base.shards import Block, Shards, stacked
 from .engines.em import EM
 from .engines.inference import predictive_log_likelihood
 from .engines.sparse import word_totals
@@ -115,7 +114,7 @@ class TopicModel(_Planned):
 
     def fit_blocks(
         self,
-        blocks: Blocks,  # The training rows, here or on a cluster.
+        blocks: Shards,  # The training rows, here or on a cluster.
     ) -> Self:
         """Learn topics from counts that are already cut into blocks."""
         _adopt(self, self._learn(blocks, self._plan(), None), self.n_topics)
@@ -131,7 +130,7 @@ class TopicModel(_Planned):
         with Threads(self.n_jobs) as threads:
             return predictive_log_likelihood(self._new_documents(X).counts, self.components_, threads)
 
-    def _learn(self, blocks: Blocks, plan: Plan, checkpoint: Destination | None) -> Fit:
+    def _learn(self, blocks: Shards, plan: Plan, checkpoint: Destination | None) -> Fit:
         return fit_plan(blocks, plan, checkpoint)
 
     def _new_documents(self, data: object) -> Corpus:
@@ -244,7 +243,7 @@ class PTM(TopicModel):
         with Threads(self.n_jobs) as threads:
             return sparse_mixes(self._new_documents(X).counts, self.components_, threads)[0]
 
-    def _learn(self, blocks: Blocks, plan: Plan, checkpoint: Destination | None) -> Fit:
+    def _learn(self, blocks: Shards, plan: Plan, checkpoint: Destination | None) -> Fit:
         if checkpoint:
             raise InputError("PTM keeps no checkpoints. Leave the option out.")
         k = checked_topics("n_topics", plan.n_topics, blocks)

@@ -15,9 +15,9 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
-from .base.blocks import Block
 from .base.errors import InputError, whole_number
 from .base.runtime import Threads, as_seed
+from .base.shards import Block
 from .engines.inference import predictive_log_likelihood
 from .text.corpus import Corpus
 from .walk.transitions import cosine_network

@@ -14,9 +14,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from .analysis.assignment import Assignment, Roster, assign
-from .base.archive import Arrays, expect, write_archive
 from .base.errors import InputError
-from .base.writing import Destination
+from .base.files import Arrays, Destination, expect, write_archive
 from .models.choosing import Choice
 from .models.edits import Edits
 from .models.fine_themes import FineThemes, fine_counts

@@ -13,10 +13,9 @@ import numpy as np
 
 from .analysis.codebook import Codebook, Hints, coded, codes_of
 from .analysis.learning import assignment_of
-from .base.archive import expect, read_archive
 from .base.errors import InputError, whole_number
+from .base.files import Destination, check_writable, expect, read_archive
 from .base.runtime import as_seed
-from .base.writing import Destination, check_writable
 from .engines.sparse import word_usage
 from .models.fitting import MODELS, fit_themes
 from .models.topics import Options

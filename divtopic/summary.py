@@ -23,7 +23,7 @@ from .analysis.examples import passage_of, typical_documents
 from .analysis.levels import at_level
 from .analysis.trust import topic_coherence, topic_stability
 from .analysis.words import best_words, word_scores
-from .base.writing import Destination
+from .base.files import Destination
 from .diversity.explanation import Ranking
 from .models.choosing import Choice
 from .models.topics import Options, Topics

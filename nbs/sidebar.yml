@@ -49,7 +49,7 @@ website:
           - section: Command line
             contents: [cli/main, cli/*]
           - section: Foundations
-            contents: [base/runtime, base/shards, base/blocks, base/*]
+            contents: [base/runtime, base/shards, base/*]
       - section: Experiments
         contents: [experiments/index, experiments/peers, experiments/benchmarks, experiments/verdicts, experiments/*]
       - reference

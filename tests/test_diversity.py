@@ -12,8 +12,8 @@ from hypothesis import strategies as st
 from sklearn.metrics import roc_auc_score
 
 from divtopic import LDA, PLSA, Corpus, DivLDA, DivPLSA, HiTR, InputError, datasets
-from divtopic.base.blocks import Blocks
 from divtopic.base.runtime import Threads
+from divtopic.base.shards import Shards
 from divtopic.diversity.explanation import Explanation
 from divtopic.diversity.gauge import Recipe
 from divtopic.diversity.parsimony import parsimonise
@@ -120,7 +120,7 @@ def test_a_score_depends_on_the_document_alone(hitr):
 def test_threads_and_blocks_do_not_matter(hitr):
     assert np.array_equal(HiTR(n_jobs=1).fit(COUNTS).diversity(COUNTS), hitr.diversity(COUNTS))
     with Threads() as threads:
-        in_pieces = HiTR().fit_blocks(Blocks(COUNTS, threads, block_cells=4000))
+        in_pieces = HiTR().fit_blocks(Shards.of(COUNTS, threads, block_cells=4000))
     assert np.array_equal(in_pieces.diversity(COUNTS), hitr.diversity(COUNTS))
 
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 from scipy.special import gammaln
 from scipy.stats import chisquare
 
-from divtopic.base.blocks import Blocks
 from divtopic.base.runtime import Threads
+from divtopic.base.shards import Shards
 from divtopic.engines.gibbs import ALIAS, DOCUMENT, NO_TABLE, SHARE, TOPIC, WORD, Gibbs, Layout, alias_table, sweep
 from divtopic.engines.simd import padded
 
@@ -104,7 +104,7 @@ def test_the_kernel_visits_the_exact_posterior(living, count_type):
 def test_the_engine_visits_the_exact_posterior(threads, counts, n_words, layout, block_cells):
     counts = sp.csr_matrix(counts)
     counts.resize(2, n_words)
-    engine = Gibbs(Blocks(counts, threads, block_cells), 2, doc_prior=0.6, word_prior=0.5, layout=layout)
+    engine = Gibbs(Shards.of(counts, threads, block_cells), 2, doc_prior=0.6, word_prior=0.5, layout=layout)
     visits = np.zeros(16)
     for _ in range(4000):
         engine.step()
@@ -159,7 +159,7 @@ def test_counts_always_agree_with_the_assignments(shape, n_topics, layout, block
     counts, rng = random_counts(*shape, seed) + sp.eye(*shape, dtype=int, format="csr"), np.random.default_rng(seed)
     with Threads(2) as threads:
         start = rng.random((n_topics, shape[1])) if seed % 2 else n_topics
-        engine = Gibbs(Blocks(counts, threads, block_cells), start, seed=seed, layout=layout)
+        engine = Gibbs(Shards.of(counts, threads, block_cells), start, seed=seed, layout=layout)
         for transitions in (None, rng.dirichlet([1] * n_topics, n_topics)):
             assert np.isfinite(engine.step(transitions))
             assert_counts_agree(engine, counts)
@@ -170,7 +170,7 @@ def test_counts_always_agree_with_the_assignments(shape, n_topics, layout, block
 
 
 def test_keep_leaves_the_kept_topics_their_tokens(threads):
-    engine = Gibbs(Blocks(random_counts(), threads), 5)
+    engine = Gibbs(Shards.of(random_counts(), threads), 5)
     before = tokens_of(engine)[:, TOPIC]
     engine.keep(np.array([3, 1]))
     after = tokens_of(engine)[:, TOPIC]
@@ -180,7 +180,7 @@ def test_keep_leaves_the_kept_topics_their_tokens(threads):
 
 @pytest.mark.parametrize("doc_prior", [None, 5.0])
 def test_a_dead_topic_stays_dead(threads, doc_prior):
-    engine = Gibbs(Blocks(random_counts(), threads), 3, doc_prior, word_prior=1.0)
+    engine = Gibbs(Shards.of(random_counts(), threads), 3, doc_prior, word_prior=1.0)
     engine.step(np.array([[1.0, 0, 0], [1, 0, 0], [0, 0, 1]]))
     for transitions in [None, np.full((3, 3), 1 / 3)] * 30:
         engine.step(transitions)
@@ -189,7 +189,7 @@ def test_a_dead_topic_stays_dead(threads, doc_prior):
 
 def test_large_counts_never_wrap(threads):
     counts = sp.csr_matrix([[150_000, 3], [2, 70_000]])
-    engine = Gibbs(Blocks(counts, threads), 2)
+    engine = Gibbs(Shards.of(counts, threads), 2)
     engine.step(np.array([[1.0, 0], [1, 0]]))
     assert engine.topic_word_counts().tolist() == [[150_002, 70_003], [0, 0]]
     assert_counts_agree(engine, counts)
@@ -197,14 +197,14 @@ def test_large_counts_never_wrap(threads):
 
 def test_blocks_add_up_counts_near_the_top_of_a_narrow_type(threads):
     counts = sp.csr_matrix([[20_000, 1]] * 3)
-    engine = Gibbs(Blocks(counts, threads, block_cells=2), 2)
+    engine = Gibbs(Shards.of(counts, threads, block_cells=2), 2)
     engine.step()
     assert_counts_agree(engine, counts)
 
 
 def test_a_tile_can_hold_more_words_than_two_bytes_can_number(threads):
     counts = sp.csr_matrix(([2, 3], ([0, 1], [1, 69_999])))
-    engine = Gibbs(Blocks(counts, threads), 2)
+    engine = Gibbs(Shards.of(counts, threads), 2)
     engine.step()
     assert_counts_agree(engine, counts)
 
@@ -213,10 +213,10 @@ def test_the_likelihood_is_that_of_each_token_given_the_others(threads):
     counts = random_counts()
     totals = np.asarray(counts.sum(axis=0))[0]
     expected = totals @ np.log((totals - 1 + 0.2) / (totals.sum() - 1 + 40 * 0.2)) / totals.sum()
-    assert Gibbs(Blocks(counts, threads), 1, 0.3, 0.2).step() == pytest.approx(expected, rel=1e-5)
+    assert Gibbs(Shards.of(counts, threads), 1, 0.3, 0.2).step() == pytest.approx(expected, rel=1e-5)
 
 
-class TravellingBlocks(Blocks):
+class TravellingBlocks(Shards):
     """Blocks whose arguments and state are pickled between calls, as on a cluster."""
 
     def answers(self, function, shared, own):
@@ -226,9 +226,9 @@ class TravellingBlocks(Blocks):
 
 
 def test_one_seed_gives_one_result_however_the_work_is_run():
-    def run(n_jobs, kind=Blocks, seed=0):
+    def run(n_jobs, kind=Shards, seed=0):
         with Threads(n_jobs) as threads:
-            engine = Gibbs(kind(random_counts(600, 90), threads, 10_000), 20, seed=seed, layout=Layout(4, 16))
+            engine = Gibbs(kind.of(random_counts(600, 90), threads, 10_000), 20, seed=seed, layout=Layout(4, 16))
             curve = [engine.step() for _ in range(30)]
             return curve, engine.doc_prior.tolist(), tokens_of(engine).tolist()
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 
-from divtopic.base.blocks import Blocks
 from divtopic.base.runtime import Threads
+from divtopic.base.shards import Shards
 from divtopic.engines.em import EM, doc_mixes
 from divtopic.engines.gibbs import Gibbs
 from divtopic.engines.inference import fold_in
@@ -22,7 +22,7 @@ def rows_to_one(matrix):
 @pytest.fixture
 def blocks():
     with Threads(2) as threads:
-        yield Blocks(sp.csr_matrix(COUNTS), threads)
+        yield Shards.of(sp.csr_matrix(COUNTS), threads)
 
 
 def test_em_with_pseudo_counts_and_weights_follows_the_equations(blocks):

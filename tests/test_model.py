@@ -7,8 +7,8 @@ from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import divtopic
 from divtopic import Corpus, DivLDA, DivPLSA, InputError, datasets
-from divtopic.base.blocks import Block, Blocks
 from divtopic.base.runtime import Threads
+from divtopic.base.shards import Block, Shards
 from divtopic.models.cautions import LIKE_NOISE, NO_THEMES
 from divtopic.models.mixture import Mixture
 from divtopic.models.weights import Weights, draw_sample
@@ -89,7 +89,7 @@ def test_one_long_document_takes_no_theme_from_many_short_ones(model):
 def test_a_sample_always_holds_the_commonest_answer_and_keeps_its_share():
     copies = np.append(np.ones(5000, int), 400)
     with Threads() as threads:
-        blocks = Blocks(Block(0, sp.csr_matrix(np.ones((5001, 2))), copies=copies), threads, block_cells=3000)
+        blocks = Shards.of(Block(0, sp.csr_matrix(np.ones((5001, 2))), copies=copies), threads, block_cells=3000)
         for seed in range(5):
             rows, weights = draw_sample(blocks, Weights.of(blocks), 500, seed)
             assert rows.rows[-1] == 5000

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import divtopic
 from divtopic import InputError
 from divtopic.analysis.export import write_tables
-from divtopic.base.writing import replacing
+from divtopic.base.files import replacing
 
 SAVED = Path(__file__).parent / "saved"
 TEXTS = [

@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from divtopic import LDA, PLSA, DivPLSA, InputError, datasets, metrics
-from divtopic.base.blocks import Blocks
 from divtopic.base.runtime import Threads
+from divtopic.base.shards import Shards
 from divtopic.engines.em import EM, doc_mixes, weighted_logs
 from divtopic.walk.transitions import cosine_network, reinforced_transitions
 
@@ -41,7 +41,7 @@ def test_steps_follow_the_equations(seed, k, walks, block_cells):
     mixes, topics = np.full((20, k), 1 / k), rng.dirichlet(np.ones(70), k)
     transitions = rng.dirichlet(np.ones(k), k) if walks else np.eye(k)
     with Threads(2) as threads:
-        engine = EM(Blocks(sp.csr_matrix(counts), threads, block_cells), topics)
+        engine = EM(Shards.of(sp.csr_matrix(counts), threads, block_cells), topics)
         for _ in range(3):
             joint = mixes[:, :, None] * topics
             probability = joint.sum(axis=1) + 1e-300

@@ -352,7 +352,7 @@ def test_long_documents_are_cut_at_paragraphs():
     assert [text.strip() for text in passages.texts[2:14]] == texts[2].split("\n\n")
     assert (Corpus.from_texts(list(passages.texts), encoder=corpus.encoder).counts != passages.counts).nnz == 0
     assert np.array_equal(np.add.reduceat(passages.counts.toarray(), [0, 1, 2, 14, 26, 33]), corpus.counts.toarray())
-    assert Corpus.from_texts(answers()).passages is None
+    assert not Corpus.from_texts(answers()).has_passages
 
 
 def test_the_subject_of_every_long_document_stays():

@@ -79,7 +79,7 @@ def test_a_caller_holds_no_second_copy_of_a_kernel():
 def test_sigterm_removes_temporary_files(tmp_path):
     script = """
 import os, signal, sys, time
-from divtopic.base.writing import replacing, scratch_folder
+from divtopic.base.files import replacing, scratch_folder
 with scratch_folder() as folder, replacing(sys.argv[1]) as file:
     (folder / "answers").write_text("private")
     print(len(os.listdir(folder.parent)), flush=True)

@@ -15,7 +15,7 @@ from distributed import Client, LocalCluster
 
 import divtopic
 from divtopic import LDA, PLSA, DivLDA, DivPLSA, HiTR, InputError, cli
-from divtopic.base.blocks import Blocks
+from divtopic.base.shards import Shards
 from divtopic.cluster import pool
 from divtopic.models import on_words
 from divtopic.models.training import Checkpoint
@@ -50,7 +50,7 @@ def here(folder):
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr("divtopic.text.rows.Blocks", partial(Blocks, block_cells=CELLS))
+    monkeypatch.setattr("divtopic.text.rows.Shards", partial(Shards, block_cells=CELLS))
 
 
 def interrupt(monkeypatch, when):

@@ -19,8 +19,8 @@ import numpy as np
 from .assignment import Assignment
 from .editing import drop_topics
 from .levels import at_level
-from ..base.blocks import Block
 from ..base.errors import InputError
+from ..base.shards import Block
 from ..models.features import centred
 from ..models.fine_themes import presence
 from ..text.codebooks import read_codebook

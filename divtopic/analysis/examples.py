@@ -146,7 +146,7 @@ def passage_of(assignment: Assignment, row: int, topic: int, width: int) -> str:
     corpus, scores = assignment.need_corpus("Quoting a document"), assignment.word_scores[topic]
     document = corpus.take([whole_number("row", row, 0, len(corpus) - 1)])
     (text,), passages = document.texts([0]), document.passages
-    if passages is not None and passages.spans is not None and len(passages.rows) > 1:
+    if passages.spans is not None and len(passages.rows) > 1:
         with Threads(1) as threads:
             shares = assignment.topics.fine_mixes(passages, threads)[:, sorted(assignment.topics.edits.groups[topic])]
         text = text[slice(*passages.spans[_typicality(passages.counts, shares.sum(axis=1), scores).argmax()])]

@@ -22,7 +22,7 @@ from .assignment import Assignment
 from .tables import document_table, topic_table
 from .values import plain_value
 from ..base.errors import InputError, require
-from ..base.writing import Destination, check_writable, replacing
+from ..base.files import Destination, check_writable, replacing
 
 # %% ../../nbs/analysis/export.ipynb #ccc91291
 def _rows(table: pd.DataFrame, convert: Callable[[object], object] = plain_value) -> Iterator[tuple[object, ...]]:

@@ -15,8 +15,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..base.archive import expect
 from ..base.errors import InputError
+from ..base.files import expect
 from ..text.columns import listed
 
 # %% ../../nbs/analysis/values.ipynb #b3245367

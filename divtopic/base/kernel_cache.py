@@ -26,7 +26,7 @@ from numba.core.runtime import rtsys
 from numba.core.serialize import dumps
 
 from .errors import InputError
-from .writing import replacing
+from .files import replacing
 
 # %% ../../nbs/base/kernel_cache.ipynb #52430fd1
 @cache

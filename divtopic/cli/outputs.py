@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ..base.errors import InputError
-from ..base.writing import check_writable
+from ..base.files import check_writable
 from .options import OPTIONS, Given, some
 from ..text.files import File
 from ..text.folders import matching_paths

@@ -20,9 +20,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..base.blocks import BLOCK_CELLS, Block, TextView
 from ..base.errors import InputError, whole_number
 from ..base.runtime import Threads, even_spans
+from ..base.shards import BLOCK_CELLS, Block, TextView
 from .parcels import Parcel, keep_freed_memory
 from .pool import WorkerStore, dask, running_workers, stores_of
 from .rows import Site, WorkerRows, derived

@@ -14,10 +14,9 @@ from typing import TYPE_CHECKING, NoReturn
 
 import numpy as np
 
-from ..base.blocks import Block, Blocks, block_spans, joined, selected, training_rows
 from ..base.errors import InputError
 from ..base.runtime import Result, Threads
-from ..base.shards import stacked
+from ..base.shards import Block, Level, Shards, block_spans, joined, selected, stacked, training_rows
 from .pool import WorkerLost, WorkerPool, WorkerStore
 from .shards import WorkerBlocks, WorkerShards, recut
 from ..text.encoder import Encoder
@@ -31,12 +30,12 @@ def _map(run: Block, threads: Threads, function: Callable[..., Result], shared: 
     return LocalRows(run).map(function, shared, threads)
 
 
-def _with_vectors(run: Block, threads: Threads, source: VectorSource, shared: Sequence[object]) -> Block:
-    return LocalRows(run).with_vectors(source, shared, threads).whole()
+def _with_vectors(run: Block, threads: Threads, source: VectorSource, level: Level, shared: Sequence[object]) -> Block:
+    return LocalRows(run).with_vectors(source, level, shared, threads).whole()
 
 
-def _training(run: Block, _: Threads, repeated: np.ndarray, passages: bool) -> Block:
-    return training_rows(run, repeated, passages)
+def _training(run: Block, _: Threads, repeated: np.ndarray, level: Level) -> Block:
+    return training_rows(run, repeated, level)
 
 
 def _without_texts(run: Block, *_: object) -> Block:
@@ -56,7 +55,7 @@ def _width(run: Block, _: Threads) -> int:
 
 
 def _parts_held(run: Block, _: Threads) -> set[str]:
-    return {part for part in ("texts", "vectors", "passages") if getattr(run, part) is not None}
+    return {part for part in ("texts", "vectors") if getattr(run, part) is not None}
 
 # %% ../../nbs/cluster/rows.ipynb #b841d1cd
 def _keep_answer(
@@ -173,18 +172,18 @@ class WorkerRows(Rows):
         return self._on_blocks(_without_texts, None, lambda blocks: blocks.total(function, *shared), threads)
 
     def with_blocks(
-        self, job: Callable[[Blocks], Result], repeated: np.ndarray, passages: bool, threads: Threads
+        self, job: Callable[[Shards], Result], repeated: np.ndarray, level: Level, threads: Threads
     ) -> Result:
-        return self._on_blocks(partial(_training, passages=passages), repeated, job, threads)
+        return self._on_blocks(partial(_training, level=level), repeated, job, threads)
 
-    def with_vectors(self, source: VectorSource, shared: Sequence[object], threads: Threads) -> Rows:
-        return WorkerRows(self.site, partial(self._runs.derive, partial(_with_vectors, shared=shared), source))
+    def with_vectors(self, source: VectorSource, level: Level, shared: Sequence[object], threads: Threads) -> Rows:
+        return WorkerRows(self.site, partial(self._runs.derive, partial(_with_vectors, level=level, shared=shared), source))
 
     def over(self, old: Encoder, new: Encoder) -> Rows:
         return WorkerRows(self.site, partial(self._runs.derive, partial(recounted, new=new), old))
 
     def _on_blocks(
-        self, rows_of: Callable[..., Block], by_row: object, job: Callable[[Blocks], Result], threads: Threads
+        self, rows_of: Callable[..., Block], by_row: object, job: Callable[[Shards], Result], threads: Threads
     ) -> Result:
         site, runs = self.site, self._runs
         return site.surviving(lambda: job(_as_blocks(runs.derive(rows_of, by_row), site.block_cells, threads)))

@@ -14,9 +14,8 @@ from functools import partial
 from itertools import accumulate, pairwise
 from typing import Generic, NamedTuple, cast
 
-from ..base.blocks import Block, Blocks, joined
 from ..base.runtime import Result, Threads
-from ..base.shards import Add, LocalShards, Node, Piece, Shards, climb, plus
+from ..base.shards import Add, Block, Node, Piece, Shards, climb, joined, plus
 from .pool import WorkerPool, WorkerStore
 
 # %% ../../nbs/cluster/shards.ipynb #8c5743ad
@@ -31,7 +30,7 @@ class _Job(NamedTuple):
 
 
 def _answers(store: WorkerStore, threads: Threads, mine: Mine, job: _Job) -> Iterator[tuple[int, object]]:
-    here = LocalShards([store[job.pieces][place] for place in mine], threads, job.side_by_side)
+    here = Shards([store[job.pieces][place] for place in mine], threads, job.side_by_side)
     own = [value for values in mine.values() for value in values]
     return zip(mine, here.answers(job.function, job.shared, own), strict=True)
 
@@ -125,7 +124,7 @@ def recut(
     old.pool.ask(_join_parts, sources, new.name, join)
 
 # %% ../../nbs/cluster/shards.ipynb #ce8e9937
-class WorkerBlocks(WorkerShards[Block], Blocks):
+class WorkerBlocks(WorkerShards[Block]):
     """The blocks of one fit, on workers."""
 
     def __init__(self, pool: WorkerPool, n_blocks: int, shape: tuple[int, int], threads: Threads) -> None:

@@ -12,8 +12,8 @@ from collections.abc import Sequence
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.blocks import Block
 from ..base.runtime import Threads, stream
+from ..base.shards import Block
 from ..engines.sparse import Factoriser, tf_idf
 
 # %% ../../nbs/diversity/clusters.ipynb #c190cc3d

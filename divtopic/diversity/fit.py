@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.blocks import Block
 from ..base.runtime import kernel
+from ..base.shards import Block
 from .scorer import Reader, damped
 
 # %% ../../nbs/diversity/fit.ipynb #60fbdb26

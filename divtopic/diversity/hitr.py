@@ -15,11 +15,10 @@ import numpy as np
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
-from ..base.archive import write_archive
-from ..base.blocks import Block, Blocks
 from ..base.errors import InputError
+from ..base.files import Destination, write_archive
 from ..base.runtime import Threads, as_seed
-from ..base.writing import Destination
+from ..base.shards import Block, Shards
 from .clusters import topic_counts
 from .explanation import Ranking
 from .ranker import Ranker, learn_ranker
@@ -40,7 +39,7 @@ def _clean_block(block: Block, _: Threads, totals: np.ndarray, weight: float) ->
     block.counts = reestimate_documents(block.counts, totals, weight)
 
 
-def _model_topics(model: TopicModel, sizes: list[int] | None, dr: float | None, blocks: Blocks) -> list[np.ndarray]:
+def _model_topics(model: TopicModel, sizes: list[int] | None, dr: float | None, blocks: Shards) -> list[np.ndarray]:
     """The (topics, words) weights of a copy of `model` for each size."""
     if dr is not None:
         blocks.each(_clean_block, word_totals(blocks), dr)
@@ -48,7 +47,7 @@ def _model_topics(model: TopicModel, sizes: list[int] | None, dr: float | None, 
     return [each.fit_blocks(blocks).components_ for each in models]
 
 
-def _checked_sizes(n_topics: Any, blocks: Blocks) -> list[int]:
+def _checked_sizes(n_topics: Any, blocks: Shards) -> list[int]:
     sizes = n_topics if np.ndim(n_topics) and len(n_topics) else [n_topics]
     return sorted((checked_topics("n_topics", size, blocks) for size in sizes), reverse=True)
 
@@ -64,7 +63,7 @@ def _learn(corpus: Corpus, n_topics: Any, model: object, recipe: Recipe, seed: i
     if model is None:
         model, sizes = LDA(doc_topic_prior=0.01, max_iter=300), sizes or topic_counts(int(n_useful))[:1]
     job = partial(_model_topics, clone(model).set_params(random_state=seed), sizes, recipe.dr)
-    return learn_ranker(corpus, recipe, seed, n_jobs, topics=corpus.with_blocks(job, n_jobs, recipe.passages))[0]
+    return learn_ranker(corpus, recipe, seed, n_jobs, topics=corpus.with_blocks(job, n_jobs, "passages" if recipe.passages else "documents"))[0]
 
 # %% ../../nbs/diversity/hitr.ipynb #930c83d4
 class _Fitting(BaseEstimator):
@@ -106,7 +105,7 @@ class _Fitting(BaseEstimator):
 
     def fit_blocks(
         self,
-        blocks: Blocks,  # Counts on this machine.
+        blocks: Shards,  # Counts on this machine.
         encoder: Encoder | None = None,  # The words of their columns.
     ) -> Self:
         """Learn from counts that are already cut into blocks."""

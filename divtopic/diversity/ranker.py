@@ -15,9 +15,8 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.blocks import Block, Blocks
 from ..base.runtime import Threads, stream
-from ..base.shards import stacked
+from ..base.shards import Block, Shards, stacked
 from .clusters import cluster_topics, document_points, topic_counts
 from .explanation import Ranking, Reasoner
 from .fit import StrangerLimits, fits, stranger_limits
@@ -119,7 +118,7 @@ def _useful(corpus: Corpus) -> np.ndarray:
     return ~corpus.empty & ~corpus.repeated
 
 
-def _clustered(recipe: Recipe, sizes: Sequence[int] | None, seed: int, blocks: Blocks) -> list[np.ndarray]:
+def _clustered(recipe: Recipe, sizes: Sequence[int] | None, seed: int, blocks: Shards) -> list[np.ndarray]:
     rows = Block.join(blocks.each(_itself))
     rows = rows[_some_of(np.arange(len(rows.rows)), MOST_SAMPLED, seed)]
     rows.counts = reestimate_documents(rows.counts, word_totals(blocks), recipe.dr)
@@ -145,8 +144,8 @@ def learn_ranker(
     if n_useful > n_sampled and (topics is None or recipe.folds):
         corpus = corpus.take(_some_of(np.flatnonzero(_useful(corpus)), n_sampled, seed))
     if topics is None:
-        topics = corpus.with_blocks(partial(_clustered, recipe, sizes, seed), n_jobs, recipe.passages)
-    totals, useful = corpus.with_blocks(word_totals, n_jobs, passages=False), _useful(corpus)
+        topics = corpus.with_blocks(partial(_clustered, recipe, sizes, seed), n_jobs, "passages" if recipe.passages else "documents")
+    totals, useful = corpus.with_blocks(word_totals, n_jobs, "documents"), _useful(corpus)
     scorers = [Scorer.learn(corpus, topic_word, totals, recipe, n_jobs) for topic_word in topics]
 
     by_words, share_read = read_words(corpus, scorers, n_jobs), MOST_READ_IN_ORDER / n_useful

@@ -12,8 +12,8 @@ from typing import Self
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.blocks import Block
 from ..base.runtime import Threads
+from ..base.shards import Block
 from .gauge import Sieve, relate
 from .held_out import FoldedTopics, counts_by_fold, folds_of
 from .rao import Moments, moments
@@ -68,7 +68,7 @@ def _survey(
     block: Block, threads: Threads, repeated: np.ndarray, topic_word: np.ndarray, totals: np.ndarray, recipe: Recipe
 ) -> tuple[np.ndarray, int, int, sp.csr_matrix | None]:
     """The sum of the mixes, the numbers of rows and of their distinct words, and the counts by fold."""
-    rows = block.finest if recipe.passages else block
+    rows = block.passages if recipe.passages else block
     useful = np.flatnonzero(~repeated[rows.rows] & (np.diff(rows.counts.indptr) > 0))
     counts, by_fold = prepared(rows.counts[useful], totals, recipe), None
     mixes = fold_in(counts, topic_word, threads, recipe.mix_prior, recipe.mix_steps)

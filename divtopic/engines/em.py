@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.blocks import Block, Blocks
 from ..base.runtime import Threads, even_spans, kernel
+from ..base.shards import Block, Shards
 from divtopic.engines.simd import (
     LANES,
     Team,
@@ -320,7 +320,7 @@ class EM:
 
     def __init__(
         self,
-        blocks: Blocks,  # The documents.
+        blocks: Shards,  # The documents.
         topic_word: np.ndarray,  # The first topics.
         smoothing: Smoothing | None = None,  # None gives plain PLSA.
         pseudo_counts: ForEachRow | None = None,  # Imaginary tokens of each topic in each document.

@@ -19,8 +19,8 @@ import scipy.sparse as sp
 from llvmlite import ir
 from numba import types
 
-from ..base.blocks import Block, Blocks
 from ..base.runtime import Threads, kernel, stream
+from ..base.shards import Block, Shards
 from .em import ForEachRow, kept_pseudo_counts
 from divtopic.engines.simd import (
     LANES,
@@ -514,7 +514,7 @@ FIRST_PRIOR = 0.1  # Where a learned prior starts.
 class _WordCounts:
     """The sampler's state outside the blocks."""
 
-    blocks: Blocks
+    blocks: Shards
     doc_prior: np.ndarray
     word_prior: float
     _seed: int
@@ -560,7 +560,7 @@ class Gibbs(_WordCounts):
 
     def __init__(
         self,
-        blocks: Blocks,  # The documents.
+        blocks: Shards,  # The documents.
         start: int | np.ndarray,  # The first topics, or a number of random ones.
         doc_prior: float | None = None,  # Alpha. None learns one for each topic.
         word_prior: float = 0.01,  # Beta.

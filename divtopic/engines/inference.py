@@ -9,10 +9,9 @@ __all__ = ['PLAIN_PRIOR', 'USUAL_STEPS', 'fold_in', 'mixes_of', 'hide_tokens', '
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.blocks import Block
 from ..base.errors import InputError
 from ..base.runtime import Threads, kernel, stream
-from ..base.shards import stacked
+from ..base.shards import Block, stacked
 from .em import TRACE, even_mixes, expect, sum_partners, weighted_logs, word_major
 from .simd import LANES, load, padded, padded_empty, repeat, store, total
 from .sparse import Sparse, as_cells, spans_of

@@ -11,8 +11,8 @@ __all__ = ['GROUP', 'Sparse', 'Four', 'RUN_NUMBERS', 'SPAN_WORK', 'ROW_COST', 'a
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.blocks import Block, Blocks
 from ..base.runtime import Threads, even_spans, kernel, progress
+from ..base.shards import Block, Shards
 from .simd import LANES, Vector, inlined, load, padded, padded_empty, repeat, store
 from ..text.corpus import Corpus
 
@@ -130,7 +130,7 @@ def _usage(block: Block, threads: Threads) -> np.ndarray:
     return np.array([np.bincount(block.counts.indices, minlength=block.counts.shape[1]), _occurrences(block, threads)])
 
 
-def word_totals(blocks: Blocks) -> np.ndarray:
+def word_totals(blocks: Shards) -> np.ndarray:
     """How often each word occurs in these blocks."""
     return blocks.total(_occurrences)
 

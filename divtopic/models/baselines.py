@@ -13,9 +13,9 @@ import scipy.sparse as sp
 from numpy.typing import ArrayLike
 from scipy.special import entr
 
-from ..base.blocks import Block
 from ..base.errors import InputError, number_between, whole_number
 from ..base.runtime import Threads, kernel
+from ..base.shards import Block
 from ..engines.em import EStep, word_major
 from ..engines.inference import fold_in
 from ..engines.simd import padded

@@ -9,7 +9,7 @@ __all__ = ['NO_THEMES', 'LIKE_NOISE', 'RARE_LANGUAGE', 'FOLLOWS', 'SHORT', 'has_
 # %% ../../nbs/models/cautions.ipynb #08387a2d
 import numpy as np
 
-from ..base.blocks import Block
+from ..base.shards import Block
 from ..text.corpus import Corpus
 from ..text.languages import language_of
 

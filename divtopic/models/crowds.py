@@ -9,7 +9,7 @@ __all__ = ['SMALLEST_CROWD', 'MOST_OF_ONE', 'narrow', 'crowd_centres']
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.blocks import Block
+from ..base.shards import Block
 
 # %% ../../nbs/models/crowds.ipynb #49532293
 SMALLEST_CROWD, MOST_OF_ONE = 2.5, 0.25

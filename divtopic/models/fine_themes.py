@@ -13,7 +13,7 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.blocks import Block
+from ..base.shards import Block
 from .crowds import crowd_centres, narrow
 from .edits import Group, add_columns
 from ..walk.tree import Tree

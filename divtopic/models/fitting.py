@@ -14,10 +14,10 @@ from functools import partial
 
 import numpy as np
 
-from ..base.blocks import Block, Blocks
 from ..base.errors import InputError
+from ..base.files import Destination
 from ..base.runtime import Threads, stream
-from ..base.writing import Destination
+from ..base.shards import Block, Shards
 from ..engines.em import Smoothing
 from ..engines.inference import PLAIN_PRIOR
 from divtopic.models.cautions import (
@@ -73,7 +73,7 @@ def _n_start(plan: Plan, k: int) -> int:
     return plan.n_start_topics or min(max(FEWEST_CENTRES, CENTRES_A_TOPIC * k), k + MOST_SPARE_CENTRES, MAX_TOPICS)
 
 
-def sampled_features(blocks: Blocks, plan: Plan, weights: Weights) -> Features:
+def sampled_features(blocks: Shards, plan: Plan, weights: Weights) -> Features:
     """The sample that the first stage works on."""
     n_rows = max(FEWEST_ROWS, ROWS_A_CENTRE * _n_start(plan, plan.n_topics or 1), blocks.shape[0] // 8)
     return Features(draw_sample(blocks, weights, min(n_rows, MOST_ROWS), plan.seed), blocks.threads)
@@ -106,7 +106,7 @@ def _imaginary_tokens(guide: Guide, block: Block) -> np.ndarray:
 
 
 def second_stage(
-    blocks: Blocks,
+    blocks: Shards,
     plan: Plan,
     weights: Weights,
     features: Features,
@@ -151,7 +151,7 @@ def _with_codes(space: Space, plan: Plan, pinned: Pinned) -> tuple[np.ndarray, l
     return coded_groups(space, free, hints, (plan.n_topics or len(pinned)) - len(pinned))
 
 
-def fit_in_two_stages(blocks: Blocks, plan: Plan, checkpoint: Checkpoint | None = None) -> Fit:
+def fit_in_two_stages(blocks: Shards, plan: Plan, checkpoint: Checkpoint | None = None) -> Fit:
     """The default model."""
     checked_topics("n_start_topics", _n_start(plan, plan.n_topics or 1), blocks)
     weights = Weights.of(blocks)
@@ -173,7 +173,7 @@ def fit_in_two_stages(blocks: Blocks, plan: Plan, checkpoint: Checkpoint | None 
     return replace(fit, keys=walk.alive, record=record, choice=choice, notes=tuple(notes))
 
 # %% ../../nbs/models/fitting.ipynb #b5a42e0b
-def fit_plan(blocks: Blocks, plan: Plan, path: Destination | None = None) -> Fit:
+def fit_plan(blocks: Shards, plan: Plan, path: Destination | None = None) -> Fit:
     """Carry out a plan. `path` names a file to keep its progress in."""
     if plan.model == "lda":
         check_for_sampling(blocks)

@@ -14,7 +14,7 @@ from typing import Self
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.blocks import Block
+from ..base.shards import Block
 from .centres import Centres
 from .crowds import crowd_centres, narrow
 from .features import centred

@@ -13,7 +13,7 @@ from typing import Self
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.archive import Arrays, expect
+from ..base.files import Arrays, expect
 from ..base.runtime import Threads
 from ..engines.inference import PLAIN_PRIOR, fold_in
 from .guide import Guide

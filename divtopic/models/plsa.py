@@ -13,8 +13,8 @@ from dataclasses import replace
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.blocks import Blocks
 from ..base.runtime import Threads, stream
+from ..base.shards import Shards
 from ..engines.em import EM
 from ..engines.sparse import Factoriser, tf_idf, word_totals
 from .training import Checkpoint, Plan, Trained, checked_topics, sample, train_on_words
@@ -26,7 +26,7 @@ def random_topics(n_topics: int, n_words: int, seed: int) -> np.ndarray:
     return stream(seed, 0).standard_exponential((n_words, n_topics), np.float32).T
 
 # %% ../../nbs/models/plsa.ipynb #7a844850
-def sketched_topics(blocks: Blocks, n_topics: int, seed: int, n_documents: int = 25_000) -> np.ndarray:
+def sketched_topics(blocks: Shards, n_topics: int, seed: int, n_documents: int = 25_000) -> np.ndarray:
     """Topics from a non-negative factorisation of the tf-idf matrix. Rows sum to 1, and nothing is zero."""
     counts = sample(blocks, max(n_documents, 400 * n_topics), seed)
     factoriser = Factoriser(tf_idf(counts), blocks.threads)
@@ -41,7 +41,7 @@ TILT = 0.01  # With much more, topics learn their three documents by heart, and 
 DOCUMENTS_A_TOPIC = 3  # With fewer, one odd document can waste a topic. With more, the topics start alike.
 
 
-def seeded_topics(blocks: Blocks, n_topics: int, seed: int, tilt: float = TILT) -> np.ndarray:
+def seeded_topics(blocks: Shards, n_topics: int, seed: int, tilt: float = TILT) -> np.ndarray:
     """Topics that each lean slightly towards a few documents drawn at random."""
     n_drawn, rng, totals = DOCUMENTS_A_TOPIC * n_topics, stream(seed, 2), word_totals(blocks)
     counts = sample(blocks, 100 + 4 * n_drawn, seed)
@@ -60,19 +60,19 @@ FEWEST_EARLY_ROWS, MOST_EARLY_ROWS, EARLY_ROWS_A_TOPIC = 2000, 100_000, 10
 SHORTEST_FIT = 40  # Steps. The topics need about twenty on all the documents.
 
 
-def _from_random(blocks: Blocks, plan: Plan, k: int, schedule: Plain, checkpoint: Checkpoint | None) -> Trained:
+def _from_random(blocks: Shards, plan: Plan, k: int, schedule: Plain, checkpoint: Checkpoint | None) -> Trained:
     start = k if plan.model == "lda" else seeded_topics(blocks, k, plan.seed)
     return train_on_words(blocks, plan, start, schedule, checkpoint)
 
 
-def train_plain(blocks: Blocks, plan: Plan, checkpoint: Checkpoint | None) -> Trained:
+def train_plain(blocks: Shards, plan: Plan, checkpoint: Checkpoint | None) -> Trained:
     """PLSA or LDA."""
     k, schedule = checked_topics("n_topics", plan.n_topics, blocks), Plain(max_iter=plan.max_iter, tol=plan.tol)
     n_rows = min(int(EARLY_SHARE * blocks.shape[0]), MOST_EARLY_ROWS)
     if n_rows < max(FEWEST_EARLY_ROWS, EARLY_ROWS_A_TOPIC * k) or plan.max_iter < SHORTEST_FIT:
         return _from_random(blocks, plan, k, schedule, checkpoint)
     n_early, totals = min(EARLY_STEPS, plan.max_iter // 2), word_totals(blocks)
-    some = Blocks(sample(blocks, n_rows, plan.seed), blocks.threads)
+    some = Shards.of(sample(blocks, n_rows, plan.seed), blocks.threads)
     early = _from_random(some, plan, k, Plain(max_iter=n_early), None)
     start = EARLY_LEAN * early.topic_word + (1 - EARLY_LEAN) * totals / totals.sum()
     trained = train_on_words(blocks, plan, start, replace(schedule, max_iter=plan.max_iter - n_early), checkpoint)
@@ -82,7 +82,7 @@ def train_plain(blocks: Blocks, plan: Plan, checkpoint: Checkpoint | None) -> Tr
 PAPERS_START, PAPERS_WARM_UP = 50, 50
 
 
-def train_as_published(blocks: Blocks, plan: Plan, checkpoint: Checkpoint | None) -> Trained:
+def train_as_published(blocks: Shards, plan: Plan, checkpoint: Checkpoint | None) -> Trained:
     """PLSA or LDA, or the paper's Algorithm 1 or 2."""
     if not plan.walks:
         return train_plain(blocks, plan, checkpoint)

@@ -13,8 +13,8 @@ from typing import Self, TypedDict
 import numpy as np
 import scipy.sparse as sp
 
-from ..base.blocks import Block, cut_into_blocks
 from ..base.runtime import Threads
+from ..base.shards import Block, cut_into_blocks
 from .edits import Edits, Name, add_columns, name_of
 from .fine_themes import FineThemes
 from .fitting import Fit
@@ -87,11 +87,11 @@ FEWEST_CELLS = 100_000  # Less work than this is not worth a second thread.
 
 def _passages(block: Block) -> tuple[Block, sp.csr_matrix]:
     """The rows to place, and the matrix that averages them into documents."""
-    rows, n_documents = block if block.passages is None else block.passages, block.counts.shape[0]
+    rows, n_documents = block.passages, block.counts.shape[0]
     words = rows.counts @ np.ones(rows.counts.shape[1])
     if rows.vectors is not None:  # A vector can place words that the vocabulary lacks.
         words += rows.unknown
-    owners = np.arange(n_documents) if block.passages is None else rows.rows - block.start
+    owners = block.owners("passages")
     weights = words / np.maximum(np.bincount(owners, words, n_documents)[owners], 1e-30)
     return rows, sp.csr_matrix((weights, (owners, np.arange(len(owners)))), (n_documents, len(owners)), np.float32)
 

@@ -18,11 +18,10 @@ import numpy as np
 import scipy.sparse as sp
 
 import divtopic
-from ..base.archive import Arrays, expect, read_archive, write_archive
-from ..base.blocks import Block, Blocks
 from ..base.errors import InputError, number_between, whole_number
+from ..base.files import Arrays, Destination, check_writable, expect, read_archive, write_archive
 from ..base.runtime import Threads, progress, stream
-from ..base.writing import Destination, check_writable
+from ..base.shards import Block, Shards
 from ..engines.em import EM, ForEachRow, Smoothing
 from ..engines.gibbs import PRIOR_RANGE, Gibbs
 from ..engines.inference import PLAIN_PRIOR
@@ -117,7 +116,7 @@ def check_memory(needed: int, job: str) -> None:
         )
 
 
-def checked_topics(name: str, n_topics: object, blocks: Blocks) -> int:
+def checked_topics(name: str, n_topics: object, blocks: Shards) -> int:
     """A number of topics that this corpus and this machine can bear."""
     n_topics = whole_number(name, n_topics, maximum=MAX_TOPICS)
     n_rows, n_words, n_cells = blocks.local_size
@@ -128,7 +127,7 @@ def checked_topics(name: str, n_topics: object, blocks: Blocks) -> int:
 class Resumable(Protocol):
     """What a checkpoint asks of an engine."""
 
-    blocks: Blocks
+    blocks: Shards
     sizes: np.ndarray
 
     def keep(self, topics: np.ndarray) -> None: ...
@@ -160,7 +159,7 @@ def _digest(block: Block, _: Threads) -> bytes:
 class Checkpoint:
     """The file in which one fit keeps its progress."""
 
-    def __init__(self, path: Destination, blocks: Blocks, options: Mapping[str, object]) -> None:
+    def __init__(self, path: Destination, blocks: Shards, options: Mapping[str, object]) -> None:
         self.path, self._due = check_writable(path), 0.0
         data = hashlib.sha256(b"".join(blocks.each(_digest))).hexdigest()
         self._fit = {"data": data, "version": divtopic.__version__, **{name: str(options[name]) for name in options}}
@@ -250,7 +249,7 @@ def whole_tokens(block: Block, _: Threads) -> tuple[float, int]:
     return counts.sum(dtype=float), len(counts)
 
 
-def check_for_sampling(blocks: Blocks) -> None:
+def check_for_sampling(blocks: Shards) -> None:
     """Refuse counts that the sampler cannot take."""
     n_tokens, n_cells = blocks.total(whole_tokens)
     share_here = blocks.local_size[2] / n_cells  # Less than all, if other machines hold blocks too.
@@ -266,7 +265,7 @@ class Trained(NamedTuple):
 
 
 def train_on_words(
-    blocks: Blocks,
+    blocks: Shards,
     plan: Plan,
     start: int | np.ndarray,  # The first topics. The sampler also takes a number of random ones.
     schedule: Plain,
@@ -293,6 +292,6 @@ def _sample_rows(block: Block, _: Threads, share: float, seed: int) -> sp.csr_ma
     return block.counts[stream(seed, 1, block.index).random(block.counts.shape[0]) < share]
 
 
-def sample(blocks: Blocks, n_documents: int, seed: int) -> sp.csr_matrix:
+def sample(blocks: Shards, n_documents: int, seed: int) -> sp.csr_matrix:
     """About `n_documents` random rows, or all of them."""
     return blocks.rows(_sample_rows, n_documents / blocks.shape[0], seed)

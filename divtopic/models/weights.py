@@ -11,8 +11,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..base.blocks import Block, Blocks
 from ..base.runtime import Threads, stream
+from ..base.shards import Block, Shards
 
 # %% ../../nbs/models/weights.ipynb #e78f1fd6
 MOST_COPIES = 0.15  # Of the weight of all rows.
@@ -38,7 +38,7 @@ class Weights:
     most_tokens: float
 
     @classmethod
-    def of(cls, blocks: Blocks) -> Self:
+    def of(cls, blocks: Shards) -> Self:
         """The limits for these training rows."""
         roots, log_lengths, n_documents = blocks.total(_totals)
         return cls(max(1.0, MOST_COPIES * roots), MOST_LENGTH * np.exp(log_lengths / n_documents))
@@ -72,7 +72,7 @@ def _draw(block: Block, _: Threads, weights: Weights, share: float | None, seed:
     return block[drawn], np.maximum(1, share * weight[drawn])
 
 
-def draw_sample(blocks: Blocks, weights: Weights, n_rows: int, seed: int) -> Sample:
+def draw_sample(blocks: Shards, weights: Weights, n_rows: int, seed: int) -> Sample:
     """About `n_rows` of the rows, or all of them."""
     share = None if blocks.shape[0] <= n_rows else n_rows / blocks.total(_total_weight, weights)
     rows, kept = zip(*blocks.each(_draw, weights, share, seed), strict=True)

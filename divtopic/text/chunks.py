@@ -15,8 +15,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..base.blocks import Block
 from ..base.runtime import Result, progress, thread_count
+from ..base.shards import Block
 from .checks import MAX_CHARACTERS, as_text
 from .encoder import Encoder
 from .passages import Passages, passages_of

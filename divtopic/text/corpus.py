@@ -15,9 +15,9 @@ from typing import TYPE_CHECKING, Any, Self, cast
 import numpy as np
 from scipy import sparse
 
-from ..base.blocks import Block, Blocks, TextsByRow
 from ..base.errors import InputError
 from ..base.runtime import Result, Threads
+from ..base.shards import Block, Level, Shards, TextsByRow
 from divtopic.text.checks import (
     as_text,
     check_many,
@@ -64,7 +64,7 @@ class _Labelled:
     ) -> None:
         self.rows = rows if isinstance(rows, Rows) else LocalRows(rows, texts)
         self.encoder, self._ids, self._metadata = encoder, ids, metadata
-        self.lengths, self.copies, self.unknown = self.rows.tallies
+        self.lengths, self.copies, self.unknown, self.answered, self.long = self.rows.tallies
         self.shape = len(self.lengths), len(encoder.vocabulary)
         self.empty = self.lengths == 0
         self.repeated = np.zeros(len(self), bool) if repeated is None else repeated
@@ -101,9 +101,14 @@ class _WithContents(_Labelled):
         return self.rows.whole().vectors if self.has_vectors else None
 
     @property
-    def passages(self) -> Block | None:
-        """The passages that long documents are fitted as."""
-        return self.rows.whole().passages if self.has_passages else None
+    def passages(self) -> Block:
+        """A row for each short document, and one for each passage of a long document."""
+        return self.rows.whole().passages
+
+    @property
+    def segments(self) -> Block:
+        """A row for each clause of a short document, and for each passage of a long one."""
+        return self.rows.whole().segments
 
     @property
     def has_texts(self) -> bool:
@@ -118,7 +123,7 @@ class _WithContents(_Labelled):
     @property
     def has_passages(self) -> bool:
         """Whether the documents are long enough to have been cut into passages."""
-        return self.rows.has("passages")
+        return bool(self.long.any())
 
     def texts(
         self,
@@ -150,26 +155,27 @@ class _WithWork(_WithContents):
         with Threads(n_jobs) as threads:
             return self.rows.total(function, shared, threads)
 
-    def with_blocks(self, job: Callable[[Blocks], Result], n_jobs: int | None = None, passages: bool = True) -> Result:
+    def with_blocks(self, job: Callable[[Shards], Result], n_jobs: int | None = None, level: Level = "passages") -> Result:
         """Do `job` on the rows that a fit learns from. Unless told otherwise, long documents come as passages."""
         with Threads(n_jobs) as threads:
-            return self.rows.with_blocks(job, self.repeated, passages, threads)
+            return self.rows.with_blocks(job, self.repeated, level, threads)
 
     def with_vectors(
         self,
         source: np.ndarray | Callable[..., np.ndarray],
         *shared: object,
+        level: Level = "passages",
         key: Hashable = None,
         n_jobs: int | None = None,
     ) -> Self:
         """These documents with vectors: an array's rows, or `source(block, threads, *shared)`, run once for a `key`."""
         if not callable(source):
             check_one_each(source, "vectors", len(self))
-        if (rows := self._with_vectors.get(key)) is None:
+        if (rows := self._with_vectors.get((key, level))) is None:
             with Threads(n_jobs) as threads:
-                rows = self.rows.with_vectors(source, shared, threads)
+                rows = self.rows.with_vectors(source, level, shared, threads)
         if key is not None:
-            self._with_vectors[key] = rows
+            self._with_vectors[key, level] = rows
         corpus = self.with_rows(rows)
         corpus._with_vectors = self._with_vectors
         return corpus

@@ -15,10 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ..base.blocks import Block, selected
 from ..base.errors import InputError
 from ..base.runtime import Threads
-from ..base.shards import LocalShards, Shards
+from ..base.shards import Block, Cuts, Shards, selected
 from .checks import check_shape
 from .chunks import Chunk, batches, read_chunks
 from .encoder import Encoder, Joins, tally
@@ -90,11 +89,12 @@ def _gather_evidence(shards: Shards[Chunk], outlines: list[_Outline]) -> tuple[E
 def _count(chunk: Chunk, _: Threads, joins: Joins, terms: np.ndarray, is_cut: bool, copies: np.ndarray) -> np.ndarray:
     columns = joins.columns(chunk.tokens, terms.take(chunk.word_places))[0]
     counts, unknown = tally(columns, chunk.tokens.offsets, joins.n_columns)
-    passages = None
-    if is_cut and (cut := chunk.passages):
+    cuts, long = None, np.zeros(len(chunk), bool)
+    if cut := chunk.passages:
         parts = (counts, unknown) if len(cut.rows) == len(chunk) else tally(columns, cut.offsets, joins.n_columns)
-        passages = Block(0, parts[0], rows=cut.rows.astype(np.int64), unknown=parts[1], spans=cut.spans)
-    chunk.block = Block(0, counts, copies=copies, unknown=unknown, passages=passages)
+        cuts = Cuts(np.bincount(cut.rows), *parts, cut.spans)
+        long = cuts.sizes > 1
+    chunk.block = Block(0, counts, copies=copies, unknown=unknown, long=long, cuts=cuts)
     del chunk.tokens, chunk.frequencies, chunk.word_places  # To make room for the counts.
     return np.bincount(counts.indices, minlength=joins.n_columns)
 
@@ -105,8 +105,10 @@ def _with_columns(block: Block, new_column: np.ndarray) -> Block:
     lost = np.bincount(np.searchsorted(counts.indptr, gone, "right") - 1, counts.data[gone], counts.shape[0])
     kept, row_starts = columns >= 0, counts.indptr - np.searchsorted(gone, counts.indptr).astype(counts.indptr.dtype)
     counts = sparse.csr_matrix((counts.data[kept], columns[kept], row_starts), (counts.shape[0], new_column.max() + 1))
-    passages = None if block.passages is None else _with_columns(block.passages, new_column)
-    return replace(block, counts=counts, unknown=block.unknown + lost.astype(np.int32), passages=passages)
+    if cuts := block.cuts:
+        segments = _with_columns(block.segments, new_column)
+        cuts = cuts._replace(counts=segments.counts, unknown=segments.unknown)
+    return replace(block, counts=counts, unknown=block.unknown + lost.astype(np.int32), cuts=cuts)
 
 
 def _prune(chunk: Chunk, _: Threads, new_column: np.ndarray) -> None:
@@ -187,14 +189,14 @@ def count_texts(
     chunks = read_chunks(texts, encoder or settings, n_jobs)
     check_shape(sum(map(len, chunks)), 0)
     with Threads(n_jobs) as threads:
-        counted = count_chunks(LocalShards(chunks, threads, side_by_side=True), encoder, settings)
+        counted = count_chunks(Shards(chunks, threads, side_by_side=True), encoder, settings)
         return CountedTexts(joined_chunks(chunks, 0, threads), counted.encoder, counted.repeated, counted.findings)
 
 
 def frequent_unknown(texts: Iterable[str], encoder: Encoder) -> list[str]:
     """The words of `texts` that `encoder` lacks and that are not rare, commonest first."""
     with Threads() as threads:
-        shards = LocalShards(read_chunks(batches(texts), encoder), threads, side_by_side=True)
+        shards = Shards(read_chunks(batches(texts), encoder), threads, side_by_side=True)
         evidence, _, _ = _gather_evidence(shards, shards.each(_outline))
     grammar = choose_grammar(evidence.sample, Settings(language="auto" if encoder.grammar.stop_lists else None))
     return new_words(evidence, encoder, encoder.terms(evidence.frequencies.words), grammar)

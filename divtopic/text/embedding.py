@@ -14,10 +14,10 @@ from typing import Protocol, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.archive import expect
-from ..base.blocks import Block
 from ..base.errors import InputError
+from ..base.files import expect
 from ..base.runtime import Threads, progress
+from ..base.shards import Block
 from .corpus import Corpus
 from divtopic.text.sentence_encoder import (
     DEFAULT_NAME,

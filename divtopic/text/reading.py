@@ -21,7 +21,7 @@ import numpy as np
 from scipy import sparse
 
 from ..base.errors import InputError
-from ..base.writing import scratch_folder
+from ..base.files import scratch_folder
 from .bags import Bag, bag_format, gensim_corpus
 from .checks import is_pandas
 from .columns import is_known_name, listed

@@ -28,7 +28,7 @@ from divtopic.analysis.groups import (
 )
 from ..analysis.precision import precision_sentence
 from ..base.errors import InputError, whole_number
-from ..base.writing import Destination, check_writable, replacing
+from ..base.files import Destination, check_writable, replacing
 from ..models.fitting import MODELS
 from ..summary import Summary
 from .breakdowns import TABLE_STYLE, sections

@@ -10,8 +10,8 @@ import numpy as np
 import scipy.sparse as sp
 from racing import timed
 
-from divtopic.base.blocks import Blocks
 from divtopic.base.runtime import Threads, kernel
+from divtopic.base.shards import Shards
 from divtopic.engines import gibbs_kernels, plsa_kernels
 from divtopic.engines.em import EStep, even_mixes, word_major
 from divtopic.engines.gibbs import Gibbs
@@ -71,7 +71,7 @@ def _kernels(counts: sp.csr_matrix, k: int, threads: Threads) -> Iterator[tuple[
     yield "E-step", seconds / counts.nnz, 6 * width, 8 * width, topics.nbytes
     seconds = _seconds(fold_in, counts, topic_word, threads, 0.1, FOLD_IN_STEPS, 0) / FOLD_IN_STEPS
     yield "fold-in step", seconds / counts.nnz, 4 * width, 4 * width, 4 * width * counts.nnz // counts.shape[0]
-    seconds = _seconds(Gibbs(Blocks(counts, threads), k, 0.1).step)
+    seconds = _seconds(Gibbs(Shards.of(counts, threads), k, 0.1).step)
     yield "Gibbs sweep", seconds / counts.sum(), 8 * width, 4 * width, topics.nbytes // 2
 
 
