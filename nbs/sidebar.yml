@@ -41,7 +41,7 @@ website:
             contents:
               [text/corpus, text/settings, text/store, text/masks, text/furniture, text/cleaning, text/scanning, text/spelling,
                text/stop_words, text/words, text/tokens, text/passages, text/languages, text/boilerplate, text/phrases,
-               text/encoder, text/vocabulary, text/chunks, text/counting, text/embedding, text/*]
+               text/encoder, text/vocabulary, text/chunks, text/counting, text/sentence_encoder, text/embeddings, text/*]
           - section: Views
             contents: [views/plots, views/explorer, views/report, views/*]
           - section: Clusters

@@ -17,7 +17,7 @@ from ..base.errors import InputError
 from ..models.edits import Group, add_columns
 from ..models.topics import Topics
 from ..text.corpus import Corpus
-from ..text.embedding import embed
+from ..text.embeddings import embed
 from ..text.reading import as_corpus, read_as_before
 
 # %% ../../nbs/analysis/change.ipynb #81f021b3

@@ -172,5 +172,5 @@ def in_shell_terms(message: str) -> str:
         return f"{flag} {value}".rstrip()
 
     names, message = "|".join(OPTIONS), message.replace(", or put texts in a list", "")
-    message = re.sub(rf"""(?<![\w'"/-])({names})=('[^']*'|\w+(?:\.\d+)?)?""", as_flag, message)
+    message = re.sub(rf"""(?<![\w'"/-])({names})=('[^']*'|"[^"]*"|\w+(?:\.\d+)?)?""", as_flag, message)
     return re.sub(rf"(?:^|(?<=The option ))({names})(?= (?:must|is|does) )()", as_flag, message)

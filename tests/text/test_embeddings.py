@@ -11,9 +11,8 @@ import numpy as np
 import pytest
 
 from divtopic import Corpus, InputError
-from divtopic.text import sentence_encoder
-from divtopic.text.embedding import Embedder, embed, embed_texts
-from divtopic.text.sentence_encoder import DEFAULT_NAME, DEFAULT_REVISION, TOKENIZER, WEIGHTS, open_encoder
+from divtopic.text.embeddings import PROBES, Embedder, embed, open_embedder
+from divtopic.text.sentence_encoder import DEFAULT_NAME, DEFAULT_REVISION, TOKENIZER, WEIGHTS
 
 TEXTS = [
     f"The {thing} was {fault} again" for thing in ("card", "parcel", "salary") for fault in ("late", "lost", "wrong")
@@ -66,12 +65,12 @@ def test_a_vector_depends_on_its_text_alone(encoded):
 
 def test_a_subject_is_found_behind_a_long_and_empty_opening():
     opening = "Well, as I said to you, it is what it is, and so on. " * 10
-    whole, empty, teeth = embed_texts([opening + "The dentist pulled my tooth.", opening, "dental care"], True)
+    whole, empty, teeth = open_embedder(True).encode([opening + "The dentist pulled my tooth.", opening, "dental care"])
     assert whole @ teeth > empty @ teeth + 0.1
 
 
 def test_half_an_emoji_is_left_out():
-    assert np.array_equal(*embed_texts(["A late parcel \ud83d", "A late parcel"], True))
+    assert np.array_equal(*open_embedder(True).encode(["A late parcel \ud83d", "A late parcel"]))
 
 
 def test_the_saved_budget_is_the_one_used(encoded):
@@ -86,45 +85,11 @@ def test_a_folder_gives_the_same_vectors_and_its_path_is_not_kept(encoded, folde
     assert pickle.loads(pickle.dumps(embedder.encoder)).digest == embedder.digest
 
 
-def test_other_weights_are_another_encoder(encoded, folder):
-    with (folder / "model_quantized.onnx").open("ab") as file:
-        file.write(b"\x32\x01x")  # Sets the model's description.
-    embedder = saved(embed(corpus_of(), str(folder))[1])
-    assert (embedder.name, embedder.budget) == ("", 256)
-    with pytest.raises(InputError, match="embeddings= again"):
-        embed(corpus_of(), None, learned=embedder)
-    with pytest.raises(InputError, match="other weights"):
-        embed(corpus_of(), folder, learned=encoded[1])
-
-
-def test_a_bad_folder_names_its_fault(folder):
-    (folder / "model_quantized.onnx").write_bytes(b"not a model")
-    with pytest.raises(InputError, match="damaged"):
-        open_encoder(folder)
-    (folder / "model_quantized.onnx").unlink()
-    with pytest.raises(InputError, match="ONNX"):
-        open_encoder(folder)
-
-
-def test_the_network_is_not_used_once_cached_and_its_absence_is_explained(encoded, monkeypatch):
-    download = huggingface_hub.hf_hub_download
-
-    def offline(*arguments, local_files_only=False, **options):
-        if not local_files_only:
-            raise ConnectionError
-        return download(*arguments, local_files_only=True, **options)
-
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", offline)
-    assert sentence_encoder._download(DEFAULT_NAME, DEFAULT_REVISION).name == DEFAULT_REVISION
-    with pytest.raises(InputError, match="into a folder"):
-        embed(corpus_of(), "example/not-cached")
-
-
 def test_an_object_sees_each_text_once_for_a_corpus():
     corpus, encoder = corpus_of(), Letters()
     first, embedder, _ = embed(corpus, encoder)
     assert np.array_equal(embed(corpus, None, learned=embedder)[0].vectors, first.vectors)
-    assert encoder.seen == list(dict.fromkeys(TEXTS))
+    assert encoder.seen == [*PROBES, *dict.fromkeys(TEXTS)]
     assert np.array_equal(first.vectors[10], first.vectors[0])
     assert not first.vectors[9].any()
     with pytest.raises(InputError, match="embeddings= again"):
@@ -137,7 +102,7 @@ def test_an_array_is_scaled_and_left_alone():
     array = np.full((12, 4), 3, np.float32)
     assert np.array_equal(embed(corpus_of(), array)[0].vectors, np.full((12, 4), 0.5))
     assert (array == 3).all()
-    assert embed_texts(["pay"], array) is None
+    assert open_embedder(array).encode(["pay"]) is None
 
 
 @pytest.mark.parametrize(
@@ -157,3 +122,62 @@ def test_other_languages_are_not_passed_in_silence():
     with pytest.raises(InputError, match="multilingual"):
         embed(corpus, True)
     assert embed(corpus, Letters())[2] == []
+
+
+def test_a_folder_is_known_by_what_it_does(encoded, folder):
+    with (folder / "model_quantized.onnx").open("ab") as file:
+        file.write(b"\x32\x01x")  # Sets the model's description, so that it is not the default.
+    _, embedder, notes = embed(corpus_of(), str(folder))
+    assert (embedder.name, embedder.budget) == ("", 0) and "how to pool" in notes[0]
+    with pytest.raises(InputError, match="embeddings= again"):
+        embed(corpus_of(), None, learned=saved(embedder))
+    older = Embedder.from_dict({"width": 384, "name": "", "revision": "", "digest": embedder.digest, "budget": 256})
+    assert "without their encoder's fingerprint" in embed(corpus_of(), folder, learned=older)[2][1]
+    with pytest.raises(InputError, match="other vectors"):
+        open_embedder(True, older)
+    (folder / "1_Pooling").mkdir()
+    (folder / "1_Pooling/config.json").write_text('{"pooling_mode": "cls"}')
+    with pytest.raises(InputError, match="other vectors"):
+        open_embedder(folder, saved(embedder))
+
+
+class Table:
+    """An encoder that adds up a random row for each letter. With a large offset, all its vectors point one way."""
+
+    def __init__(self, seed, offset=0, noise=0):
+        self.rows = np.random.default_rng(seed).normal(size=(64, 16)) + offset
+        self.rows += noise * np.random.default_rng(9).normal(size=(64, 16))
+
+    def encode(self, texts):
+        return [self.rows[[ord(letter) % 64 for letter in text]].sum(axis=0) for text in texts]
+
+
+@pytest.mark.parametrize("offset", [0, 20])
+def test_another_object_of_the_same_width_is_refused_but_rounding_is_not(offset):
+    learned = saved(open_embedder(Table(0, offset)))
+    assert open_embedder(Table(0, offset, noise=0.01), learned).encoder
+    with pytest.raises(InputError, match="other vectors"):
+        open_embedder(Table(1, offset), learned)
+
+
+def test_an_object_that_only_looks_vectors_up_still_serves():
+    class Stored:
+        def encode(self, texts):
+            return [np.eye(12)[{text: row for row, text in enumerate(TEXTS)}[text]] for text in texts]
+
+    corpus, embedder, _ = embed(corpus_of(), Stored())
+    assert corpus.vectors[3, 3] == 1 and embedder.encode(["a phrase"]) is None
+
+
+@pytest.mark.parametrize("fingerprint", [[[1.0, 0.0]], [[float("nan")] * 4] * 4])
+def test_a_damaged_fingerprint_is_refused(fingerprint):
+    with pytest.raises(ValueError):
+        Embedder.from_dict(open_embedder(Letters()).to_dict() | {"fingerprint": fingerprint})
+
+
+def test_segments_are_encoded_once_each_and_a_document_is_their_mean():
+    corpus, encoder = corpus_of(["The card was late. The parcel was lost.", "The parcel was lost."] * 2), Letters()
+    corpus = embed(corpus, open_embedder(encoder), level="segments")[0]
+    segments = corpus.texts(range(2))[0], *encoder.seen[len(PROBES) :]
+    assert len(set(segments[1:])) == len(segments[1:]) <= 2
+    assert np.allclose(np.linalg.norm(corpus.vectors, axis=1), 1, atol=0.1)
