@@ -24,7 +24,7 @@ from .models.misfit import Signatures
 from .models.mixture import Mixture
 from .models.topics import Topics
 from .text.corpus import Corpus
-from .text.embedding import Embedder
+from .text.embeddings import Embedder
 from .text.encoder import Encoder
 from .walk.schedule import Record
 

@@ -22,7 +22,7 @@ from .models.topics import Options
 from .storage import read_summary
 from .summary import Summary
 from .text.corpus import Corpus
-from .text.embedding import Embeddings, embed
+from .text.embeddings import Embeddings, embed
 from .text.reading import as_corpus
 
 if TYPE_CHECKING:

@@ -24,7 +24,7 @@ from ..base.shards import Block
 from ..models.features import centred
 from ..models.fine_themes import presence
 from ..text.codebooks import read_codebook
-from ..text.embedding import Embedder, embed_texts
+from ..text.embeddings import Embedder
 from ..text.encoder import Encoder
 
 # %% ../../nbs/analysis/codebook.ipynb #aa15e473
@@ -131,7 +131,7 @@ class Hints:
             word_points(rows, groups, self.encoder, self.codes),
             zip(*_texts(self.codes), strict=True),
         )
-        vectors = embed_texts(texts, None, self.embedder) if self.embedder else None
+        vectors = self.embedder.encode(texts) if self.embedder else None
         if vectors is not None and rows.vectors is not None:
             mean = rows.vectors.mean(axis=0)
             cosines = centred(rows.vectors, mean) @ centred(vectors, mean).T

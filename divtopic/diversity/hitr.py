@@ -30,7 +30,7 @@ from ..engines.sparse import word_totals
 from ..estimators import LDA, TopicModel
 from ..models.training import checked_topics, sample
 from ..text.corpus import Corpus
-from ..text.embedding import Embeddings, embed
+from ..text.embeddings import Embeddings, embed
 from ..text.encoder import Encoder
 from ..text.reading import as_corpus
 

@@ -20,7 +20,7 @@ from .fine_themes import FineThemes
 from .fitting import Fit
 from .misfit import Signatures
 from .mixture import Mixture
-from ..text.embedding import Embedder
+from ..text.embeddings import Embedder
 from ..text.encoder import Encoder
 
 # %% ../../nbs/models/topics.ipynb #ed586080

@@ -20,8 +20,8 @@ from typing import Any, Protocol, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.archive import expect
-from ..base.blocks import Block
+from ..base.files import expect
+from ..base.shards import Block, Level
 from ..base.errors import InputError
 from ..base.runtime import Threads, progress
 from .cleaning import clean
@@ -199,7 +199,9 @@ def _described(encoder: SentenceEncoder | Encodes) -> Embedder:
     if not isinstance(encoder, SentenceEncoder):
         return embedder
     if encoder.is_default:  # Even as a copy in a folder.
-        return replace(embedder, name=DEFAULT_NAME, revision=DEFAULT_REVISION, digest=encoder.digest, budget=GIST_BUDGET)
+        return replace(
+            embedder, name=DEFAULT_NAME, revision=DEFAULT_REVISION, digest=encoder.digest, budget=GIST_BUDGET
+        )
     name = encoder.location if encoder.revision else ""
     return replace(embedder, name=name, revision=encoder.revision, digest=encoder.digest)
 
@@ -275,13 +277,16 @@ def embed(
     embeddings: Embeddings,  # As for `open_embedder`, or what it gave for an encoder.
     n_jobs: int | None = None,  # Threads. The default is every core; the result is the same.
     learned: Embedder | None = None,  # What made the vectors of the topics that this corpus is to be put under.
+    level: Level = "passages",  # What is encoded. With "segments", a document's vector is the mean of its clauses'.
 ) -> tuple[Corpus, Embedder, list[str]]:
     """The corpus with vectors, where they came from, and any notes for the reader."""
     embedder, given = open_embedder(embeddings, learned), embeddings is not None and embeddings is not False
     notes = _notes(corpus.report.languages, embedder, learned)
     if embedder.encoder is not None and corpus.has_texts:
         key = (_Identity(id(embedder.encoder), embedder.encoder), embedder.budget)
-        corpus = corpus.with_vectors(_encode_block, embedder.encoder, embedder.budget, key=key, n_jobs=n_jobs)
+        corpus = corpus.with_vectors(
+            _encode_block, embedder.encoder, embedder.budget, level=level, key=key, n_jobs=n_jobs
+        )
     elif embedder.encoder is None and given:
         corpus = corpus.with_vectors(_unit_rows(embeddings, len(corpus), "embeddings="))
     elif embedder.encoder is not None and (given or not corpus.has_vectors):

@@ -71,7 +71,9 @@ class ModelFiles:
             raise InputError(f"{self.location} has no {name}. {_OTHERWISE}")
         if not self.revision:
             return Path(self.location, name)
-        return Path(_from_hub(self.location, lambda hub: hub.hf_hub_download(self.location, name, revision=self.revision)))
+        return Path(
+            _from_hub(self.location, lambda hub: hub.hf_hub_download(self.location, name, revision=self.revision))
+        )
 
     def settings(self, name: str) -> Any:
         """What a JSON file holds. One that the model lacks is empty."""
@@ -90,7 +92,9 @@ def _files_in(folder: Path) -> list[Path]:
     return [path for pattern in ("*", "*/*") for path in folder.glob(pattern) if path.is_file()]
 
 
-_OTHERWISE = "Choose another model in the ONNX format or, in Python, pass a SentenceTransformer that has loaded this one."
+_OTHERWISE = (
+    "Choose another model in the ONNX format or, in Python, pass a SentenceTransformer that has loaded this one."
+)
 
 # %% ../../nbs/text/sentence_encoder.ipynb #46ff3e88
 POOLINGS: dict[str, Callable[[np.ndarray, np.ndarray], np.ndarray]] = {  # In the order in which several are joined.
@@ -149,7 +153,9 @@ def _modules(files: ModelFiles) -> tuple[dict[str, Any], list[Step]]:
             steps.append(_dense(files, module["path"]) if kind == "Dense" else _unit)
         elif kind not in ("Transformer", "Dropout"):
             raise _refuse(files, f"the module {module['type']}")
-    if not pooling and any(name.endswith("ForCausalLM") for name in files.settings("config.json").get("architectures") or []):
+    if not pooling and any(
+        name.endswith("ForCausalLM") for name in files.settings("config.json").get("architectures") or []
+    ):
         raise _refuse(files, "a network for writing text, with no pooling")
     return pooling, steps
 
@@ -218,7 +224,7 @@ class SentenceEncoder:
             self._n_after = len(os.path.commonprefix([marks[::-1], word[::-1]]))  # type: ignore[type-var]
             self._n_before = len(self._tokens(self._prompt)) - self._n_after
             self._n_unpooled = self._n_before if self._prompt and not pooling.get("include_prompt", True) else 0
-            self.width, self.guesses_pooling = len(self._of_window(word)), not pooling and self._run(word).ndim == 2
+            self.width, self.guesses_pooling = len(self.vector("a")), not pooling and self._run(word).ndim == 2
         except InputError:
             raise
         except Exception as error:  # Neither library has a narrower class for its errors.

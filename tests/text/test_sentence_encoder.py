@@ -74,7 +74,11 @@ def test_a_prompt_a_dense_layer_and_a_shorter_vector(model):
         "modules.json": modules("Transformer", "Pooling", "Dense", "Normalize"),
         POOLING: {"pooling_mode": "mean", "include_prompt": False},
         "2_Dense/config.json": {"activation_function": "torch.nn.modules.activation.Tanh"},
-        "config_sentence_transformers.json": {"prompts": {"q": "query: "}, "default_prompt_name": "q", "truncate_dim": 5},
+        "config_sentence_transformers.json": {
+            "prompts": {"q": "query: "},
+            "default_prompt_name": "q",
+            "truncate_dim": 5,
+        },
     }
     weight, bias = np.random.default_rng(0).normal(0, 0.1, (8, 384)).astype(np.float32), np.ones(8, np.float32)
     save_file({"linear.weight": weight, "linear.bias": bias}, model(files) / "2_Dense/model.safetensors")
@@ -121,16 +125,19 @@ def test_what_cannot_be_followed_is_refused_by_name(model, files, cause):
 
 def test_a_named_model_is_listed_once_and_its_settings_are_fetched(model, tmp_path_factory, monkeypatch):
     folder, assets, asked = model({POOLING: {"pooling_mode": "cls"}}), tmp_path_factory.mktemp("assets"), []
+    expected = unit(states_of(TEXT)[0])
     names = [TOKENIZER, POOLING, "model_quantized.onnx", "model_quantized.onnx_data", "model.safetensors"]
     info = SimpleNamespace(sha="abc", siblings=[SimpleNamespace(rfilename=name) for name in names])
     monkeypatch.setattr(huggingface_hub, "cached_assets_path", lambda *_: assets)
     monkeypatch.setattr(huggingface_hub, "model_info", lambda *_, **__: info)
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", lambda _, name, revision: asked.append(name) or folder / name)
+    monkeypatch.setattr(
+        huggingface_hub, "hf_hub_download", lambda _, name, revision: asked.append(name) or folder / name
+    )
     first = SentenceEncoder("example/model")
     assert set(asked) == set(names[:4]) and first.revision == "abc"
     monkeypatch.setattr(huggingface_hub, "model_info", None)
     for revision in (None, "abc"):
-        assert np.allclose(SentenceEncoder("example/model", revision).vector(TEXT), unit(states_of(TEXT)[0]))
+        assert np.allclose(SentenceEncoder("example/model", revision).vector(TEXT), expected)
 
 
 def test_the_advice_for_working_offline_suits_the_command_line(monkeypatch):
