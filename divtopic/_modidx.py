@@ -1965,6 +1965,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
             'divtopic.text.datasets': { 'divtopic.text.datasets.Planted': ('text/datasets.html#planted', 'divtopic/text/datasets.py'),
                                         'divtopic.text.datasets.newsgroups': ('text/datasets.html#newsgroups', 'divtopic/text/datasets.py'),
                                         'divtopic.text.datasets.planted': ('text/datasets.html#planted', 'divtopic/text/datasets.py'),
+                                        'divtopic.text.datasets.reviews': ('text/datasets.html#reviews', 'divtopic/text/datasets.py'),
                                         'divtopic.text.datasets.state_of_the_union': ( 'text/datasets.html#state_of_the_union',
                                                                                        'divtopic/text/datasets.py')},
             'divtopic.text.dates': { 'divtopic.text.dates.AmbiguousDates': ('text/dates.html#ambiguousdates', 'divtopic/text/dates.py'),
