@@ -18,7 +18,8 @@ from divtopic.text.encoder import Encoder
 from divtopic.text.furniture import MAIL
 from divtopic.text.languages import language_of
 from divtopic.text.stop_words import stop_list
-from divtopic.text.tokens import sentences, tokenize
+from divtopic.text.segments import sentences
+from divtopic.text.tokens import tokenize
 
 SUBJECTS = [
     ["bus", "train", "ticket", "platform", "driver", "route", "fare", "station", "timetable", "tram"],

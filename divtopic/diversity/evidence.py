@@ -19,7 +19,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from .passages import log_ratios
 from .reasons import Theme
-from ..text.tokens import sentences
+from ..text.segments import sentences
 
 # %% ../../nbs/diversity/evidence.ipynb #76d20e0f
 def group_topics(mix: np.ndarray, related: np.ndarray) -> list[list[int]]:

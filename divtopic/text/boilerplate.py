@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
-from .scanning import CLAUSE, LABEL, LINE, LONGEST_LABEL, PARAGRAPH, SENTENCE
+from .scanning import PAUSE, LABEL, LINE, LONGEST_LABEL, PARAGRAPH, SENTENCE
 from .tokens import Tokens, ranges
 from .words import distinct
 
@@ -20,7 +20,7 @@ from .words import distinct
 SHORTEST_PASTED, FEWEST_DOCUMENTS, PASTED_SHARE = 7, 10, 0.001
 ANSWER_SHARE = 0.1  # Of a run's uses: if it is all that a document says this often, it is an answer.
 # The most words in a run between gaps of each width. A longer line or paragraph is caught by its sentences.
-_LONGEST_RUN = {CLAUSE: np.inf, SENTENCE: np.inf, LINE: 40, PARAGRAPH: 40}
+_LONGEST_RUN = {PAUSE: np.inf, SENTENCE: np.inf, LINE: 40, PARAGRAPH: 40}
 
 
 def _runs(tokens: Tokens, gap: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -19,7 +19,7 @@ from ..base.runtime import Result, progress, thread_count
 from ..base.shards import Block
 from .checks import MAX_CHARACTERS, as_text
 from .encoder import Encoder
-from .passages import Passages, passages_of
+from .segments import Pieces, answered, pieces_of, whole_documents
 from .settings import Settings
 from .store import Texts, decoded
 from .tokens import Tokens, scanned, tokenize
@@ -61,7 +61,8 @@ class Chunk:
     """Some documents, on their way from tokens to counts."""
 
     tokens: Tokens
-    passages: Passages | None  # None with a user's tokenizer, which gives no places.
+    pieces: Pieces
+    answered: np.ndarray
     frequencies: Frequencies
     prints: np.ndarray  # A fingerprint of each document, or 0 if it has no words.
     removed: Counter[str]  # What cleaning blanked.
@@ -74,14 +75,16 @@ class Chunk:
 
 def chunk_of(texts: Texts, steps: Encoder | Settings) -> Chunk:
     """Clean and tokenize one batch."""
-    removed, passages = Counter[str](), None
+    removed, says = Counter[str](), answered(texts, steps.non_answers)
+    said = texts if says.all() else Texts(texts.data * np.repeat(says, np.diff(texts.offsets)), texts.offsets)
     if steps.tokenizer:
-        tokens = tokenize(texts, steps.clean, steps.tokenizer, removed)
+        tokens = tokenize(said, steps.clean, steps.tokenizer, removed)
+        pieces = whole_documents(texts, tokens)
     else:
-        batch = scanned(texts, steps.clean, removed)
-        tokens, passages = batch.tokens, passages_of(batch)
+        batch = scanned(said, steps.clean, removed)._replace(texts=texts)
+        tokens, pieces = batch.tokens, pieces_of(batch)
     prints = tokens.fingerprints(tokens.offsets[:-1], tokens.offsets[1:]) * (np.diff(tokens.offsets) > 0)
-    return Chunk(tokens, passages, tokens.frequencies(), prints, removed)
+    return Chunk(tokens, pieces, says, tokens.frequencies(), prints, removed)
 
 # %% ../../nbs/text/chunks.ipynb #3573f531
 WAITING_FOR_A_THREAD = 4  # Batches: enough to last while the caller parses the next part of a file.

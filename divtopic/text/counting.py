@@ -22,6 +22,7 @@ from .checks import check_shape
 from .chunks import Chunk, batches, read_chunks
 from .encoder import Encoder, Joins, tally
 from .languages import language_shares
+from .segments import segments_of
 from .settings import Settings
 from .store import Texts
 from .tokens import Tokens, ranges
@@ -45,12 +46,10 @@ class _Outline(NamedTuple):
     prints: np.ndarray
     lengths: np.ndarray
     removed: Counter[str]
-    is_cut: bool
 
 
 def _outline(chunk: Chunk, _: Threads) -> _Outline:
-    is_cut = chunk.passages is not None and len(chunk.passages.rows) > len(chunk)
-    return _Outline(chunk.prints, np.diff(chunk.tokens.offsets).astype(np.int32), chunk.removed, is_cut)
+    return _Outline(chunk.prints, np.diff(chunk.tokens.offsets).astype(np.int32), chunk.removed)
 
 
 def _frequencies(chunk: Chunk, _: Threads) -> list[Frequencies]:
@@ -86,16 +85,13 @@ def _gather_evidence(shards: Shards[Chunk], outlines: list[_Outline]) -> tuple[E
     return Evidence(frequencies, sample, copies[chosen]), repeated, copies
 
 # %% ../../nbs/text/counting.ipynb #ab077ddb
-def _count(chunk: Chunk, _: Threads, joins: Joins, terms: np.ndarray, is_cut: bool, copies: np.ndarray) -> np.ndarray:
-    columns = joins.columns(chunk.tokens, terms.take(chunk.word_places))[0]
+def _count(chunk: Chunk, _: Threads, joins: Joins, terms: np.ndarray, copies: np.ndarray) -> np.ndarray:
+    columns = joins.columns(chunk.tokens, terms := terms.take(chunk.word_places))[0]
     counts, unknown = tally(columns, chunk.tokens.offsets, joins.n_columns)
-    cuts, long = None, np.zeros(len(chunk), bool)
-    if cut := chunk.passages:
-        parts = (counts, unknown) if len(cut.rows) == len(chunk) else tally(columns, cut.offsets, joins.n_columns)
-        cuts = Cuts(np.bincount(cut.rows), *parts, cut.spans)
-        long = cuts.sizes > 1
-    chunk.block = Block(0, counts, copies=copies, unknown=unknown, long=long, cuts=cuts)
-    del chunk.tokens, chunk.frequencies, chunk.word_places  # To make room for the counts.
+    cut = segments_of(chunk.pieces, chunk.tokens, terms, columns)
+    cuts = Cuts(np.bincount(cut.rows), *tally(columns, cut.offsets, joins.n_columns), cut.spans)
+    chunk.block = Block(0, counts, copies=copies, unknown=unknown, answered=chunk.answered, long=cut.long, cuts=cuts)
+    del chunk.tokens, chunk.pieces, chunk.frequencies, chunk.word_places  # To make room for the counts.
     return np.bincount(counts.indices, minlength=joins.n_columns)
 
 
@@ -139,7 +135,7 @@ def count_chunks(shards: Shards[Chunk], encoder: Encoder | None, settings: Setti
     if not (encoder or settings).tokenizer:
         check_split(evidence.frequencies)
     draft, choice = (encoder, None) if encoder else draft_encoder(evidence, settings)
-    steps = draft.joins, draft.terms(evidence.frequencies.words), any(one.is_cut for one in outlines)
+    steps = draft.joins, draft.terms(evidence.frequencies.words)
     documents = shards.total(_count, *steps, own=np.split(copies, np.cumsum(sizes)[:-1]))
     removed = dict(sum((one.removed for one in outlines), Counter[str]()))
     if choice is None:

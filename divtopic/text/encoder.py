@@ -18,9 +18,9 @@ from ..base.errors import InputError
 from ..base.runtime import kernel
 from .boilerplate import Edge, boilerplate_places
 from .furniture import BLANK
-from .phrases import DEGREE, SKIPPED, UNKNOWN, carry_negation, joined_pairs, phrase_name
+from .phrases import DEGREE, JOINING, SKIPPED, UNKNOWN, carry_negation, joined_pairs, phrase_name
 from .spelling import STEMMED_LANGUAGES, normal
-from .stop_words import DEGREE_WORDS, NEGATORS, stop_list
+from .stop_words import DEGREE_WORDS, JOINING_WORDS, NEGATORS, stop_list
 from .tokens import ACRONYMS, Tokenizer, Tokens, token_places, tokenize
 from .words import KeyIndex, Words, packed, word_keys
 
@@ -47,6 +47,7 @@ class Grammar:
     def passed_over(self, negator: int) -> KeyIndex:
         """The term of each stop word: `SKIPPED`, `DEGREE`, or that of a negator."""
         terms = dict.fromkeys([*self.stop_words, *self.ignored], SKIPPED)
+        terms |= {word: JOINING for one in self.stop_lists for word in JOINING_WORDS.get(one, "").split()}
         terms |= {word: DEGREE for word in DEGREE_WORDS.get(self.negated or "", "").split() if word in terms}
         terms |= {word: negator for word in self.negators if word in terms}
         return KeyIndex(word_keys(packed(terms)), np.array(list(terms.values())))
@@ -128,6 +129,7 @@ class _Steps:
     tokenizer: Tokenizer | None = None
     grammar: Grammar = field(default_factory=Grammar)
     edges: list[Edge] = field(default_factory=list)  # Stock openings and closings.
+    non_answers: list[str] | None = field(default_factory=list)  # The user's own. None turns the lists off too.
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -209,6 +211,7 @@ def _read_fields(saved: Mapping[str, Any]) -> dict[str, Any]:
         "clean": bool(saved.get("clean", True)),
         "tokenizer": lost_tokenizer if saved.get("own_tokenizer") else None,
         "grammar": grammar,
+        "non_answers": None if (own := saved.get("non_answers", [])) is None else _words(own, 0),
         "edges": [(int(np.int8(length)), _fingerprint(text)) for length, text in saved.get("edges", [])],
     }
 
@@ -224,6 +227,7 @@ class _Saveable(_Steps):
             "clean": self.clean,
             "own_tokenizer": self.tokenizer is not None,
             "grammar": asdict(self.grammar),
+            "non_answers": self.non_answers,
             "edges": [[length, f"{fingerprint:016x}"] for length, fingerprint in self.edges],
         }
 

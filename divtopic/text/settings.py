@@ -7,7 +7,7 @@ __all__ = ['MAX_WORDS', 'Settings']
 
 # %% ../../nbs/text/settings.ipynb #4d93a825
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from numbers import Real
 from typing import Any, Self
 
@@ -27,6 +27,7 @@ class Settings:
     language: str | Sequence[str] | None = "auto"  # Whose stop words and forms: "de", ["de", "fr"], or None for none.
     stop_words: Collection[str] = ()  # More words to drop, in all their forms.
     keep_words: Collection[str] = ()  # Words or emoji to keep, whatever the other settings say.
+    non_answers: list[str] | None = field(default_factory=list)  # More texts like "no comment". False knows none.
     min_documents: int | None = None  # A word must be in this many documents. None follows the size of the corpus.
     max_share: float | None = None  # And in at most this share of them, or of the parts of long ones. None is 0.8.
     max_words: int = 50_000  # Past this many words, the rarest go.
@@ -42,6 +43,7 @@ class Settings:
         if unknown := sorted(set(options) - set(names)):
             raise InputError(f"There is no option {unknown[0]!r} for texts. The options are: {', '.join(names)}.")
         options.update({name: _word_set(name, options.get(name)) for name in ("stop_words", "keep_words")})
+        options["non_answers"] = _non_answers(options.get("non_answers"))
         settings = cls(**options)
         _check(settings)
         return settings
@@ -58,6 +60,14 @@ def _word_set(name: str, words: object) -> frozenset[str]:
     if isinstance(words, str) or not isinstance(words, Iterable):
         raise InputError(f"{name} must be a list of words; got {words!r:.60}. To name a language, use language='de'.")
     return frozenset(form for word in map(str, words) for form in (word, word if word in ACRONYMS else normal(word)))
+
+
+def _non_answers(given: object) -> list[str] | None:
+    if given is None or isinstance(given, bool):
+        return None if given is False else []
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise InputError(f"non_answers must be a list of texts, or False; got {given!r:.60}.")
+    return sorted(set(map(str, given)))
 
 
 def _check(settings: Settings) -> None:

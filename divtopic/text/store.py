@@ -88,6 +88,12 @@ class Texts:
     def __iter__(self) -> Iterator[str]:
         return (decoded(self.data[start:end]) for start, end in pairwise(self.offsets.tolist()))
 
+    def arrow(self, kind: "pa.DataType") -> "pa.Array":
+        """The batch as a large Arrow array of strings or bytes, without a copy."""
+        import pyarrow as pa
+
+        return pa.Array.from_buffers(kind, len(self), [None, pa.py_buffer(self.offsets), pa.py_buffer(self.data)])
+
     def part(self, start: int, stop: int) -> "Texts":
         """A run of the texts, without a copy."""
         offsets = self.offsets[start : stop + 1]

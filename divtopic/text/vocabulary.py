@@ -234,7 +234,7 @@ def draft_encoder(evidence: Evidence, settings: Settings) -> tuple[Encoder, Choi
     names = {phrase_name(*pair) for pair in phrases}.difference(settings.stop_words)
     vocabulary = sorted(names.union(words, frequencies.words.take(np.flatnonzero(named)).strings))
     grammar = replace(grammar, ignored=[*grammar.ignored, *common])
-    return Encoder(vocabulary, phrases, pasted, settings.clean, settings.tokenizer, grammar, edges), choice
+    return Encoder(vocabulary, phrases, pasted, settings.clean, settings.tokenizer, grammar, edges, settings.non_answers), choice
 
 
 def prune_encoder(
