@@ -20,10 +20,10 @@ from typing import Any, Protocol, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.files import expect
-from ..base.shards import Block, Level
 from ..base.errors import InputError
+from ..base.files import expect
 from ..base.runtime import Threads, progress
+from ..base.shards import Block, Level
 from .cleaning import clean
 from .corpus import Corpus
 from .furniture import BLANK, PADDING

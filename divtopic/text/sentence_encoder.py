@@ -221,7 +221,7 @@ class SentenceEncoder:
             self._tokens, self._run = _tokenizer(files), _network(files, weights)
             marks, word = self._tokens(""), self._tokens("a")
             self._n_marks = len(marks)
-            self._n_after = len(os.path.commonprefix([marks[::-1], word[::-1]]))  # type: ignore[type-var]
+            self._n_after = sum(mark == token for mark, token in zip(marks[::-1], word[::-1], strict=False))
             self._n_before = len(self._tokens(self._prompt)) - self._n_after
             self._n_unpooled = self._n_before if self._prompt and not pooling.get("include_prompt", True) else 0
             self.width, self.guesses_pooling = len(self.vector("a")), not pooling and self._run(word).ndim == 2
