@@ -18,7 +18,7 @@ _HOMES = {
     "Summary": "summary",
     "summarize": "summarizing",
     "load": "summarizing",
-    "spread": "cluster.reading",
+    "spread": "cluster.corpus",
 }
 _MODULES = {"datasets": "text.datasets", "metrics": "metrics", "plots": "views.plots"}
 __all__ = [*_HOMES, *_MODULES]

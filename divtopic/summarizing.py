@@ -69,7 +69,7 @@ def summarize(
 def _read(data: object, client: "Client | None", n_jobs: int | None, reading: dict[str, Any]) -> Corpus:
     if client is None:
         return as_corpus(data, n_jobs=n_jobs, **reading)
-    from divtopic.cluster.reading import spread
+    from divtopic.cluster.corpus import spread
 
     return spread(data, client, n_jobs=n_jobs, **reading)
 

@@ -45,7 +45,7 @@ website:
           - section: Views
             contents: [views/plots, views/explorer, views/report, views/*]
           - section: Clusters
-            contents: [cluster/pool, cluster/shards, cluster/rows, cluster/*]
+            contents: [cluster/pool, cluster/*]
           - section: Command line
             contents: [cli/main, cli/*]
           - section: Foundations

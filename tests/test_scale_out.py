@@ -6,7 +6,6 @@ import os
 import signal
 import time
 import zlib
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -50,7 +49,7 @@ def here(folder):
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr("divtopic.text.rows.Shards", partial(Shards, block_cells=CELLS))
+    monkeypatch.setattr(Shards, "block_cells", CELLS)
 
 
 def interrupt(monkeypatch, when):
@@ -190,7 +189,7 @@ def test_diversity_is_the_local_one(here, there, small_blocks):
 
 
 def test_the_posters_recipe_fetches_no_counts(here, there, small_blocks, monkeypatch):
-    monkeypatch.setattr("divtopic.cluster.rows.MAX_FETCHED_CELLS", 0)
+    monkeypatch.setattr("divtopic.cluster.corpus.WorkerShards.most_fetched", 0)
     hitr = HiTR(model=LDA(3, max_iter=6), recipe="poster")
     assert np.array_equal(hitr.fit(there).diversity(there), hitr.fit(here).diversity(here))
 
@@ -293,7 +292,7 @@ def test_an_adaptive_cluster_starts_keeps_and_lets_go_of_its_workers(folder, her
     with LocalCluster(n_workers=0, processes=False, **LOOPBACK) as cluster, Client(cluster) as client:
         cluster.adapt(minimum=0, maximum=2, interval="50ms", wait_count=2)
         corpus = divtopic.spread(folder / "part*.csv", client, block_cells=CELLS)
-        holders = set(corpus.rows.site.pool.workers)
+        holders = set(corpus.shards.site.pool.workers)
         time.sleep(0.5)  # Ten chances to close them.
         assert holders <= set(client.nthreads()) and np.array_equal(model.fit(corpus).components_, topics)
         del corpus

@@ -287,7 +287,7 @@ def test_streamed_texts_leave_memory_and_survive_pickling(monkeypatch):
     monkeypatch.setattr(TextStore, "IN_MEMORY", 1000)
     texts = prose()
     corpus = Corpus.from_texts(iter(texts))
-    assert not isinstance(corpus.rows.whole().texts._texts._bytes, bytes)
+    assert not isinstance(corpus.whole().texts._texts._bytes, bytes)
     assert pickle.loads(pickle.dumps(corpus)).texts([299, 0]) == corpus.texts([299, 0]) == [texts[299], texts[0]]
 
 

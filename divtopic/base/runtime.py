@@ -89,6 +89,9 @@ class Threads:
         self.count = thread_count(n_jobs)
         self._helpers = ThreadPoolExecutor(max(1, self.count - 1))
 
+    def __reduce__(self) -> tuple[type, tuple[int]]:
+        return Threads, (self.count,)
+
     def __enter__(self) -> Self:
         self._running.add(self)
         with _any_thread_may_limit():

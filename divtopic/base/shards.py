@@ -7,8 +7,10 @@ __all__ = ['Piece', 'Node', 'Add', 'Level', 'BLOCK_CELLS', 'plus', 'climb', 'tre
            'stacked', 'selected', 'joined', 'block_spans', 'cut_into_blocks', 'Shards', 'training_rows']
 
 # %% ../../nbs/base/shards.ipynb #413294ca
+import math
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property, partial
 from itertools import accumulate
@@ -296,7 +298,8 @@ class Shards(Generic[Piece]):
 
     shape: tuple[int, int]  # If the pieces are blocks: their rows and words.
     local_size: tuple[int, int, int]  # The rows, words and non-zero counts among them that this machine holds.
-    reachable = True  # Whether the pieces can still be read.
+    block_cells = BLOCK_CELLS
+    most_fetched = math.inf  # How many non-zero counts the caller may bring together.
 
     def __init__(self, pieces: Sequence[Piece], threads: Threads, side_by_side: bool = False) -> None:
         self.pieces, self.threads, self.side_by_side = pieces, threads, side_by_side
@@ -311,6 +314,17 @@ class Shards(Generic[Piece]):
 
     def __len__(self) -> int:
         return len(self.pieces)
+
+    @property
+    def reachable(self) -> bool:
+        """Whether the pieces can still be read."""
+        return True
+
+    def run(self, job: Callable[["Shards[Piece]"], Result], n_jobs: int | None = None) -> Result:
+        """Do `job` on these pieces, with threads that last as long as it does."""
+        working = copy(self)
+        with Threads(n_jobs) as working.threads:
+            return job(working)
 
     def each(self, function: Callable[..., Result], *shared: object, own: Sequence[object] = ()) -> list[Result]:
         """The function's answer for each piece, in order."""
@@ -329,6 +343,10 @@ class Shards(Generic[Piece]):
     def derive(self, function: Callable[..., Result], *shared: object, own: Sequence[object] = ()) -> "Shards[Result]":
         """The answers as new pieces, each of which stays where it was made."""
         return Shards(self.each(function, *shared, own=own), self.threads, self.side_by_side)
+
+    def blocks(self: "Shards[Block]") -> "Shards[Block]":
+        """The same rows, cut by their counts alone. This uses up the old pieces."""
+        return Shards.of(joined(self.pieces), self.threads, self.block_cells)
 
     def answers(
         self, function: Callable[..., Result], shared: Sequence[object], own: Sequence[object]

@@ -72,7 +72,7 @@ def _read(given: Given, encoder: Encoder | None = None, **known: object) -> Corp
     options: Given = known | _reading(given)
     if "client" not in given:
         return as_corpus(given["file"], encoder, **options)
-    from divtopic.cluster.reading import spread
+    from divtopic.cluster.corpus import spread
 
     return spread(given["file"], given["client"], encoder=encoder, **options)
 

@@ -118,7 +118,7 @@ def excerpt(summary: Summary, row: int, topics: Sequence[int] | None = None, wid
 
 def typical_excerpts(summary: Summary, n: int, width: int = 320) -> list[list[Excerpt]]:
     """For each topic, up to `n` typical documents."""
-    typical = summary.typical(n) if summary.corpus and summary.corpus.rows.reachable else [[]] * summary.k
+    typical = summary.typical(n) if summary.corpus and summary.corpus.shards.reachable else [[]] * summary.k
     return [[excerpt(summary, row, [topic], width) for row in rows] for topic, rows in enumerate(typical)]
 
 # %% ../../nbs/views/excerpts.ipynb #b07638d7
