@@ -41,7 +41,7 @@ def readme() -> dict[Path, bytes]:
             parts += [from_the_root(output["data"]["text/markdown"]) for output in cell.outputs]
         elif cell.cell_type == "code" and "#| hide" not in cell.source:
             parts.append(f"```python\n{cell.source}\n```")
-            for output in cell.outputs:
+            for output in filter(lambda output: output.get("data") != {}, cell.outputs):  # Not a wiped progress bar.
                 if picture := output.get("data", {}).get("image/png"):
                     file = Path(f"nbs/images/readme-{len(files) + 1}.png")
                     files[file] = base64.b64decode(picture)

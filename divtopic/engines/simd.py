@@ -12,7 +12,6 @@ import operator
 from collections.abc import Callable, Iterable
 from typing import Any, TypeAlias
 
-import numba
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
@@ -20,7 +19,7 @@ from numba.core import cgutils
 from numba.extending import models, overload, register_model
 from numpy.typing import DTypeLike
 
-from ..base.runtime import Threads
+from ..base.runtime import Threads, always_compiled
 
 # %% ../../nbs/engines/simd.ipynb #5f60426c
 LANES = 16
@@ -53,7 +52,7 @@ Value: TypeAlias = ir.Value
 Type: TypeAlias = types.Type
 Intrinsic = tuple[object, Callable[..., Value]]
 intrinsic: Any = extending.intrinsic  # Its declared type does not allow for numba supplying the first argument.
-inlined: Any = numba.njit(forceinline=True, error_model="numpy")  # For a part of a kernel too small to be worth a call.
+inlined = always_compiled  # For a part of a kernel too small to be worth a call.
 _LLVM_VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 

@@ -1,22 +1,15 @@
-"""The cache of compiled code, signals, and sums that do not depend on who adds."""
+"""Compiled code, its cache, and what shows on the screen."""
 
 import os
 import re
-import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import numba
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-import divtopic
 from divtopic.base import runtime
-from divtopic.base.shards import climb, tree_sum
-from divtopic.diversity import passages
 
 SOURCE = "from divtopic.base.runtime import kernel\n"
 
@@ -65,42 +58,43 @@ def test_a_cache_that_cannot_be_written_is_done_without(run_kernel, tmp_path):
 
 def test_a_caller_holds_no_second_copy_of_a_kernel():
     """Two copies can round differently, and a run that compiles them picks another than a run that loads them."""
-    caller = runtime.kernel(passages._best_paths.py_func)
-    caller._cache = numba.core.caching.NullCache()
-    one, evidence = np.zeros(1, np.int64), np.ones((1, 2), np.float32)
-    caller(one, np.arange(2), one, np.ones(1), evidence, (one.copy(), np.zeros(1)))
-    defined = re.findall(
-        r"^define .*passages\d+(_best_paths?)B", caller.inspect_llvm(caller.signatures[0]), re.MULTILINE
-    )
-    assert set(defined) == {"_best_paths"}
+
+    @runtime.kernel
+    def inner(values):
+        return values.min()
+
+    @runtime.kernel
+    def outer(values):
+        return inner(values) + inner(-values)
+
+    inner._cache = outer._cache = numba.core.caching.NullCache()
+    assert outer(np.arange(3.0)) == -2
+    defined = re.findall(r"^define .*\d(inner|outer)B", outer.inspect_llvm(outer.signatures[0]), re.MULTILINE)
+    assert set(defined) == {"outer"}
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without telling it.")
-def test_sigterm_removes_temporary_files(tmp_path):
+def test_only_a_run_that_compiles_says_so_and_wipes_it(run_kernel, monkeypatch):
+    lines = []
+    monkeypatch.setattr(runtime, "_screen_of", lambda cell: lines.append)
+    run_kernel(2)
+    assert len(lines) == 2 and "Compiling" in lines[0] and lines[1] == ""
+    run_kernel(2)
+    assert len(lines) == 2
+
+
+def test_kernels_work_with_numba_switched_off_and_leave_it_off(tmp_path):
     script = """
-import os, signal, sys, time
-from divtopic.base.files import replacing, scratch_folder
-with scratch_folder() as folder, replacing(sys.argv[1]) as file:
-    (folder / "answers").write_text("private")
-    print(len(os.listdir(folder.parent)), flush=True)
-    os.kill(os.getpid(), signal.SIGTERM)
-    time.sleep(30)
+import numba, numpy as np, divtopic
+from scipy import sparse
+from divtopic.base.runtime import Threads
+from divtopic.engines.inference import fold_in
+with Threads() as threads:
+    mixes = fold_in(sparse.csr_matrix([[9, 0], [0, 9]]), np.eye(2), threads)
+print(mixes.argmax(axis=1), type(numba.njit(lambda: 0)).__name__)
 """
-    places = {"TMPDIR": str(tmp_path), "PYTHONPATH": str(Path(divtopic.__file__).parents[1])}
-    done = subprocess.run(
-        [sys.executable, "-c", script, tmp_path / "out"], env=os.environ | places, capture_output=True
-    )
-    assert (done.returncode, done.stdout.strip(), os.listdir(tmp_path)) == (-signal.SIGTERM, b"2", [])
-
-
-@settings(max_examples=50, derandomize=True, deadline=None)
-@given(st.lists(st.integers(0, 3), min_size=1, max_size=40))
-def test_the_tree_is_the_same_however_pieces_are_shared_out(homes):
-    n, add = len(homes), "({} {})".format
-    parts = [climb([((0, i), str(i)) for i in np.flatnonzero(np.equal(homes, home))], n, add) for home in range(4)]
-    (root,) = climb([node for part in parts for node in part.items()], n, add).values()
-    assert root == tree_sum(map(str, range(n)), n, add)
-    assert root.replace("(", "").replace(")", "").split() == list(map(str, range(n)))
+    settings = {"NUMBA_DISABLE_JIT": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
+    done = subprocess.run([sys.executable, "-c", script], env=os.environ | settings, capture_output=True, text=True)
+    assert done.stdout.strip() == "[0 1] function", done.stderr
 
 
 @pytest.mark.parametrize("watched", [True, False])
