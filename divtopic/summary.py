@@ -16,7 +16,7 @@ import numpy as np
 
 from .analysis import editing
 from .analysis.assignment import Assignment, largest_first
-from .analysis.change import Change, Earlier, applied, change_of, earlier
+from .analysis.change import Change, applied, change_of, recorded
 from .analysis.diversity import diversity_of
 from .analysis.editing import Topic
 from .analysis.examples import passage_of, typical_documents
@@ -44,7 +44,7 @@ class SummaryNumbers:
     """The topics' and the documents' numbers."""
 
     assignment: Assignment  # The documents under the topics.
-    earlier: Earlier | None = None  # After `apply` or `update`: what the documents are compared with.
+    earlier: Corpus | None = None  # After `apply` or `update`: what the documents are compared with.
 
     @property
     def k(self) -> int:
@@ -363,7 +363,7 @@ class SummaryBatches(SummaryTrust):
     ) -> Self:
         """A summary of other `data` under the same themes, numbers and names. Its `change` says how they differ."""
         new = applied(self.assignment, data, options)
-        return replace(self, assignment=new, earlier=earlier(self.assignment, new.need_corpus("Applying")))
+        return replace(self, assignment=recorded(self.assignment, new), earlier=self.corpus)
 
     def update(
         self,
@@ -375,8 +375,7 @@ class SummaryBatches(SummaryTrust):
 
         batch = applied(self.assignment, data, options)
         new = updated(batch)
-        added = frozenset(range(len(batch.topics.fine), len(new.topics.fine)))
-        return replace(self, assignment=new, earlier=earlier(self.assignment, batch.need_corpus("Updating"), added))
+        return replace(self, assignment=recorded(self.assignment, new, updated=True), earlier=self.corpus)
 
     def transform(
         self,
@@ -389,7 +388,7 @@ class SummaryBatches(SummaryTrust):
     @cached_property
     def change(self) -> Change | None:
         """After `apply` or `update`: how these documents differ from the earlier ones."""
-        return change_of(self.assignment, self.earlier) if self.earlier else None
+        return change_of(self.assignment, self.earlier)
 
     @property
     def new_topics(self) -> list[int]:
@@ -430,7 +429,7 @@ class SummaryTables(SummaryBatches):
         counts: bool = False,  # Count documents by their main topic, with -1 for none, in place of shares.
     ) -> "pd.DataFrame":
         """Groups by topics: the mean shares of each group's documents. Dates are grouped by a fitting period."""
-        from divtopic.analysis.breakdowns import shares_by
+        from divtopic.analysis.groups import shares_by
 
         return shares_by(self.assignment, column, period, counts)
 
@@ -439,7 +438,7 @@ class SummaryTables(SummaryBatches):
         column: "Column",  # The name of a column of numbers, such as a rating, or one number for each document.
     ) -> "pd.DataFrame":
         """For each topic, the mean of a column over its documents, with a 95% interval."""
-        from divtopic.analysis.breakdowns import mean_of
+        from divtopic.analysis.groups import mean_of
 
         return mean_of(self.assignment, column)
 
@@ -494,9 +493,9 @@ class Summary(SummaryFiles):
         cluster: "Column | None" = None,  # A column, such as the author, whose documents are not independent.
     ) -> "pd.DataFrame":
         """Each topic's difference in mean share, with a 95% interval, p and q. It has `.sentences` and a `.plot()`."""
-        from divtopic.views.differences import effects_table
+        from divtopic.analysis.effects import effects
 
-        return effects_table(self, column, controls, cluster)
+        return effects(self.assignment, column, controls, cluster)
 
     def diversity(self) -> Ranking:
         """The documents that span several themes: HiTR's ranking, with its quotes put under this summary's topics."""

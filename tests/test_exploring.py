@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 
 import divtopic
-from divtopic.analysis.precision import precision_interval
+from divtopic.analysis.prevalence import wilson
 from divtopic.views.display import document_names
 from divtopic.views.excerpts import members, whole
 from divtopic.views.listing import STRETCH, key_of
@@ -257,7 +257,7 @@ def test_a_spot_check_is_a_sample_that_can_be_saved_and_continued(summary, tmp_p
 
 @pytest.mark.parametrize(("right", "checked"), [(0, 1), (0, 20), (13, 20), (20, 20), (512, 1000)])
 def test_the_interval_is_wilsons(right, checked):
-    assert np.allclose(precision_interval(right, checked), binomtest(right, checked).proportion_ci(method="wilson"))
+    assert np.allclose(wilson(right / checked, checked), binomtest(right, checked).proportion_ci(method="wilson"))
 
 
 def test_misfits_say_why_they_have_no_theme(summary):

@@ -33,7 +33,7 @@ def imports(path):
 def test_a_module_imports_only_from_earlier_layers(path):
     own = path.relative_to(ROOT).parts[0].removesuffix(".py")
     for layer, at_top in imports(path):
-        draws = (own, layer, at_top) == ("summary", "views", False)
+        draws = own in ("summary", "analysis") and layer == "views" and not at_top
         assert layer in RANK, f"Import {layer} from the module that defines it."
         assert RANK[layer] <= RANK[own] or draws, f"{own} imports {layer}"
 

@@ -14,12 +14,9 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from ..analysis.breakdowns import Breakdown, by_group, over_time
-from ..analysis.effects import compare
-from ..analysis.groups import Column, kind_of, named_values
-from ..analysis.shrinkage import has_short_documents, shrinkage_of
+from ..analysis.effects import Finding, compare, findings
+from ..analysis.groups import Breakdown, Column, by_group, kind_of, named_values, over_time
 from ..summary import Summary
-from .differences import Finding, findings
 from .markup import render
 
 # %% ../../nbs/views/breakdowns.ipynb #2c3a2ffa
@@ -78,15 +75,14 @@ def sections(summary: Summary, columns: Sequence[pd.Series]) -> tuple[list[Secti
     """A section for each of these tidied and named columns, and all their findings, largest first."""
     if not columns:
         return [], []
-    levelled = shrinkage_of(summary.assignment).levelled if has_short_documents(summary.assignment) else None
     tested = [values.astype("category") if kind_of(values) == "group" else values for values in columns]
-    compared = [compare(summary.doc_topic, values, levelled=levelled) for values in tested]
+    compared = [compare(summary.assignment, values) for values in tested]
     (real, differences), made = findings(compared), []
     for values, tests in zip(columns, compared, strict=True):
         timed = kind_of(values) == "time"
         found = (over_time if timed else by_group)(summary.assignment, values)
         rows = differences[differences["column"] == tests.name].to_dict("records")
-        marks = {(row["term"], row["topic"]): "▲" if row["estimate"] > 0 else "▼" for row in rows if not tests.slope}
+        marks = {(row["term"], row["topic"]): "▲" if row["estimate"] > 0 else "▼" for row in rows if row["kind"] == "group"}
         lines = [line_of(found, topic) for topic in range(summary.k + 1)] if timed else []
         own = [finding for finding in real if finding.column == tests.name]
         made.append(Section(tests.name, found, own, marks, tests.notes, lines, _bars(found) if timed else ""))

@@ -13,8 +13,8 @@ from collections.abc import Callable, Hashable
 import numpy as np
 from markupsafe import Markup
 
+from ..analysis.accuracy import precision_sentence
 from ..analysis.groups import plain_columns
-from ..analysis.precision import precision_sentence
 from ..base.errors import InputError
 from ..summary import Summary
 from . import plots

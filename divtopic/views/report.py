@@ -15,18 +15,20 @@ import numpy as np
 import pandas as pd
 
 import divtopic
-from ..analysis.breakdowns import OTHERS, mean_of, name_of
-from ..analysis.effects import rare
+from ..analysis.accuracy import precision_sentence
+from ..analysis.effects import Finding
 from divtopic.analysis.groups import (
     Column,
     kind_of,
+    mean_of,
+    name_of,
     named_values,
     plain_columns,
+    pooled,
     questions_about_dates,
     several,
     strays,
 )
-from ..analysis.precision import precision_sentence
 from ..base.errors import InputError, whole_number
 from ..base.files import Destination, check_writable, replacing
 from ..models.fitting import MODELS
@@ -34,7 +36,6 @@ from ..summary import Summary
 from .breakdowns import TABLE_STYLE, sections
 from .canvas import picture
 from .colours import UNPLACED, topic_colours
-from .differences import Finding
 from divtopic.views.display import (
     counted,
     document_name,
@@ -243,8 +244,8 @@ def _columns(summary: Summary, by: Column | None, quotes: bool) -> list[pd.Serie
     wanted = plain_columns(summary.metadata) if by is None else several(summary.assignment, by)
     columns: dict[str, pd.Series] = {}
     for values in (named_values(summary.assignment, column) for column in wanted):
-        if not quotes and kind_of(values) == "group" and values.dtype.kind not in "iufb" and rare(values).any():
-            values = values.astype(object).mask(rare(values), OTHERS)
+        if not quotes and kind_of(values) == "group" and values.dtype.kind not in "iufb":
+            values = pooled(summary.assignment, values)
         if values.nunique() < 2:
             raise InputError(f"The report cannot compare by {values.name!r}: it has fewer than two different values.")
         name = str(values.name) + f" ({len(columns) + 1})" * (str(values.name) in columns)

@@ -10,8 +10,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
-from ..analysis.breakdowns import Breakdown, by_group, name_of, over_time
-from ..analysis.groups import Column, values_of
+from ..analysis.groups import Breakdown, Column, by_group, name_of, over_time, values_of
 from ..analysis.words import best_columns
 from ..base.errors import whole_number
 from ..summary import Summary

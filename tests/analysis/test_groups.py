@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 import divtopic
 from divtopic import InputError
-from divtopic.analysis.breakdowns import by_group, over_time
+from divtopic.analysis.groups import by_group, over_time
 from divtopic.analysis.effects import compare
 from divtopic.analysis.groups import fitting_period, kind_of, plain_columns, strays
 
