@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: demo test docs test-pythons test-site lab export lock experiments
+.PHONY: demo test docs test-pythons test-lowest test-site lab export lock experiments
 
 demo: $(VENV)/.demo
 	@$(BIN)/python -c "import divtopic; print(divtopic.summarize(divtopic.datasets.state_of_the_union(), k=10))"
@@ -13,16 +13,20 @@ test: $(VENV)/.dev
 	$(BIN)/ruff check
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses 2
-	$(BIN)/nbdev_test --n_workers 2
+	$(BIN)/python nbs/_test.py
 
 # The oldest and newest Python that we claim. `make test` covers one of them at most, and the others get the tests that
 # depend most on the interpreter: compiled kernels, pickling, reading files, and a whole summary.
 PYTHONS ?= 3.11 3.14
-QUICK_TESTS ?= tests/test_runtime.py tests/test_summary.py tests/test_storage.py tests/test_reading.py
+QUICK_TESTS ?= tests/base tests/test_summary.py tests/test_storage.py tests/test_reading.py
 test-pythons: $(VENV)/.dev
 	for version in $(PYTHONS); do \
-		$(BIN)/python --version | grep -qF " $$version." || .ci/other-python $$version $(QUICK_TESTS) || exit 1; \
+		$(BIN)/python --version | grep -qF " $$version." || .ci/test-with $$version locked $(QUICK_TESTS) || exit 1; \
 	done
+
+# The lowest version of each library that settings.ini allows, on the oldest Python.
+test-lowest: $(VENV)/.dev
+	.ci/test-with $(firstword $(PYTHONS)) lowest tests/test_libraries.py tests/test_quality.py
 
 # Build the site in _docs, or only some of its pages: make docs PAGES=nbs/index.ipynb
 docs: $(VENV)/.dev
@@ -42,7 +46,7 @@ export: $(VENV)/.dev
 # Rerun experiments at full size: make experiments NOTEBOOKS=nbs/experiments/benchmarks.ipynb
 NOTEBOOKS ?= $(wildcard nbs/experiments/*.ipynb)
 experiments: $(VENV)/.dev
-	DIVTOPIC_FULL=1 $(BIN)/jupyter execute --inplace --timeout=-1 $(NOTEBOOKS)
+	DIVTOPIC_FULL=1 $(BIN)/jupyter execute --inplace --timeout=14400 $(NOTEBOOKS)
 	$(BIN)/nbdev_clean
 
 $(VENV)/.uv:
