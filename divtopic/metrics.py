@@ -148,7 +148,7 @@ def npmi(
     scores = pair_npmi(topics, documents, n_words)
     return scores.sum(axis=1) / max(scores.shape[1], 1)
 
-# %% ../nbs/metrics.ipynb #8951739e
+# %% ../nbs/metrics.ipynb #16
 LENT = 0.01  # Enough that an unseen word costs a few nats and not infinity, and too little to blur a topic.
 
 
@@ -158,7 +158,7 @@ def perplexity(
     training: Documents | None = None,  # The training documents, to smooth by word frequency rather than evenly.
     *,
     random_state: int | np.random.Generator | None = 0,  # Chooses the hidden tokens.
-    n_jobs: int | None = None,
+    n_jobs: int | None = None,  # Threads. The default is every core; the result is the same.
 ) -> float:
     """Perplexity of a fifth of each document's tokens, predicted from the rest (eq. 16)."""
     counts = _counts(held_out)

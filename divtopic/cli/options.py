@@ -80,7 +80,7 @@ FITTING = {
     "embeddings": _value("--embeddings", "MODEL", _MEANING, nargs="?", const=True),
     "codebook": _value("--codebook", "FILE", "your own codes: names beside words or examples, as CSV or xlsx"),
     "update": _switch("--update", True, "add any new themes that these documents bring"),
-    "model": Option("--model", {"choices": ["plsa", "lda"], "help": "DivPLSA or DivLDA (default: plsa)"}),
+    "model": Option("--model", {"choices": ["plsa", "lda"], "help": "guided PLSA or guided LDA (default: plsa)"}),
     "n_start_topics": _value("--start-topics", "N", "how many fine themes to begin with", type=int),
     "random_state": _value("--seed", "N", "one seed gives one result (default: 0)", type=int),
     "n_jobs": _value("--jobs", "N", "threads (default: every core)", type=int),

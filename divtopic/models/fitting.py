@@ -34,15 +34,16 @@ from .features import Features
 from .grouping import Groups, Steered, find_groups, indicator
 from .guide import Guide
 from .mixture import GUIDED_PRIOR, Mixture, pseudo_counts
-from .plsa import train_as_published
 from .space import Space, space_of
 from divtopic.models.training import (
     MAX_TOPICS,
+    METHODS,
     Checkpoint,
     Pinned,
     Plan,
     check_for_sampling,
     checked_topics,
+    checkpoint_of,
     train_on_words,
 )
 from .weights import Weights, draw_sample
@@ -177,16 +178,10 @@ def fit_plan(blocks: Shards, plan: Plan, path: Destination | None = None) -> Fit
     """Carry out a plan. `path` names a file to keep its progress in."""
     if plan.model == "lda":
         check_for_sampling(blocks)
-    options = {name: True if callable(value) else value for name, value in vars(plan).items()}
-    options["random_state"] = options.pop("seed")
-    checkpoint = None if path is None else Checkpoint(path, blocks, options)
-    if plan.steered:
-        return fit_in_two_stages(blocks, plan, checkpoint)
-    topic_word, record, doc_prior = train_as_published(blocks, plan, checkpoint)
-    return Fit(Mixture(topic_word), record.alive, record, doc_prior=doc_prior)
+    return fit_in_two_stages(blocks, plan, checkpoint_of(path, blocks, plan))
 
 # %% ../../nbs/models/fitting.ipynb #d8752773
-MODELS = {"plsa": "DivPLSA", "lda": "DivLDA"}
+MODELS = METHODS
 TWINS = 0.99  # The cosine at which two topics' words cannot be told apart.
 
 

@@ -22,7 +22,7 @@ from .centres import Centres, spread_seeds
 from .features import Features
 from .space import Space, principal
 from .training import train
-from ..walk.schedule import Plain, Record, Walk, steps_since_a_death
+from ..walk.schedule import Plain, Record, Walk
 from ..walk.transitions import reinforced_transitions
 
 # %% ../../nbs/models/grouping.ipynb #1b891bf8
@@ -67,7 +67,7 @@ class Steered(Plain):
     max_iter: int = 1000
 
     def finished(self, record: Record) -> bool:
-        done = len(record.alive) <= self.n_topics and steps_since_a_death(record, self.warm_up) >= self.polish
+        done = len(record.alive) <= self.n_topics and record.steps_since_a_death(self.warm_up) >= self.polish
         return done or len(record) >= self.max_iter
 
     def walk(self, record: Record, topic_word_counts: Callable[[], np.ndarray]) -> Walk | None:
