@@ -19,7 +19,7 @@ from scipy import sparse
 
 from divtopic import Corpus, InputError, datasets
 from divtopic.text import chunks, cleaning, tokens
-from divtopic.text.checks import MAX_CHARACTERS
+from divtopic.read.files import MAX_CHARACTERS
 from divtopic.text.encoder import Encoder
 from divtopic.text.reading import as_corpus
 from divtopic.text.store import TextStore

@@ -23,7 +23,7 @@ from ..base.errors import InputError
 from ..base.shards import Block
 from ..models.features import centred
 from ..models.fine_themes import presence
-from ..text.codebooks import read_codebook
+from ..read.sheets import read_codebook
 from ..text.embeddings import Embedder
 from ..text.encoder import Encoder
 

@@ -15,7 +15,7 @@ import pandas as pd
 
 from .assignment import Assignment
 from ..base.errors import InputError
-from ..text.checks import as_series
+from ..read.columns import as_series
 
 # %% ../../nbs/analysis/tables.ipynb #444b980f
 class NotedTable(pd.DataFrame):

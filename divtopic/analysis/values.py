@@ -17,7 +17,7 @@ import pandas as pd
 
 from ..base.errors import InputError
 from ..base.files import expect
-from ..text.columns import listed
+from ..read.columns import listed
 
 # %% ../../nbs/analysis/values.ipynb #b3245367
 def plain_value(value: Any) -> Any:

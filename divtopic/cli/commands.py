@@ -21,12 +21,12 @@ from .options import GROUPS, OF_A_SUMMARY, OPTIONS, READING, WORDS, Given, some
 from .outputs import check_outputs
 from ..summarizing import load, summarize
 from ..summary import Summary
-from ..text.codebooks import read_codebook
-from ..text.columns import find_column
+from ..read.sheets import read_codebook
+from ..read.columns import find_column
 from ..text.corpus import Corpus
-from ..text.dates import as_dates
+from ..read.columns import as_dates
 from ..text.encoder import Encoder
-from ..text.files import File, explained, lines_of
+from ..read.files import File, explained, lines_of
 from ..text.reading import as_corpus, read_as_before
 from ..views.display import as_text, plain, wrap
 

@@ -13,9 +13,9 @@ from pathlib import Path
 from ..base.errors import InputError
 from ..base.files import check_writable
 from .options import OPTIONS, Given, some
-from ..text.files import File
-from ..text.folders import matching_paths
-from ..text.reading import would_be_read
+from ..read.files import File
+from ..read.files import matching_paths
+from ..read.sources import would_be_read
 
 # %% ../../nbs/cli/outputs.ipynb #16f383e1
 def _is_input(target: Path, given: Given, saving: bool) -> bool:

@@ -11,7 +11,7 @@ import uuid
 import weakref
 import zlib
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -46,16 +46,14 @@ from divtopic.cluster.pool import (
     running_workers,
     stores_of,
 )
+from ..read.sources import Documents, Reading, Source, opened
+from ..read.tables import Layout
 from ..text.chunks import Chunk, batches, chunk_of
 from ..text.corpus import Corpus, counting_steps
 from ..text.counting import count_chunks, joined_chunks
 from ..text.encoder import Encoder
-from ..text.folders import matching_paths
-from ..text.metadata import typed_table
-from ..text.reading import as_corpus, open_documents
-from ..text.report import Reading
+from ..text.reading import as_corpus
 from ..text.settings import Settings
-from ..text.source import Batch, Layout
 from ..text.store import Texts, TextStore
 
 if TYPE_CHECKING:
@@ -240,24 +238,30 @@ class WorkerShards(Shards[Piece]):
 # %% ../../nbs/cluster/corpus.ipynb #9f34b8a2
 @dataclass
 class _Labels:
-    """What the driver learns of a file."""
+    """What the driver learns of a part of the source."""
 
     reading: Reading
-    ids: list[Hashable] | None
-    others: list[Batch]
     checksums: list[int]  # Of each batch of texts.
 
 
-def _read(path: str, layout: Parcel) -> tuple[list[Texts], Parcel]:
-    """A file's texts and its labels. An error that we expect is an answer too, which keeps it out of the logs."""
+def _parts(paths: list[str], layout: Parcel) -> Parcel:
+    """A worker lists the files, which the driver need not be able to see."""
+    try:
+        with opened(paths, layout.opened()) as source:
+            return Parcel(source.parts())
+    except InputError as error:
+        return Parcel(error)
+
+
+def _read(part: Parcel) -> tuple[list[Texts], Parcel]:
+    """A part's texts and its labels. An error that we expect is an answer too, which keeps it out of the logs."""
     keep_freed_memory(True)
     try:
-        with open_documents(path, layout.opened()) as documents:
-            texts = list(batches(documents.texts()))
+        texts = list(batches((documents := Documents(part.opened())).texts()))
     except InputError as error:
         return [], Parcel(error)
     checksums = [zlib.crc32(one.data.data) for one in texts]
-    return texts, Parcel(_Labels(documents.reading, documents.ids, documents.others, checksums))
+    return texts, Parcel(_Labels(documents.reading, checksums))
 
 
 def _adopt(file: tuple[list[Texts], Parcel], token: str, name: str, place: int) -> Parcel:
@@ -291,17 +295,23 @@ def _run(tokenized: tuple[Chunk, TextStore], _: Threads, start: int) -> Block:
     return replace(joined_chunks([chunk], start), texts=TextView(texts, np.arange(len(chunk))))
 
 # %% ../../nbs/cluster/corpus.ipynb #27630bf7
-def _read_everywhere(site: Site, paths: Sequence[str], layout: Layout) -> tuple[WorkerShards, list[_Labels]]:
-    """The texts of each file, where it was read, and its labels."""
-    client, how = site.client, Parcel[Layout](layout)
-    offered = zip(paths, even_homes(running_workers(client), len(paths)), strict=True)
-    files = [
-        client.submit(_read, path, how, workers=[to], allow_other_workers=True, pure=False) for path, to in offered
-    ]
-    while not all(file.done() for file in files):
+def _awaited(client: "Client", tasks: list[Any]) -> list[Any]:
+    while not all(task.done() for task in tasks):
         running_workers(client)  # Gives up if they have all gone for good.
         with suppress(TimeoutError):
-            dask().wait(files, timeout=1)
+            dask().wait(tasks, timeout=1)
+    return tasks
+
+
+def _read_everywhere(site: Site, paths: Sequence[str], layout: Layout) -> tuple[WorkerShards, list[_Labels]]:
+    """The texts of each part of the source, where it was read, and its labels."""
+    client = site.client
+    (listing,) = _awaited(client, [client.submit(_parts, list(paths), Parcel(layout), pure=False)])
+    parts = [Parcel[Source](part) for part in listing.result().opened()]
+    offered = zip(parts, even_homes(running_workers(client), len(parts)), strict=True)
+    files = _awaited(
+        client, [client.submit(_read, part, workers=[to], allow_other_workers=True, pure=False) for part, to in offered]
+    )
     pool, holders = site.joined_pool(), client.who_has(files)
     homes = [min(set(holders[file.key]) & set(pool.workers), default=pool.workers[0]) for file in files]
     at = _Address(pool, homes)
@@ -326,9 +336,8 @@ class _Files:
         files, labels = _read_everywhere(self.site, self.paths, self.layout)
         if self.labels and [one.checksums for one in labels] != [one.checksums for one in self.labels]:
             raise InputError("A worker was lost, and the files have changed since they were read. Start again.")
-        self.labels, self.reading = labels, Reading.joined([one.reading for one in labels])
-        if not any(sizes := [len(one.checksums) for one in labels]):
-            raise InputError(f"There are no documents in {self.reading.name}. Check the files, and any where=.")
+        self.labels, self.reading = labels, Reading(labels[0].reading.source).join([one.reading for one in labels])
+        sizes = [len(one.checksums) for one in labels]
         texts, steps = files.recut(sizes, range(1, sum(sizes) + 1), _only), self.steps[0] or self.steps[1]
         texts.side_by_side = not steps.tokenizer  # The user's own function may not be safe on several threads.
         tokenized = texts.derive(_tokenized, steps)
@@ -341,22 +350,13 @@ class _Files:
         return runs
 
 # %% ../../nbs/cluster/corpus.ipynb #4e3ee951
-def _ids_of(labels: Sequence[_Labels]) -> list[Hashable] | None:
-    """The files' own ids, or else row numbers that run on from file to file."""
-    if all(one.ids is None for one in labels):
-        return None
-    return [id_ for one in labels for id_ in one.ids or [None] * one.reading.n_rows]
-
-
 def _corpus_of_files(site: Site, paths: Sequence[str], encoder: Encoder | None, options: dict[str, object]) -> Corpus:
     layout, options = Layout.split(options)
     metadata = options.pop("metadata", None)
     files = _Files(site, paths, layout, counting_steps(encoder, options))
     rows, (encoder, repeated, _, findings) = site.surviving(files.load), files.counted
-    if metadata is None:
-        metadata = partial(typed_table, [batch for one in files.labels for batch in one.others], layout.dayfirst)
-    findings = findings | files.reading.report_fields() | {"options": layout.reusable()}
-    return Corpus(rows, encoder, _ids_of(files.labels), metadata, repeated=repeated, **findings)
+    metadata = files.reading.metadata if metadata is None else metadata
+    return Corpus(rows, encoder, files.reading.ids, metadata, repeated=repeated, **findings | files.reading.report_fields())
 
 
 def _keep(store: WorkerStore, _: Threads, pieces: dict[int, Block], name: str) -> dict[int, None]:
@@ -385,7 +385,7 @@ def spread(
     site = Site(client, whole_number("block_cells", block_cells))
     running_workers(client)
     if isinstance(data, str | os.PathLike) and data != "-":
-        data = matching_paths(data) or [Path(data)]
+        data = [Path(data).expanduser()]
     if isinstance(data, list | tuple) and data and all(isinstance(path, os.PathLike) for path in data):
         options = {name: value for name, value in options.items() if value is not None or name == "language"}
         return _corpus_of_files(site, [os.path.abspath(path) for path in data], encoder, options)

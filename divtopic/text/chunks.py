@@ -17,7 +17,8 @@ import numpy as np
 
 from ..base.runtime import Result, progress, thread_count
 from ..base.shards import Block
-from .checks import MAX_CHARACTERS, as_text
+from ..read.files import MAX_CHARACTERS
+from ..read.columns import as_text
 from .encoder import Encoder
 from .segments import Pieces, answered, pieces_of, whole_documents
 from .settings import Settings

@@ -21,7 +21,8 @@ from scipy import sparse
 from ..base.errors import InputError
 from ..base.runtime import Result, Threads
 from ..base.shards import Block, Level, Shards, TextsByRow, TextView, joined, selected, stacked, training_rows
-from .checks import as_series, as_text, check_shape, is_pandas
+from ..read.columns import as_series, as_text, is_pandas
+from ..read.counts import check_shape
 from .chunks import batches
 from .counting import count_texts, find_copies, frequent_unknown, is_numbered
 from .encoder import Encoder
@@ -305,8 +306,8 @@ class Corpus:
         for name, given in ("ids", ids), ("metadata", metadata):
             if not (given is None or callable(given)):
                 getattr(self, name)  # Labels that do not fit are refused at once.
-        sizes = round(float(self.lengths.sum())), int(self.empty.sum()), int(self.repeated.sum())
-        self.report = Report(*self.shape, *sizes, **findings)
+        sizes = round(float(self.lengths.sum())), int((self.empty & self.answered).sum()), int(self.repeated.sum())
+        self.report = Report(*self.shape, *sizes, unanswered=int((~self.answered).sum()), **findings)
 
     def __len__(self) -> int:
         return self.shape[0]

@@ -18,7 +18,7 @@ from scipy import sparse
 from ..base.errors import InputError
 from ..base.runtime import Threads
 from ..base.shards import Block, Cuts, Shards, selected
-from .checks import check_shape
+from ..read.counts import check_shape
 from .chunks import Chunk, batches, read_chunks
 from .encoder import Encoder, Joins, tally
 from .languages import language_shares

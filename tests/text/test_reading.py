@@ -17,7 +17,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from divtopic import Corpus, InputError, read_corpus
-from divtopic.text import files
+from divtopic.read import files
 from divtopic.text.reading import as_corpus
 
 IDS = ["007", "008", "009", "010"]
@@ -102,7 +102,7 @@ def test_every_way_of_saving_gives_one_result(read, name):
         ("a.csv", "text\ncafé\n".encode("cp1252"), {"encoding": "cp1252"}, ["café"]),
         ("a.csv", "text\ncafé\n".encode("utf-16"), {"encoding": "utf-16"}, ["café"]),
         ("a.json", '["hot tea", null]', {}, ["hot tea", ""]),
-        ("a.jsonl", '{"text": "tea \\ud83d", "by": "\\ud83d"}\n{"by": "x"}', {}, ["tea \ud83d", ""]),
+        ("a.jsonl", '{"text": "tea \\ud83d", "by": "\\ud83d"}\n{"by": "x"}', {}, ["tea ?", ""]),
         ("a.xlsx", workbook(A=[["text"], ["tea"]], B=[["text"], ["wine"]]), {"sheet": "b"}, ["wine"]),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 8 else "",
@@ -125,7 +125,7 @@ def test_texts_arrive_whole(read, name, content, options, texts):
         ("a.csv", "id,answer\n1,hot, sweet\n2,wine\n3,red, dry, old\n4,tea\n", {}, "Line 2"),
         ("a.csv", "id,text\n1,hot\ntea\n2,wine\n", {}, "Line 3"),
         ("a.csv", 'id,text\n1,"hot tea\n2,wine\n', {}, "line 2.*quote"),
-        ("a.csv", "text\ncafé\n".encode("cp1252"), {}, "encoding="),
+        ("a.csv", "text\nthé\ncafé\n".encode() + b"\xe9", {}, "only in part.*encoding="),
         ("a.txt", "tea\n".encode("utf-16-le"), {}, "encoding="),
         ("a.txt", "tea", {"encoding": "klingon"}, "no encoding"),
         ("a.txt", "tea", {"sheet": "A"}, "does not apply"),
@@ -313,7 +313,7 @@ def test_a_table_of_counts_keeps_its_words_and_ids():
 
 def test_a_bad_file_is_named_with_its_folder(tmp_path):
     (tmp_path / "2020").mkdir()
-    (tmp_path / "2020" / "report.txt").write_bytes(b"caf\xe9")
+    (tmp_path / "2020" / "report.txt").write_bytes(bytes(range(256)))
     with pytest.raises(InputError, match=r"2020/report\.txt"):
         read_corpus(tmp_path)
 

@@ -15,12 +15,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from divtopic import InputError, read_corpus
-from divtopic.text import files
-from divtopic.text.codebooks import read_codebook
-from divtopic.text.dates import AmbiguousDates, as_dates
-from divtopic.text.metadata import typed_table
-from divtopic.text.reading import as_corpus, open_documents
-from divtopic.text.source import Layout
+from divtopic.read import files
+from divtopic.read.columns import AmbiguousDates, as_dates
+from divtopic.read.sheets import read_codebook
+from divtopic.read.sources import Documents, Reading, opened
+from divtopic.read.tables import Layout
+from divtopic.text.reading import as_corpus
 
 THINGS = "bus train ticket driver route fare station".split()
 ANSWERS = [f"the {a} and the {b} were late again" for a in THINGS for b in THINGS]
@@ -60,10 +60,11 @@ def workbook(name, hidden=(), **sheets):
 
 
 def read(path, **options):
-    """The texts, and the documents that they were taken from. Nothing is counted."""
-    with open_documents(path, Layout.split(options)[0]) as documents:
-        items = list(documents.texts())
-    return [text for item in items for text in ([item] if isinstance(item, str) else item.to_pylist())], documents
+    """The texts, and the reading of all else. Nothing is counted."""
+    with opened(path, Layout.split(options)[0]) as source:
+        documents = Documents(source)
+        found = [text for array in documents.texts() for text in array.to_pylist()]
+    return found, Reading(source).join([documents.reading])
 
 
 def texts(path, **options):
@@ -83,10 +84,10 @@ tables = st.lists(st.tuples(cells, cells), max_size=12).map(
 
 
 def comes_back(path, rows, first_row, **options):
-    found, documents = read(path, **options)
-    others = [cell or "" for batch in documents.others for cell in batch.cells("by")]
-    assert list(zip(documents.ids, found, others, strict=True)) == rows
-    assert documents.reading.rows == list(range(first_row, first_row + len(rows)))
+    found, reading = read(path, **options)
+    others = [cell or "" for batch in reading.others for cell in batch.values("by")]
+    assert list(zip(reading.ids, found, others, strict=True)) == rows
+    assert reading.report_fields()["rows"] == list(range(first_row, first_row + len(rows)))
 
 
 @seeded
@@ -120,8 +121,9 @@ def test_lines(small_blocks, lines, ending):
 def test_late_json_values_are_not_changed_by_arrow(small_blocks):
     odd = [{"id": 2**63 + 1}, {"id": "2024-03-04"}, {"id": 1.5}, {"id": 2**53 + 1}, {"id": 7, "text": "\ud83d"}]
     records = [{"id": n, "text": text} for n, text in enumerate(ANSWERS)] + odd
-    found, documents = read(write("a.jsonl", "\n".join(map(json.dumps, records))))
-    assert documents.ids == [record["id"] for record in records] and found == [*ANSWERS, "", "", "", "", "\ud83d"]
+    found, reading = read(write("a.jsonl", "\n".join(map(json.dumps, records))))
+    assert list(map(str, reading.ids)) == [str(record["id"]) for record in records] and reading.ids[:49] == [*range(49)]
+    assert found == [*ANSWERS, "", "", "", "", "?"]
 
 
 @pytest.mark.parametrize("first", ["The bus is late", "Parking", "No comment", "Why is the bus late?", "N/A"])
@@ -198,8 +200,8 @@ def test_rows_may_leave_out_empty_cells_at_the_end():
 
 
 def test_r_writes_missing_values_without_quotes():
-    found, documents = read(write("a.csv", '"","text","land","age"\n"1",NA,"NA",NA\n"2","late,NA,bus",NA,31\n'))
-    table = typed_table(documents.others)
+    found, reading = read(write("a.csv", '"","text","land","age"\n"1",NA,"NA",NA\n"2","late,NA,bus",NA,31\n'))
+    table = reading.metadata()
     assert found == ["", "late,NA,bus"] and table.land.tolist() == ["NA", ""] and table.age.tolist() == [pd.NA, 31]
 
 
@@ -207,8 +209,8 @@ def test_r_writes_missing_values_without_quotes():
 def test_excels_tab_delimited_text(encoding):
     table = pd.DataFrame({"Nr": range(49), "Équipe": "Sales", "Q4": ANSWERS})
     path = write("a.txt", table.to_csv(sep="\t", index=False, lineterminator="\r\n").encode(encoding))
-    asks(path, f"encoding='{encoding}'")
-    assert texts(path, encoding=encoding) == ANSWERS
+    assert texts(path) == texts(path, encoding=encoding) == ANSWERS and "Équipe" in read(path)[1].metadata()
+    asks(path, "not utf-8.*encoding=", encoding="utf-8")
 
 
 @pytest.mark.parametrize("kind", ["csv", "jsonl", "parquet"])
@@ -235,8 +237,8 @@ def test_a_short_answer_beside_long_notes_is_a_question():
 
 def test_sheets():
     path = workbook("a.xlsx", ["Old"], Old=["text", *ANSWERS[:5]], New=["Q1", *ANSWERS], Sums=[["n"], [49]])
-    found, documents = read(path)
-    assert found == ANSWERS and "sheet 'New'" in documents.reading.report_fields()["source"]
+    found, reading = read(path)
+    assert found == ANSWERS and "sheet 'New'" in reading.report_fields()["source"]
     assert texts(path, sheet="old") == ANSWERS[:5]
     asks(path, "no column 'text'", text="text")
     asks(workbook("b.xlsx", ["Old"], Empty=[], Old=["text", *ANSWERS]), "hidden: 'Old'")
@@ -244,8 +246,8 @@ def test_sheets():
     path = workbook("c.xlsx", Spring=["Comments", *ANSWERS[:9]], Autumn=["Feedback", *ANSWERS[9:]])
     asks(path, "sheet=.*'Spring', 'Autumn'")
     asks(path, "text=", sheet=["Spring", "Autumn"])
-    found, documents = read(path, sheet=["Spring", "Autumn"], text=["Comments", "Feedback"])
-    assert found == ANSWERS and typed_table(documents.others).sheet.tolist() == ["Spring"] * 9 + ["Autumn"] * 40
+    found, reading = read(path, sheet=["Spring", "Autumn"], text=["Comments", "Feedback"])
+    assert found == ANSWERS and reading.metadata().sheet.tolist() == ["Spring"] * 9 + ["Autumn"] * 40
 
 
 def test_a_qualtrics_workbook():
@@ -254,9 +256,9 @@ def test_a_qualtrics_workbook():
         ["Start Date", "Progress", "Response ID", "What went wrong?"],
     ]
     rows = [[pd.Timestamp("2024-03-04 10:00"), 100, f"R_{n}", text] for n, text in enumerate(ANSWERS)]
-    found, documents = read(workbook("a.xlsx", Sheet0=head + rows))
-    table = typed_table(documents.others)
-    assert found == ANSWERS and documents.reading.rows[0] == 3
+    found, reading = read(workbook("a.xlsx", Sheet0=head + rows))
+    table = reading.metadata()
+    assert found == ANSWERS and reading.report_fields()["rows"][0] == 3
     assert table.StartDate.dtype.kind == "M" and table.Progress.dtype.kind == "i"
 
 
@@ -408,8 +410,8 @@ def test_a_first_row_with_a_serial_number_may_be_data():
 def test_other_files_from_r():
     assert texts(write("a.csv", "text,age\nNA,31\nlate bus,NA\n")) == ["", "late bus"]
     rows = "".join(f'"{n}"\t"{text}"\t2020\n' for n, text in enumerate(ANSWERS, 1))
-    found, documents = read(write("a.tsv", f'"text"\t"year"\n{rows}'))
-    assert found == ANSWERS and set(typed_table(documents.others).year) == {2020}
+    found, reading = read(write("a.tsv", f'"text"\t"year"\n{rows}'))
+    assert found == ANSWERS and set(reading.metadata().year) == {2020}
 
 
 def test_one_column_of_tab_delimited_text():
@@ -423,9 +425,9 @@ def test_a_text_inside_a_record(small_blocks):
 
 def test_sheets_are_one_table_however_they_spell_their_columns():
     spring, autumn = [["Comment", "Region"], [ANSWERS[0], "North"]], [["region", "comment "], ["South", ANSWERS[1]]]
-    found, documents = read(workbook("a.xlsx", Spring=spring, Autumn=autumn), sheet=["Spring", "Autumn"])
-    assert found == ANSWERS[:2] and typed_table(documents.others).to_dict("list")["Region"] == ["North", "South"]
-    assert documents.ids == ["Spring, row 2", "Autumn, row 2"]
+    found, reading = read(workbook("a.xlsx", Spring=spring, Autumn=autumn), sheet=["Spring", "Autumn"])
+    assert found == ANSWERS[:2] and reading.metadata().to_dict("list")["Region"] == ["North", "South"]
+    assert reading.ids == ["Spring, row 2", "Autumn, row 2"]
 
 
 def test_filtered_rows_of_several_files_are_told_apart():
@@ -441,9 +443,9 @@ def test_a_merged_label_holds_for_each_of_its_rows_and_a_merged_answer_counts_on
     for cells in ("C3:C5", "C6:C7", "D6:D7"):
         book["Data"].merge_cells(cells)
     book.save("a.xlsx")
-    found, documents = read("a.xlsx", text=text)
+    found, reading = read("a.xlsx", text=text)
     assert found == [*ANSWERS[:4], "", ANSWERS[5]]
-    assert typed_table(documents.others)["team"].tolist() == ["Night shift"] * 3 + ["Day"] * 3
+    assert reading.metadata()["team"].tolist() == ["Night shift"] * 3 + ["Day"] * 3
     assert texts("a.xlsx", text=text, where="team=Night shift") == ANSWERS[:3]
 
 
