@@ -35,8 +35,8 @@ website:
                diversity/scorer, diversity/fit, diversity/passages, diversity/ranker, diversity/reasons, diversity/evidence, diversity/habits, diversity/explanation, diversity/*]
           - section: Files
             contents:
-              [text/reading, text/source, text/files, text/delimited, text/tables, text/workbooks, text/records, text/folders,
-               text/bags, text/columns, text/documents, text/metadata, text/dates, text/filters, text/codebooks, text/report]
+              [read/files, read/columns, read/tables, read/csv, read/workbooks, read/records, read/documents, read/sources,
+               read/sheets, read/counts, text/reading, text/report]
           - section: Text
             contents:
               [text/corpus, text/settings, text/store, text/masks, text/furniture, text/cleaning, text/scanning, text/spelling,

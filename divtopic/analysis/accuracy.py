@@ -13,7 +13,7 @@ from .assignment import Assignment
 from .prevalence import effective_size, weights_of, wilson
 from .tables import NotedTable
 from ..base.errors import InputError
-from ..text.checks import as_series
+from ..read.columns import as_series
 
 # %% ../../nbs/analysis/accuracy.ipynb #8c9ab61f
 def corrected_share(

@@ -35,8 +35,8 @@ from .prevalence import figure_notes, figures, outcomes, percent, weights_of
 from .regression import REAL, Tests, contrast_tests, q_values
 from .tables import NotedTable
 from ..base.errors import InputError
-from ..text.checks import as_series
-from ..text.columns import listed
+from ..read.columns import as_series
+from ..read.columns import listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -23,10 +23,10 @@ from .assignment import Assignment
 from .prevalence import figure_notes, figures_by, outcomes, weights_of
 from .tables import NO_THEME, NotedTable
 from ..base.errors import InputError
-from ..text.checks import as_series
-from ..text.columns import listed
+from ..read.columns import as_series
+from ..read.columns import listed
 from ..text.corpus import Corpus
-from ..text.dates import AmbiguousDates, as_dates
+from ..read.columns import AmbiguousDates, as_dates
 
 Column = Hashable | Iterable[object]  # A column's name, or one value for each document.
 

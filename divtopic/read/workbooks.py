@@ -16,7 +16,16 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from ..base.errors import InputError, require
-from .columns import Profile, folded, is_known_name, listed, named_columns, one_or_more, spelt, text_columns
+from divtopic.read.columns import (
+    Profile,
+    folded,
+    is_known_name,
+    listed,
+    named_columns,
+    one_or_more,
+    spelt,
+    text_columns,
+)
 from .files import File, bytes_of, explained
 from .tables import Findings, Grid, Layout, Row, Table, width_of, without_totals
 

@@ -18,7 +18,18 @@ import numpy as np
 from scipy import sparse
 
 from ..base.errors import InputError
-from ..read.columns import Profile, as_dates, as_text, is_known_name, is_pandas, listed, named_columns, one_or_more, sample_of, text_columns
+from divtopic.read.columns import (
+    Profile,
+    as_dates,
+    as_text,
+    is_known_name,
+    is_pandas,
+    listed,
+    named_columns,
+    one_or_more,
+    sample_of,
+    text_columns,
+)
 from ..read.counts import fitted_to, from_pairs, read_counts, vocabulary_file
 from ..read.files import matching_paths
 from ..read.records import record_tables
