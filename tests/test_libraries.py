@@ -11,11 +11,13 @@ from distributed import Client
 from matplotlib.figure import Figure
 
 import divtopic
+from divtopic.text.embeddings import open_embedder
 
 matplotlib.use("agg")
+pytestmark = pytest.mark.filterwarnings("ignore:Port 8787 is already in use")
 SUBJECTS = ["the parcel arrived late and crushed", "rude staff ignored my question", "fair prices and good value"]
 TEXTS = [f"{SUBJECTS[row % 3]}, order {row} of {'abcdefg'[row % 7] * 3}" for row in range(90)]
-TABLE = pd.DataFrame({"text": TEXTS, "shop": ["Leeds", "York", "York"] * 25 + ["York", "Leeds", "Leeds"] * 5})
+TABLE = pd.DataFrame({"text": TEXTS, "shop": ["Leeds", "York", "York"] * 27 + ["York", "Leeds", "Leeds"] * 3})
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +67,7 @@ def test_documents_are_read(tmp_path):
 
 def test_results_are_written(summary, tmp_path):
     summary.export(tmp_path / "results.xlsx")
-    assert 90 in map(len, pd.read_excel(tmp_path / "results.xlsx", sheet_name=None).values())
+    assert 90 in map(len, pd.read_excel(tmp_path / "results.xlsx", None, engine="openpyxl").values())
     summary.report(tmp_path / "report.html", by="shop")
     assert "Leeds" in (tmp_path / "report.html").read_text("utf-8")
 
@@ -76,13 +78,18 @@ def test_groups_are_compared(summary):
 
 
 def test_results_are_drawn(summary):
-    summary.plot().figure.canvas.draw()
+    summary.effects("shop").plot().figure.canvas.draw()
     assert summary.explore().summary.k == 3
 
 
 def test_pyldavis_takes_a_summary(summary):
     pytest.importorskip("pyLDAvis")
     assert len(summary.to_pyldavis(lambda_step=0.5).topic_coordinates) == 3
+
+
+def test_the_default_encoder_knows_what_is_alike():
+    one, alike, other = open_embedder(True).encode(["late parcel", "the delivery was delayed", "rude staff"])
+    assert one @ alike > one @ other + 0.1
 
 
 def test_a_cluster_gives_the_same_topics(summary, tmp_path):
