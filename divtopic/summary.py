@@ -516,11 +516,11 @@ class Summary(SummaryFiles):
         write_report(self, path, quotes, title, by, n_documents)
 
     def __repr__(self) -> str:
-        from divtopic.views.display import as_text
+        from divtopic.views.text import as_text
 
         return as_text(self)
 
     def _repr_html_(self) -> str:
-        from divtopic.views.markup import as_html
+        from divtopic.views.components import as_html
 
         return as_html(self)

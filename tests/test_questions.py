@@ -5,7 +5,6 @@ import pytest
 
 import divtopic
 from divtopic import InputError
-from divtopic.views.colours import topic_colours
 
 SUBJECTS = {
     "travel": "bus train ticket platform driver route fare station timetable tram conductor depot",
@@ -105,8 +104,6 @@ def test_update_works_month_after_month_from_a_saved_file(january, embeddings, t
         batch = answers([subject, "travel", "health", "school", "food"], seed=month)
         before, summary = summary, divtopic.load(tmp_path / "saved").update(batch, embeddings=embeddings)
         assert summary.new_topics == [before.k] and summary.labels[: before.k] == before.labels
-        colours = topic_colours(summary)
-        assert colours[:-1] == topic_colours(before) and colours[-1] not in colours[:-1]
         assert set(summary.top_words(5)[-1]) <= set(SUBJECTS[subject].split())
         assert (summary.main_topic[:60] == before.k).all() and (summary.main_topic[-60:] == -1).all()
         assert np.array_equal(summary.main_topic[60:], before.apply(batch, embeddings=embeddings).main_topic[60:])

@@ -28,7 +28,8 @@ from ..read.columns import as_dates
 from ..text.encoder import Encoder
 from ..read.files import File, explained, lines_of
 from ..text.reading import as_corpus, read_as_before
-from ..views.display import as_text, plain, wrap
+from ..views.model import plain
+from ..views.text import as_text, wrap
 
 if TYPE_CHECKING:
     import pandas as pd
