@@ -25,7 +25,7 @@ from .models.mixture import Mixture
 from .models.topics import Topics
 from .text.corpus import Corpus
 from .text.embeddings import Embedder
-from .text.encoder import Encoder
+from .text.vocabulary import Vectorizer
 from .walk.schedule import Record
 
 # %% ../nbs/storage.ipynb #77e004da
@@ -58,7 +58,7 @@ def _topics_from(settings: dict[str, Any], arrays: Arrays) -> Topics:
     choice = Choice(arrays["choice_k"].astype(int), arrays["choice_evidence"]) if "choice_k" in arrays else None
     mixture, notes = Mixture.from_arrays(_from_under("mixture", arrays)), tuple(map(str, settings["notes"]))
     return Topics(
-        Encoder.from_dict(settings["encoder"]),
+        Vectorizer.from_dict(settings["encoder"]),
         Fit(mixture, arrays["keys"], Record.from_arrays(arrays), choice, notes),
         FineThemes(**_from_under("fine", arrays)),
         Signatures(**_from_under("signatures", arrays)),

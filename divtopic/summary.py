@@ -29,7 +29,7 @@ from .models.choosing import Choice
 from .models.topics import Options, Topics
 from .storage import write_summary
 from .text.corpus import Corpus
-from .text.encoder import Encoder
+from .text.vocabulary import Vectorizer
 from .walk.schedule import Record
 from .walk.tree import Tree
 
@@ -183,7 +183,7 @@ class SummaryOrigin(SummaryDocuments):
         return self.learned.fit.notes
 
     @property
-    def encoder(self) -> Encoder:
+    def encoder(self) -> Vectorizer:
         """The vocabulary, and the settings that turn text into counts over it."""
         return self.learned.encoder
 

@@ -17,7 +17,7 @@ import divtopic
 from divtopic import cli
 from divtopic.cli import commands
 from divtopic.cli.options import OPTIONS
-from divtopic.text.settings import Settings
+from divtopic.text.vocabulary import Settings
 
 PROGRAM = [sys.executable, "-c", "import sys, divtopic.cli; sys.exit(divtopic.cli.main())"]
 SEA = ["navy", "ships", "sailors", "harbour", "fleet", "anchor"]

@@ -12,12 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from divtopic import Corpus, InputError
-from divtopic.text import chunks, counting
+from divtopic.text import counting, counting as chunks
 from divtopic.text.cleaning import clean
-from divtopic.text.encoder import Encoder
-from divtopic.text.furniture import MAIL
+from divtopic.text.vocabulary import Vectorizer
 from divtopic.text.languages import language_of
-from divtopic.text.stop_words import stop_list
+from divtopic.text.languages import stop_list
 from divtopic.text.segments import sentences
 from divtopic.text.tokens import tokenize
 
@@ -50,7 +49,7 @@ def row(corpus, number):
 
 
 def reloaded(encoder):
-    return Encoder.from_dict(json.loads(json.dumps(encoder.to_dict())))
+    return Vectorizer.from_dict(json.loads(json.dumps(encoder.to_dict())))
 
 
 @pytest.mark.parametrize(
@@ -336,7 +335,7 @@ def test_an_encoder_of_format_1_stems_nothing():
         "clean": True,
     }
     corpus = Corpus.from_texts(
-        ["Fees, feed and AIDS on a credit card, not credit cards"], encoder=Encoder.from_dict(saved)
+        ["Fees, feed and AIDS on a credit card, not credit cards"], encoder=Vectorizer.from_dict(saved)
     )
     assert row(corpus, 0) == {"fees": 1, "aids": 1, "credit card": 1}
 

@@ -18,11 +18,11 @@ from hypothesis import strategies as st
 from scipy import sparse
 
 from divtopic import Corpus, InputError, datasets
-from divtopic.text import chunks, cleaning, tokens
+from divtopic.text import counting as chunks, cleaning, tokens
 from divtopic.read.files import MAX_CHARACTERS
-from divtopic.text.encoder import Encoder
+from divtopic.text.vocabulary import Vectorizer
 from divtopic.text.reading import as_corpus
-from divtopic.text.store import TextStore
+from divtopic.text.counting import TextStore
 
 
 def words(text, **options):
@@ -110,7 +110,7 @@ PIECES = [
     "\uffff",
     "東京",
 ]
-ENCODER = Encoder(["neural network", "café", "word1", "word2", "東京", "neural"], [("neural", "network")])
+ENCODER = Vectorizer(["neural network", "café", "word1", "word2", "東京", "neural"], [("neural", "network")])
 
 
 @settings(derandomize=True, deadline=None, max_examples=80)
@@ -243,7 +243,7 @@ def test_own_tokenizer_and_its_loss_on_saving():
     corpus = Corpus.from_texts(["New York|:)|The|7"], tokenizer=split)
     assert corpus.vocabulary == ["7", ":)", "New York"]
     assert corpus.encoder.spans("x|New York") == [(2, 10, 2)]
-    loaded = Encoder.from_dict(json.loads(json.dumps(corpus.encoder.to_dict())))
+    loaded = Vectorizer.from_dict(json.loads(json.dumps(corpus.encoder.to_dict())))
     with pytest.raises(InputError, match="own tokenizer"):
         as_corpus(["7"], loaded)
     assert as_corpus(["7|7"], loaded, tokenizer=split).counts.toarray().tolist() == [[2, 0, 0]]
@@ -253,13 +253,13 @@ def test_a_saved_encoder_counts_the_training_texts_alike():
     texts = [text + ". word1 word2 word3 word4 word5 word6 word7" * (i % 4 == 0) for i, text in enumerate(prose())]
     corpus = Corpus.from_texts(texts)
     assert corpus.encoder.phrases and corpus.encoder.boilerplate
-    assert same(as_corpus(texts, Encoder.from_dict(json.loads(json.dumps(corpus.encoder.to_dict())))), corpus)
+    assert same(as_corpus(texts, Vectorizer.from_dict(json.loads(json.dumps(corpus.encoder.to_dict())))), corpus)
 
 
 @pytest.mark.parametrize("saved", [None, {}, {"vocabulary": [1]}, {"vocabulary": ["a"], "phrases": [["a"]]}])
 def test_a_damaged_encoder_is_refused(saved):
     with pytest.raises(InputError, match="damaged"):
-        Encoder.from_dict(saved)
+        Vectorizer.from_dict(saved)
 
 
 def test_another_corpus_is_counted_again():

@@ -25,7 +25,7 @@ from ..models.features import centred
 from ..models.fine_themes import presence
 from ..read.sheets import read_codebook
 from ..text.embeddings import Embedder
-from ..text.encoder import Encoder
+from ..text.vocabulary import Vectorizer
 
 # %% ../../nbs/analysis/codebook.ipynb #aa15e473
 Codebook = Mapping[str, str | Iterable[str]] | str | os.PathLike[str]
@@ -77,13 +77,13 @@ def codes_of(codebook: Codebook, k: int | None) -> list[Code]:
 DESCRIBING = 0.15, 0.8  # The fewest and the most points for a word of a description.
 
 
-def _holds(rows: Block, encoder: Encoder, keyword: str) -> np.ndarray:
+def _holds(rows: Block, encoder: Vectorizer, keyword: str) -> np.ndarray:
     """Whether each row holds a keyword."""
     words = [encoder.vocabulary[column] for column in encoder.columns(keyword)]
     return np.all([rows.counts[:, encoder.related(word)].getnnz(axis=1) for word in words or [keyword]], axis=0)
 
 
-def word_points(rows: Block, groups: np.ndarray, encoder: Encoder, codes: list[Code]) -> np.ndarray:
+def word_points(rows: Block, groups: np.ndarray, encoder: Vectorizer, codes: list[Code]) -> np.ndarray:
     """Rows by codes."""
     held, points = presence(rows.counts), np.zeros((len(rows.rows), len(codes)), np.float32)
     usual = groups.mean(axis=0)
@@ -119,7 +119,7 @@ class Hints:
     """A codebook, as a fit asks about it."""
 
     codes: list[Code]
-    encoder: Encoder = field(repr=False)
+    encoder: Vectorizer = field(repr=False)
     embedder: Embedder | None = field(default=None, repr=False)
 
     def __len__(self) -> int:

@@ -21,7 +21,7 @@ from ..base.errors import whole_number
 from ..base.runtime import Threads
 from ..text.cleaning import clean
 from ..text.corpus import Corpus
-from ..text.encoder import Encoder
+from ..text.vocabulary import Vectorizer
 
 # %% ../../nbs/analysis/examples.ipynb #9e28f4a2
 def _typicality(counts: sp.csr_matrix, shares: np.ndarray, scores: np.ndarray) -> np.ndarray:
@@ -117,7 +117,7 @@ def _candidates(text: str, breaks: list[int], width: int) -> Iterator[tuple[int,
                 yield start, end, grace * min(1, (end - start) / (0.6 * width))
 
 
-def best_passage(text: str, encoder: Encoder, scores: np.ndarray, width: int) -> str:
+def best_passage(text: str, encoder: Vectorizer, scores: np.ndarray, width: int) -> str:
     """Up to `width` characters of `text` on one line, chosen by one topic's word scores. "…" marks a cut sentence."""
     sentences = list(_sentences(text[:100_000], encoder.clean))
     if said := [place for place, (_, share) in enumerate(sentences) if share > 0.02]:  # Not a greeting or a sign-off.

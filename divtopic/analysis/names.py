@@ -20,12 +20,12 @@ import numpy as np
 from .masking import contact_spans
 from ..engines.sparse import unit
 from ..text.embeddings import Embedder
-from ..text.encoder import Grammar
-from ..text.furniture import PADDING
-from ..text.scanning import CUT, NO_GAP, SENTENCE
+from ..text.vocabulary import Grammar
+from ..text.cleaning import PADDING
+from ..text.tokens import NO_GAP, SENTENCE
 from ..text.spelling import STEMMED_LANGUAGES, stems
-from ..text.stop_words import NEGATORS
-from ..text.store import Texts, decoded
+from ..text.languages import NEGATORS
+from ..text.cleaning import Texts, decoded
 from ..text.tokens import scanned
 
 if TYPE_CHECKING:
@@ -95,11 +95,11 @@ class SampleTokens:
 
     def spelling(self, starts: np.ndarray, length: int) -> str:
         """The commonest way of typing the phrase at these tokens. A capital that starts a sentence is no evidence."""
-        found, page = self._batch.found, self._batch.cut.data
+        found, page = self._batch, self._batch.page.data
         inner = starts[self._batch.tokens.gaps[starts] < SENTENCE]
         typed = [page[found.starts[at] : found.ends[at + length - 1]] for at in (inner if len(inner) else starts)[:9]]
         commonest = decoded(max(typed, key=lambda one: sum(one.data == other.data for other in typed)))
-        return " ".join(commonest.replace(CUT, "").replace(PADDING, "").split())
+        return " ".join(commonest.replace(PADDING, "").split())
 
 # %% ../../nbs/analysis/names.ipynb #fb06e380
 EXCLUSIVITY = 0.5

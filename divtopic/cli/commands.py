@@ -25,7 +25,7 @@ from ..read.sheets import read_codebook
 from ..read.columns import find_column
 from ..text.corpus import Corpus
 from ..read.columns import as_dates
-from ..text.encoder import Encoder
+from ..text.vocabulary import Vectorizer
 from ..read.files import File, explained, lines_of
 from ..text.reading import as_corpus, read_as_before
 from ..views.model import plain
@@ -69,7 +69,7 @@ def _names(given: Given) -> dict[int | str, str]:
     return {int(topic) if topic.strip().isdecimal() else topic.strip(): name for topic, _, name in pairs}
 
 # %% ../../nbs/cli/commands.ipynb #6cff1901
-def _read(given: Given, encoder: Encoder | None = None, **known: object) -> Corpus:
+def _read(given: Given, encoder: Vectorizer | None = None, **known: object) -> Corpus:
     options: Given = known | _reading(given)
     if "client" not in given:
         return as_corpus(given["file"], encoder, **options)

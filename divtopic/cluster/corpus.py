@@ -48,13 +48,14 @@ from divtopic.cluster.pool import (
 )
 from ..read.sources import Documents, Reading, Source, opened
 from ..read.tables import Layout
-from ..text.chunks import Chunk, batches, chunk_of
+from ..text.counting import Chunk, batches, chunk_of
 from ..text.corpus import Corpus, counting_steps
 from ..text.counting import count_chunks, joined_chunks
-from ..text.encoder import Encoder
+from ..text.vocabulary import Vectorizer
 from ..text.reading import as_corpus
-from ..text.settings import Settings
-from ..text.store import Texts, TextStore
+from ..text.vocabulary import Settings
+from ..text.cleaning import Texts
+from ..text.counting import TextStore
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -276,7 +277,7 @@ def _only(parts: list[list[Texts]], _: int) -> Texts:
     return parts[0][0]
 
 
-def _tokenized(batch: Texts, _: Threads, steps: Encoder | Settings) -> tuple[Chunk, TextStore]:
+def _tokenized(batch: Texts, _: Threads, steps: Vectorizer | Settings) -> tuple[Chunk, TextStore]:
     texts = TextStore()
     (chunk,) = (chunk_of(one, steps) for one in texts.record([batch]))
     return chunk, texts
@@ -329,7 +330,7 @@ class _Files:
     site: Site
     paths: Sequence[str]
     layout: Layout
-    steps: tuple[Encoder | None, Settings]
+    steps: tuple[Vectorizer | None, Settings]
     labels: list[_Labels] = field(default_factory=list)
 
     def load(self) -> Shards[Block]:
@@ -350,7 +351,7 @@ class _Files:
         return runs
 
 # %% ../../nbs/cluster/corpus.ipynb #4e3ee951
-def _corpus_of_files(site: Site, paths: Sequence[str], encoder: Encoder | None, options: dict[str, object]) -> Corpus:
+def _corpus_of_files(site: Site, paths: Sequence[str], encoder: Vectorizer | None, options: dict[str, object]) -> Corpus:
     layout, options = Layout.split(options)
     metadata = options.pop("metadata", None)
     files = _Files(site, paths, layout, counting_steps(encoder, options))
@@ -377,7 +378,7 @@ def spread(
     client: "Client",  # A `distributed.Client`.
     *,
     block_cells: int = BLOCK_CELLS,  # Non-zero counts in a block. The default gives the result of one machine.
-    encoder: Encoder | None = None,  # Count over this vocabulary rather than choose one.
+    encoder: Vectorizer | None = None,  # Count over this vocabulary rather than choose one.
     n_jobs: int | None = None,  # The driver's threads, for data that it counts itself.
     **options: object,  # As for `read_corpus`.
 ) -> Corpus:

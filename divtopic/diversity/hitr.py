@@ -31,7 +31,7 @@ from ..estimators import LDA, TopicModel
 from ..models.training import checked_topics, sample
 from ..text.corpus import Corpus
 from ..text.embeddings import Embeddings, embed
-from ..text.encoder import Encoder
+from ..text.vocabulary import Vectorizer
 from ..text.reading import as_corpus
 
 # %% ../../nbs/diversity/hitr.ipynb #d59c9191
@@ -106,7 +106,7 @@ class _Fitting(BaseEstimator):
     def fit_blocks(
         self,
         blocks: Shards,  # Counts on this machine.
-        encoder: Encoder | None = None,  # The words of their columns.
+        encoder: Vectorizer | None = None,  # The words of their columns.
     ) -> Self:
         """Learn from counts that are already cut into blocks."""
         counts = sample(blocks, blocks.shape[0], seed=0)
@@ -137,7 +137,7 @@ class _Saving(_Fitting):
     ) -> Self:
         """The fitted model that `to_arrays` described."""
         try:
-            encoder = Encoder.from_dict(settings["encoder"])
+            encoder = Vectorizer.from_dict(settings["encoder"])
             ranker = restored_ranker(settings, arrays, len(encoder.vocabulary))
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"The saved diversity model is damaged ({error}). Fit and save it again.") from error

@@ -27,7 +27,7 @@ from .reestimation import reestimate_documents
 from .scorer import Scorer, damped
 from ..engines.sparse import word_totals
 from ..text.corpus import Corpus
-from ..text.encoder import Encoder
+from ..text.vocabulary import Vectorizer
 
 # %% ../../nbs/diversity/ranker.ipynb #72dec92e
 class ByWords(NamedTuple):
@@ -57,7 +57,7 @@ TEXTS_AT_ONCE = 500
 
 
 def _strengths(
-    block: Block, threads: Threads, wanted: np.ndarray, encoder: Encoder, scorers: Sequence[Scorer]
+    block: Block, threads: Threads, wanted: np.ndarray, encoder: Vectorizer, scorers: Sequence[Scorer]
 ) -> np.ndarray:
     strengths, rows = np.zeros(len(block.rows)), np.flatnonzero(wanted[block.rows])
 

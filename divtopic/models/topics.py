@@ -21,7 +21,7 @@ from .fitting import Fit
 from .misfit import Signatures
 from .mixture import Mixture
 from ..text.embeddings import Embedder
-from ..text.encoder import Encoder
+from ..text.vocabulary import Vectorizer
 
 # %% ../../nbs/models/topics.ipynb #ed586080
 class Options(TypedDict):
@@ -35,7 +35,7 @@ class Options(TypedDict):
 class Topics:
     """Topics, their fine themes, and the user's edits."""
 
-    encoder: Encoder
+    encoder: Vectorizer
     fit: Fit
     fine: FineThemes
     signatures: Signatures

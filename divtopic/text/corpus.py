@@ -23,12 +23,12 @@ from ..base.runtime import Result, Threads
 from ..base.shards import Block, Level, Shards, TextsByRow, TextView, joined, selected, stacked, training_rows
 from ..read.columns import as_series, as_text, is_pandas
 from ..read.counts import check_shape
-from .chunks import batches
+from .counting import batches
 from .counting import count_texts, find_copies, frequent_unknown, is_numbered
-from .encoder import Encoder
+from .vocabulary import Vectorizer
 from .report import Report
-from .settings import Settings
-from .store import TextStore
+from .vocabulary import Settings
+from .counting import TextStore
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -174,7 +174,7 @@ def _with_vectors_of(old: Block, new: Block) -> Block:
     return given_vectors(new, old.vectors, "documents")
 
 
-def recounted(block: Block, threads: Threads, old: Encoder, new: Encoder) -> Block:
+def recounted(block: Block, threads: Threads, old: Vectorizer, new: Vectorizer) -> Block:
     """The rows of `block`, counted over the vocabulary of `new`."""
     if block.texts is not None:
         new = replace(new, tokenizer=old.tokenizer or new.tokenizer) if new.tokenizer else new
@@ -256,7 +256,7 @@ def _shared_out(runs: Shards[Block], by_row: np.ndarray) -> list[np.ndarray]:
     return np.split(by_row, runs.each(_start)[1:])
 
 # %% ../../nbs/text/corpus.ipynb #e63912dd
-def counting_steps(encoder: Encoder | None, options: Mapping[str, object]) -> tuple[Encoder | None, Settings]:
+def counting_steps(encoder: Vectorizer | None, options: Mapping[str, object]) -> tuple[Vectorizer | None, Settings]:
     """The vocabulary to count over, if it is fixed, and the checked options for choosing one."""
     settings = Settings.checked(**options)
     if encoder and (others := sorted(set(options) - {"tokenizer"})):
@@ -286,7 +286,7 @@ class Corpus:
         self,
         rows: Shards[Block] | Block | sparse.csr_matrix,
         /,
-        encoder: Encoder,
+        encoder: Vectorizer,
         ids: object = None,
         metadata: object = None,
         texts: TextsByRow | None = None,
@@ -322,7 +322,7 @@ class Corpus:
         ids: object = None,  # One for each text. The default is a Series' index, or else the row number.
         metadata: object = None,  # A table with one row for each text, or anything that makes a DataFrame.
         *,
-        encoder: Encoder | None = None,  # Count over this vocabulary rather than choose one.
+        encoder: Vectorizer | None = None,  # Count over this vocabulary rather than choose one.
         n_jobs: int | None = None,  # Threads. The default is every core.
         **options: object,  # Any of `Settings`: language, stop_words, min_documents, phrases, tokenizer...
     ) -> Self:
@@ -358,7 +358,7 @@ class Corpus:
             table = cast("pd.DataFrame", matrix)
             vocabulary = table.columns if vocabulary is None else vocabulary
             ids, metadata = _labels_by(table.index, ids, metadata)
-        return cls(counts, Encoder(checked_vocabulary(vocabulary, counts.shape[1])), ids, metadata)
+        return cls(counts, Vectorizer(checked_vocabulary(vocabulary, counts.shape[1])), ids, metadata)
 
     @classmethod
     def of(cls, documents: object) -> "Corpus":
@@ -366,7 +366,7 @@ class Corpus:
         if isinstance(documents, Corpus):
             return documents
         counts = checked_counts(documents)
-        return cls(counts, Encoder(list(map(str, range(counts.shape[1])))))
+        return cls(counts, Vectorizer(list(map(str, range(counts.shape[1])))))
 
     @cached_property
     def ids(self) -> list[Hashable]:
@@ -462,7 +462,7 @@ class Corpus:
 
     def over(
         self,
-        encoder: Encoder,  # Another corpus's `encoder`, or a model's.
+        encoder: Vectorizer,  # Another corpus's `encoder`, or a model's.
     ) -> "Corpus":
         """The same documents, counted over another encoder's vocabulary."""
         if encoder.vocabulary == self.vocabulary:

@@ -26,9 +26,9 @@ from ..base.runtime import Threads, progress
 from ..base.shards import Block, Level
 from .cleaning import clean
 from .corpus import Corpus
-from .furniture import BLANK, PADDING
+from .cleaning import BLANK, PADDING
 from .sentence_encoder import DEFAULT_NAME, DEFAULT_REVISION, SentenceEncoder, open_encoder
-from .stop_words import stop_list
+from .languages import stop_list
 
 # %% ../../nbs/text/embeddings.ipynb #13a5469c
 def prose_of(texts: Sequence[str]) -> list[str]:

@@ -36,7 +36,7 @@ from ..read.records import record_tables
 from ..read.sources import COUNTS, Documents, PathLike, Reading, Source, id_column, opened, wanted_rows
 from ..read.tables import Findings, Layout, Table, refuse_unused, rows_where
 from .corpus import Corpus
-from .encoder import Encoder
+from .vocabulary import Vectorizer
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -181,7 +181,7 @@ def _collection_corpus(data: Iterable[object], options: dict[str, Any]) -> Corpu
     return Corpus.from_texts(data, **options)
 
 # %% ../../nbs/text/reading.ipynb #12
-def as_corpus(data: Any, encoder: Encoder | None = None, **options: Any) -> Corpus:
+def as_corpus(data: Any, encoder: Vectorizer | None = None, **options: Any) -> Corpus:
     """A `Corpus` from a path, texts, a table, counts or another corpus; over `encoder`'s words if one is given."""
     Layout.check_names(options)
     if isinstance(data, Corpus):

@@ -16,7 +16,7 @@ import numpy as np
 from Stemmer import Stemmer
 
 from ..base.errors import require
-from .furniture import PADDING
+from .cleaning import PADDING
 
 # %% ../../nbs/text/spelling.ipynb #386c614f
 _OPTIONAL = re.compile("[\xad\u0591-\u05c7\u0640\u064b-\u065f\u0670\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
