@@ -16,7 +16,7 @@ from divtopic.text.embeddings import open_embedder
 matplotlib.use("agg")
 pytestmark = pytest.mark.filterwarnings("ignore:Port 8787 is already in use")
 SUBJECTS = ["the parcel arrived late and crushed", "rude staff ignored my question", "fair prices and good value"]
-TEXTS = [f"{SUBJECTS[row % 3]}, order {row} of {'abcdefg'[row % 7] * 3}" for row in range(90)]
+TEXTS = [f"{SUBJECTS[row % 3]} in {'abcdefg'[row % 7] * 3}" for row in range(90)]
 TABLE = pd.DataFrame({"text": TEXTS, "shop": ["Leeds", "York", "York"] * 27 + ["York", "Leeds", "Leeds"] * 3})
 
 

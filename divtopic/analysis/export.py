@@ -7,13 +7,16 @@ __all__ = ['json_lines', 'table_format', 'write_tables', 'export', 'to_pyldavis'
 
 # %% ../../nbs/analysis/export.ipynb #45d2ec4f
 import csv
+import errno
 import io
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from datetime import date
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
@@ -89,27 +92,50 @@ def _excel_value(value: object) -> object:
     return value
 
 
-def _write_excel(tables: Mapping[str, pd.DataFrame], file: IO[bytes]) -> None:
-    openpyxl = require("openpyxl", "files", "Writing xlsx")
-    book = openpyxl.Workbook(write_only=True)
+def _write_sheet(sheet: Any, table: pd.DataFrame) -> None:
+    from openpyxl.cell import WriteOnlyCell
 
     def cell(value: object) -> object:
         if isinstance(value := _excel_value(value), str):
-            value = openpyxl.cell.WriteOnlyCell(sheet, value)
-            value.data_type = "s"
+            text = WriteOnlyCell(sheet, value)
+            text.data_type = "s"
+            return text
         return value
 
+    if len(table) >= 1_048_576 or table.shape[1] > 16_384:
+        raise InputError(f"A table of {table.shape} is past xlsx's (1048575, 16384). Write CSV or JSON.")
+    sheet.freeze_panes = "A2"
+    sheet.append(list(map(cell, table.columns)))
+    for row in _rows(table, cell):
+        sheet.append(row)
+    sheet.close()
+    with open(sheet._writer.out, "rb") as waiting:  # lxml says nothing if it cannot write its last part.
+        waiting.seek(max(0, waiting.seek(0, io.SEEK_END) - 20))
+        if not waiting.read().endswith(b"</worksheet>"):
+            raise EOFError
+
+
+def _discard(sheet: Any) -> None:
+    """Close and remove the temporary file in which a sheet waits, in whatever state it was left."""
+    for step in lambda: sheet._rows.close(), lambda: sheet._writer.close(), lambda: sheet._writer.cleanup():
+        with suppress(Exception):
+            step()
+
+
+def _write_excel(tables: Mapping[str, pd.DataFrame], file: IO[bytes]) -> None:
+    book, packed = require("openpyxl", "files", "Writing xlsx").Workbook(write_only=True), io.BytesIO()
     try:
         for name, table in tables.items():
-            if len(table) >= 1_048_576 or table.shape[1] > 16_384:
-                raise InputError(f"A table of {table.shape} is past xlsx's (1048575, 16384). Write CSV or JSON.")
-            sheet = book.create_sheet(name)
-            sheet.freeze_panes = "A2"
-            sheet.append(list(map(cell, table.columns)))
-            for row in _rows(table, cell):
-                sheet.append(row)
+            _write_sheet(book.create_sheet(name), table)
+        book.save(packed)
+    except Exception as error:
+        if type(error).__name__ not in ("EOFError", "SerialisationError"):  # The second is lxml's, which is optional.
+            raise
+        raise OSError(errno.ENOSPC, f"there is no room for its sheets in {tempfile.gettempdir()}") from error
     finally:
-        book.save(file)  # Only saving closes the sheets' temporary files. After an error the draft is thrown away.
+        for sheet in book:
+            _discard(sheet)
+    file.write(packed.getbuffer())
 
 # %% ../../nbs/analysis/export.ipynb #8c6315dc
 def table_format(path: Destination) -> str:
@@ -123,10 +149,10 @@ def table_format(path: Destination) -> str:
     return ending
 
 
-def write_tables(tables: Mapping[str, pd.DataFrame], path: Destination) -> None:
-    """Write named tables to one file. Their indexes are left out."""
+def write_tables(tables: Mapping[str, pd.DataFrame], path: Destination, sources: Iterable[Destination] = ()) -> None:
+    """Write named tables to one file, which may not be one of `sources`. Their indexes are left out."""
     ending, (*_, last) = table_format(path), tables.values()
-    with replacing(path) as file:
+    with replacing(path, sources) as file:
         if ending == ".xlsx":
             _write_excel(tables, file)
         elif ending == ".json":
@@ -149,10 +175,11 @@ def export(
         raise InputError(f'table must be "topics", "documents" or a DataFrame; got {table!r:.60}.')
     if with_text and (isinstance(table, pd.DataFrame) or table == "topics"):
         raise InputError("with_text adds a column to the table of documents, which is not the one being written.")
+    sources = assignment.corpus.report.sources if assignment.corpus else ()
     if isinstance(table, pd.DataFrame):
         numbered = table.index.name is None and table.index.equals(pd.RangeIndex(len(table)))
-        return write_tables({"table": table.reset_index(drop=numbered, allow_duplicates=True)}, path)
-    return write_tables({name: make() for name, make in makers.items() if table in (None, name)}, path)
+        return write_tables({"table": table.reset_index(drop=numbered, allow_duplicates=True)}, path, sources)
+    return write_tables({name: make() for name, make in makers.items() if table in (None, name)}, path, sources)
 
 # %% ../../nbs/analysis/export.ipynb #a1dc7749
 def to_pyldavis(assignment: Assignment, **options: object) -> object:

@@ -67,6 +67,8 @@ def _learn(corpus: Corpus, n_topics: Any, model: object, recipe: Recipe, seed: i
 
 # %% ../../nbs/diversity/hitr.ipynb #930c83d4
 class _Fitting(BaseEstimator):
+    _sources: tuple[Destination, ...] = ()  # The files that `save` must spare.
+
     def __init__(
         self,
         n_topics: int | Sequence[int] | None = None,  # A list fits several sets. None goes by the corpus's size.
@@ -100,7 +102,7 @@ class _Fitting(BaseEstimator):
             for note in notes:
                 warn(note, stacklevel=2)
         self.ranker_ = _learn(corpus, self.n_topics, self.model, recipe, as_seed(self.random_state), self.n_jobs)
-        self.encoder_ = corpus.encoder
+        self.encoder_, self._sources = corpus.encoder, corpus.report.sources
         return self
 
     def fit_blocks(
@@ -121,7 +123,7 @@ class _Saving(_Fitting):
         """Write the fitted model to one file, for `divtopic.load`. It holds no document."""
         if not hasattr(self, "ranker_"):
             raise InputError("This model has not been fitted, so there is nothing to save. Call fit first.")
-        write_archive(path, "hitr", *self.to_arrays())
+        write_archive(path, "hitr", *self.to_arrays(), sources=self._sources)
 
     def to_arrays(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         """The fitted state: settings that JSON can hold, and numeric arrays. It holds no document."""
