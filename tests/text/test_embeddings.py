@@ -175,9 +175,8 @@ def test_a_damaged_fingerprint_is_refused(fingerprint):
         Embedder.from_dict(open_embedder(Letters()).to_dict() | {"fingerprint": fingerprint})
 
 
-def test_segments_are_encoded_once_each_and_a_document_is_their_mean():
+def test_each_distinct_segment_is_encoded_once():
     corpus, encoder = corpus_of(["The card was late. The parcel was lost.", "The parcel was lost."] * 2), Letters()
-    corpus = embed(corpus, open_embedder(encoder), level="segments")[0]
-    segments = corpus.texts(range(2))[0], *encoder.seen[len(PROBES) :]
-    assert len(set(segments[1:])) == len(segments[1:]) <= 2
-    assert np.allclose(np.linalg.norm(corpus.vectors, axis=1), 1, atol=0.1)
+    corpus, embedder, _ = embed(corpus, open_embedder(encoder), level="segments")
+    assert encoder.seen == [*PROBES, "The card was late.", "The parcel was lost."]
+    assert np.array_equal(corpus.segments.vectors, embedder.encode(corpus.segments.texts))
