@@ -61,7 +61,8 @@ figure.share / scale, figure.low / scale, [figure.high / scale, 1]|min) }}"></sp
 
 {% macro document(view, excerpt, about=(), topic=none) %}
 <div class="dt-document">{{ quote(view, excerpt) }}
-<div class="dt-about"><bdi class="dt-id">{{ excerpt.name }}</bdi>{% for fact in about %} <bdi>{{ fact }}</bdi>{% endfor %}
+<div class="dt-about"><span>{{ "#" if excerpt.name.isdigit() }}<bdi class="dt-id">{{ excerpt.name }}</bdi></span>
+{%- for fact in about %} <bdi>{{ fact }}</bdi>{% endfor %}
 {% for other in (excerpt.topics|reject("eq", topic)|list)[:6] %} {{ named(view.themes[other]) }}{% endfor %}
 {% if not excerpt.topics and topic != -1 %} <span>No theme: {{ view.why(excerpt.row) }}</span>{% endif %}</div></div>
 {%- endmacro %}

@@ -201,7 +201,7 @@ def _costs(drivers: Drivers | None, sign: int) -> Iterator[Highlight]:
 
 def signed(number: float) -> str:
     """A difference with its sign, to two decimals if it is small."""
-    return f"{number:+,.{2 if abs(number) < 10 else 0}f}".replace("-", "−")
+    return f"{number:+z,.{2 if abs(number) < 10 else 0}f}".replace("-", "−")
 
 
 def _together(view: View) -> Iterator[Highlight]:
@@ -216,18 +216,19 @@ def _together(view: View) -> Iterator[Highlight]:
         yield Highlight("Together", int(first), f"{claim}, where chance would give {chance[first, second]:,.0f}")
 
 
-def highlights(view: View, sections: Sequence[Section], drivers: Drivers | None, n: int = 5) -> list[Highlight]:
+def highlights(view: View, sections: Sequence[Section], drivers: Drivers | None = None, rating: str = "", n: int = 5) -> list[Highlight]:
     """Up to `n` different things that a reader should know, the most important first."""
+    lower, higher = (list(_costs(drivers, sign)) for sign in (-1, 1))
     sound = [  # A finding that comes with a "but" is no headline.
-        [Highlight("Moving" if section.timed else "Differs", one.topic, one.claim) for one in section.findings if ", but " not in one.claim]
+        [Highlight("Moving" if section.timed else f"By {section.name}", one.topic, one.claim) for one in section.findings if ", but " not in one.claim]
         for section in sorted(sections, key=lambda section: not section.timed)
+        if section.name != rating or not (lower or higher)
     ]
     rest = view.no_theme.figure
     outside = [Highlight("Left over", -1, f"was found in {percent(rest.share)} of answers ({rest.basis})")] * (rest.share > 0.15)
-    kinds = [list(_raised_most(view)), *_changes(view), list(_costs(drivers, -1)), *sound]
-    kinds += [list(_costs(drivers, 1)), list(_together(view)), outside]
+    kinds = [list(_raised_most(view)), *_changes(view), lower, *sound, higher, list(_together(view)), outside]
     chosen: list[tuple[int, Highlight]] = []
-    for turn in range(n):
+    for turn in range(2):
         for rank, offered in enumerate(kinds):
             named = [one.topic for _, one in chosen]
             fresh = [one for one in offered if one.topic not in named]

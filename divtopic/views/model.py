@@ -117,7 +117,7 @@ def figure_in(found: "Breakdown", group: int, topic: int) -> Figure:
 
 def scale_of(sizes: np.ndarray, figures: np.ndarray) -> float:
     """The top of a chart of shares and their intervals' ends. A period with few answers counts only by its low end."""
-    solid = np.where(sizes >= min(20, np.median(sizes)), 1.15 * figures[0], figures[1])
+    solid = np.where(sizes >= min(20, np.median(sizes)), np.minimum(figures[2], 1.6 * figures[0]), figures[1])
     return float(np.clip(np.ceil(20 * np.nanmax(solid, initial=0)) / 20, 0.05, 1))
 
 
@@ -192,7 +192,7 @@ def window_of(text: str, span: Span, width: int, words: Sequence[str] = ()) -> S
         opening = _SENTENCE.search(text, earliest, start)
         start = opening.end() if opening else text.find(" ", earliest, start) + 1 or start
     end = min(len(text), start + width)
-    space = text.rfind(" ", max(start + 1, end - 20), end + 1)
+    space = text.rfind(" ", max(start + 1, end - 20, span[1] if spare >= 0 else 0), end + 1)
     return start, space if space > 0 and end < len(text) else end
 
 # %% ../../nbs/views/model.ipynb #69d16ac9

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['topic_shares', 'topic_words', 'coverage_and_coherence', 'topics_over_time', 'topics_by_group', 'effects_plot',
-           'drivers_plot', 'change_plot', 'history_plot', 'arranged', 'topic_network', 'document_map',
-           'diversity_spread', 'absorption_tree', 'choice_of_k', 'learning_curves', 'token_flow', 'topic_levels']
+           'drivers_plot', 'change_plot', 'history_plot', 'topic_network', 'document_map', 'diversity_spread',
+           'absorption_tree', 'choice_of_k', 'learning_curves', 'token_flow', 'topic_levels']
 
 # %% ../../nbs/views/plots.ipynb #d337e0de
 from collections.abc import Sequence
@@ -250,7 +250,7 @@ def history_plot(
     return _timelines(ax, rows, "Every batch so far", names, np.arange(len(names)), sizes, figures)
 
 # %% ../../nbs/views/plots.ipynb #d62199e3
-def arranged(network: np.ndarray) -> np.ndarray:
+def _arranged(network: np.ndarray) -> np.ndarray:
     """A place for each theme, with like ones close."""
     k, wished = len(network), 2.5 - 0.5 * np.log(network.clip(0) + 0.01)
     centred, weights = np.eye(k) - 1 / k, (1 - np.eye(k) + 1e-9) / wished**2
@@ -270,7 +270,7 @@ def topic_network(
     """The themes, each linked to the two whose words are most like its own. A disc's area is its share."""
     themes, k = View(summary).themes, summary.k
     ax = axes(ax, float(np.interp(k, [3, 20, 50], [3.4, 6, 8])), "Themes with like words are linked")
-    places = arranged(network := cosine_network(summary.topic_word, discount_common_words=True))
+    places = _arranged(network := cosine_network(summary.topic_word, discount_common_words=True))
     nearest = np.argsort(2 * np.eye(k) - network, axis=1, kind="stable")[:, : min(2, k - 1)]
     links = sorted({(min(a, b), max(a, b)) for a in range(k) for b in nearest[a]})
     widths = np.array([network[link] for link in links])

@@ -81,7 +81,7 @@ _OPENING = """<!doctype html>
 {% if n_parts %}<span><b>{{ n_parts }}</b> sub-themes</span>{% endif %}</p></header>
 <nav aria-label="Sections"><a href="#themes">Themes</a>
 {% if change %}<a href="#change">What changed</a> {% endif %}
-{% if rating %}<a href="#rating">Effect on {{ rating.name }}</a> {% endif %}
+{% if rating %}<a href="#rating">What goes with {{ rating.name }}</a> {% endif %}
 {% for section in sections %}<a href="#by-{{ loop.index }}">By {{ section.name }}</a> {% endfor %}
 {% if map %}<a href="#map">Map</a> {% endif %}{% if diverse %}<a href="#diverse">Several themes</a> {% endif %}
 <a href="#method">Method</a></nav><main>
@@ -101,10 +101,10 @@ _OPENING = """<!doctype html>
 
 <section id="themes"><div class="head"><h2>The themes</h2>
 {% if documents %}<span id="search" hidden><output aria-live="polite"></output> <input type="search"
- aria-label="Search the quotes" placeholder='Search the quotes: word, "a phrase", start*'></span>{% endif %}</div>
+ aria-label="Search the quotes" placeholder='Search: word, "a phrase", start*'></span>{% endif %}</div>
 <p class="dt-note">{{ view.counting }} The thin line is a 95% interval.
 <span class="screen">Open a theme to {{ "read its documents" if documents else "see more" }}.</span></p>
-{% for theme in view.rows %}{% set topic = theme.topic %}
+{% for theme in rows %}{% set topic = theme.topic %}
 <details class="theme" id="topic-{{ topic }}" style="--colour:{{ theme.colour }}">
 <summary class="dt-row">{{ chip(topic) }}<span>{{ title_of(theme) }}<output></output></span>
 <span class="trend">{% if trend %}{{ drawn(trend[topic]) }}{% endif %}</span>{{ measured(theme.figure, view.scale) }}
@@ -123,7 +123,7 @@ _OPENING = """<!doctype html>
 # %% ../../nbs/views/report.ipynb #65d8cfc4
 _COMPARISONS = """
 {% macro charts(lines, first, last) %}
-<div class="charts">{% for theme in view.themes %}{% set line = lines[theme.topic] %}
+<div class="charts">{% for theme in rows if theme.topic >= 0 %}{% set line = lines[theme.topic] %}
 <figure style="--colour:{{ theme.colour }}"><figcaption>{{ named(theme) }}</figcaption>
 <small>{{ percent(line.top) }}</small>{{ drawn(line) }}<small><span>{{ first }}</span> <span>{{ last }}</span></small></figure>
 {% endfor %}</div>
@@ -140,7 +140,7 @@ _COMPARISONS = """
 {% macro groups(section) %}{% set found = section.found %}{% set scale = [found.shares.max() * 1.15, 0.01]|max %}
 {% for some in range(found.names|length)|batch(5) %}
 <div class="scroll" tabindex="0" role="region" aria-label="Themes by {{ section.name }}, table {{ loop.index }}"><table>
-{{ head(found.names[some[0]:some[-1] + 1]) }}{% for theme in view.rows %}
+{{ head(found.names[some[0]:some[-1] + 1]) }}{% for theme in rows %}
 <tr style="--colour:{{ theme.colour }}"><th scope="row">{{ named(theme) }}</th>{% for group in some %}
 {{ cell(figure_in(found, group, theme.topic), scale, section.marks.get((found.names[group], theme.topic), "")) }}
 {% endfor %}</tr>{% endfor %}</table></div>{% endfor %}
@@ -148,7 +148,7 @@ _COMPARISONS = """
 {% endmacro %}
 
 {% if change %}<section id="change"><h2>What changed since the last batch</h2>
-<div class="scroll"><table>{{ head(["Before", "Now", ""]) }}{% for theme in view.themes %}{% set topic = theme.topic %}
+<div class="scroll"><table>{{ head(["Before", "Now", ""]) }}{% for theme in rows if theme.topic >= 0 %}{% set topic = theme.topic %}
 <tr style="--colour:{{ theme.colour }}"><th scope="row">{{ named(theme) }}</th>
 {% if topic in before %}{{ cell(before[topic], change_scale) }}{% else %}<td><small>not counted</small></td>{% endif %}
 {{ cell(theme.figure, change_scale) }}<td>{% if topic in change.new_topics %}<b>New</b>{% elif topic in change.moved %}
@@ -227,7 +227,7 @@ nav { position: sticky; top: 0; z-index: 3; display: flex; gap: 1.6em; overflow-
   white-space: nowrap; background: var(--page); border-bottom: 1px solid var(--line); }
 nav a:not(:hover) { color: var(--muted); }
 #highlights ol { margin: .6em 0 0; padding: .55em 1.2em; border-radius: 10px; background: var(--wash); }
-#highlights li { display: grid; grid-template-columns: 7.6em minmax(0, 1fr); align-items: baseline; padding: .38em 0; }
+#highlights li { display: grid; grid-template-columns: 7.4em minmax(0, 1fr); gap: 0 .8em; align-items: baseline; padding: .38em 0; }
 #highlights + section { margin-top: 2.2rem; }
 .head { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between; gap: .3em 1em; }
 #search input { width: min(22em, 100cqw); box-sizing: border-box; padding: .45em .8em; font: inherit; font-size: .88em;
@@ -272,7 +272,7 @@ tr > :first-child { position: sticky; left: 0; z-index: 1; width: 28%; min-width
 td { white-space: nowrap; }
 .divtopic td .dt-bar { min-width: 7.5em; height: .45em; margin-top: .2em; }
 .swing { width: 42%; }
-.swing.pale i { opacity: .35; }
+.swing.pale i { opacity: .5; }
 .divtopic .swing .dt-bar { background: linear-gradient(90deg, var(--wash) calc(100% * min(var(--from), var(--share))),
   var(--colour) 0 calc(100% * max(var(--from), var(--share))), var(--wash) 0); }
 .swing .dt-bar::before { content: ""; position: absolute; inset: -3px auto -3px calc(100% * var(--from)); border-left: 1px solid; }
@@ -445,8 +445,9 @@ def report_html(
     chart = chart_of(view) if view.listable and summary.k > 1 and np.count_nonzero(found.lengths * found.answered) >= 20 else None
     contents = _change(view) | {
         "view": view,
+        "rows": sorted(view.rows, key=lambda theme: (theme.topic < 0, -theme.figure.share)),
         "title": title or "The main themes",
-        "highlights": highlights(view, sections, costs),
+        "highlights": highlights(view, sections, costs, rated.name if rated else ""),
         "sections": sections,
         "lines": lines,
         "trend": next(filter(None, lines), None),

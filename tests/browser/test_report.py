@@ -5,6 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 import divtopic
+from divtopic.views.components import SCRIPT
+from divtopic.views.search import hits, terms_of
 
 NAME = "<i>From $5 to $10</i> 铁路 " + "unbroken" * 12
 
@@ -28,58 +30,73 @@ def test_it_fits_the_window_and_fetches_nothing(page, report, width):
     page.goto(report)
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    expect(page.locator("#topic-0 .name b")).to_have_text(NAME)
+    expect(page.locator("#topic-0 .dt-title b")).to_have_text(NAME)
     assert [address for address in fetched if not address.startswith("data:")] == [report]
 
 
 def test_a_finding_leads_to_whole_documents(page, report, summary):
     page.goto(report)
-    page.locator(".dt-findings a").first.click()
+    page.locator("#highlights a").first.click()
     theme = page.locator(".theme[open]")
     expect(theme.locator("summary")).to_be_in_viewport()
-    expect(theme.locator(".documents > li:visible")).to_have_count(5)
+    expect(theme.locator(".dt-document:visible")).to_have_count(5)
     theme.get_by_role("button", name="Show all").click()
-    expect(theme.locator(".documents > li:visible")).to_have_count(50)
-    item = theme.locator(".documents > li:has(button)").first
-    item.get_by_role("button", name="Read more").click()
-    (text,) = summary.corpus.texts([summary.ids.index(item.locator(".about b").inner_text())])
-    assert item.locator(".text").inner_text().split() == text[:4000].split()
-    assert item.locator(".text").evaluate("text => text.scrollHeight <= text.clientHeight + 8")
+    expect(theme.locator(".dt-document:visible")).to_have_count(50)
+    item = theme.locator(".dt-document:has(button)").first
+    (text,) = summary.corpus.texts([summary.ids.index(item.locator(".dt-id").inner_text())])
+    assert len(item.locator(".dt-quote").inner_text()) <= 400 < len(text)
+    item.get_by_role("button", name="Read all").click()
+    assert item.locator(".dt-quote").inner_text().split() == text.split()
 
 
-def test_search_needs_every_word(page, report):
+@pytest.mark.parametrize("query", ["PÉACE war", '"united states" treat*'])
+def test_search_finds_what_python_finds(page, report, query):
     page.goto(report)
-    texts = [text.lower() for text in page.locator(".documents .text").all_text_contents()]
-    expected = sum("war" in text and "peace" in text for text in texts)
-    page.get_by_role("searchbox").fill("PÉACE war")
-    expect(page.locator(".documents > li:visible")).to_have_count(expected)
-    assert expected and page.evaluate("CSS.highlights.get('found').size") >= 2 * expected
+    texts = page.locator(".documents .dt-quote").all_text_contents()
+    expected = sum(all(hits(text, [term]) for term in terms_of(query)) for text in texts)
+    page.get_by_role("searchbox").fill(query)
+    expect(page.locator(".dt-document:visible")).to_have_count(expected)
+    assert expected and page.evaluate("CSS.highlights.get('dt-hit').size") >= 2 * expected
     page.get_by_role("searchbox").fill("<img src=x>")
     expect(page.locator("#search output")).to_contain_text("0 of")
     page.get_by_role("searchbox").fill("")
     expect(page.locator(".theme[open]")).to_have_count(0)
 
 
-def test_a_dot_shows_its_document(page, report):
+def test_both_searches_follow_the_same_rules(page):
+    text = "Art, arts, party; late\n train; REYKJAVÍK, Tromsø, Straße, ΟΔΟΣ; don’t C++ $5 (x) 高速铁路的GPS カス ガス 한국 하"
+    page.add_script_tag(content=SCRIPT)
+    for query in ["art", "art*", '“late train”', "reykjavik tromso stras*", "οδος", "don't", "c++ $5 (", "铁路 gps", "ガス", "하"]:
+        found = page.evaluate("([text, query]) => [...hits(text, patternsOf(query))]", [text, query])
+        assert found and sorted(map(tuple, found)) == hits(text, terms_of(query)), query
+
+
+def test_the_map_zooms_to_sub_themes_and_a_dot_shows_its_document(page, report):
     page.goto(report)
-    page.locator(".legend button").nth(1).click()
-    dot = page.locator(".map g:not(.faded) circle").first
-    dot.click(force=True)
-    expect(page.locator("#dot")).to_have_text(dot.text_content())
+    expect(page.locator(".dt-frame bdi:visible").first).to_be_visible()
+    expect(page.locator(".dt-frame .dt-fine:visible")).to_have_count(0)
+    (dot := page.locator(".dt-frame path").last).click(force=True)
+    expect(page.locator(".dt-chosen")).to_have_text(dot.text_content())
+    page.get_by_role("button", name="Zoom in").click()
+    expect(page.locator(".dt-frame .dt-fine:visible").first).to_be_visible()
+    before = page.locator(".dt-frame svg").get_attribute("viewBox")
+    page.locator(".dt-frame").press("ArrowLeft")
+    assert before == "250 250 500 500" != page.locator(".dt-frame svg").get_attribute("viewBox")
 
 
 def test_it_reads_without_a_script(browser, report):
     with browser.new_context(java_script_enabled=False) as context:
         (page := context.new_page()).goto(report)
         page.locator("#topic-1 summary").click()
-        expect(page.locator(".documents > li:visible")).to_have_count(50)
+        expect(page.locator(".dt-document:visible")).to_have_count(50)
 
 
 def test_it_prints_every_theme_and_group(page, report, summary):
     page.goto(report)
     sheets = [sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf(format="A4"))]
-    assert all(label.split(",")[0] in sheets[0] for label in summary.labels[1:])
-    assert "Lincoln" in "".join(sheets) and "Show all" not in "".join(sheets) and len(sheets) <= 12
+    printed = " ".join(" ".join(sheets).split())
+    assert all(label in printed for label in summary.labels[1:])
+    assert "Lincoln" in printed and "Show all" not in printed and len(sheets) <= 12
 
 
 def test_pyldavis_reorders_the_words_of_topic_0(page, summary, tmp_path):
