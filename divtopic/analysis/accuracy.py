@@ -16,6 +16,9 @@ from ..base.errors import InputError
 from ..read.columns import as_series
 
 # %% ../../nbs/analysis/accuracy.ipynb #8c9ab61f
+_FEWEST = 20  # With fewer verdicts, a fitted slope adds more noise than it takes away.
+
+
 def corrected_share(
     chances: np.ndarray,  # The scorer's, for every document. None of them has seen its own verdict.
     weights: np.ndarray,  # For every document.
@@ -32,9 +35,6 @@ def corrected_share(
     least, most = weights[rows] @ verdicts / weights.sum(), 1 - weights[rows] @ ~verdicts / weights.sum()
     share, low, high = np.clip([share, *wilson(share, size)], least, most).tolist()  # What was read is certain.
     return share, low, high
-
-
-_FEWEST = 20  # With fewer verdicts, a fitted slope adds more noise than it takes away.
 
 # %% ../../nbs/analysis/accuracy.ipynb #720b52a0
 def agreement(guesses: np.ndarray, verdicts: np.ndarray, weights: np.ndarray) -> np.ndarray:
@@ -73,8 +73,9 @@ def accuracy(assignment: Assignment) -> pd.DataFrame:
             notes.append(f"“{labels[topic]}” has only a spot check. {precision_sentence(*spot_check)}.")
     if audited.any():
         notes.append(
-            f"From verdicts on a random {audited.sum():,} of the {counted.sum():,} documents that answered. The share is "
-            f"the {'weighted ' * (assignment.weights is not None)}part of them that reading all would find to mention the theme."
+            f"From verdicts on a random {audited.sum():,} of the {counted.sum():,} documents that answered. "
+            f"The share is the {'weighted ' * (assignment.weights is not None)}part of them that a person who read all "
+            "would find to mention the theme."
         )
     table = pd.DataFrame(found, columns=["precision", "recall", "kappa", "share", "low", "high"]).assign(
         checked=checked

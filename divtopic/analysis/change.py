@@ -155,7 +155,7 @@ class Batch:
         return int(self.sums[:, 0].sum())
 
     def shares(self, assignment: Assignment) -> tuple[np.ndarray, np.ndarray]:
-        """The figure for each of these topics and for no theme, and its effective size. NaN if this batch cannot tell."""
+        """The figure for each of these topics and for no theme, or NaN if it is unknown; and its effective size."""
         n_leaves, groups = self.patterns.shape[1], assignment.groups
         if not self.sums[:, 1].any() or self.by_text != assignment.by_text:
             return np.full(len(groups) + 1, np.nan), np.ones(len(groups) + 1)
@@ -206,7 +206,7 @@ def recorded(before: Assignment, after: Assignment, name: object = None, updated
 
 # %% ../../nbs/analysis/change.ipynb #01a42634
 def history(assignment: Assignment) -> "pd.DataFrame":
-    """A row for each batch and topic, under the topics as they are now. A batch that was given twice running counts once."""
+    """A row for each batch and topic, under the topics as they are now. A batch given twice running counts once."""
     import pandas as pd
 
     from divtopic.analysis.tables import NotedTable
@@ -366,9 +366,7 @@ def _batch_sentences(then: Batch, now: Batch) -> list[str]:
     """What makes the two batches hard to compare."""
     said, rates = [], np.array([[then.base / then.n_documents], [now.base / now.n_documents]])
     if p_values(rates[0], then.n_documents, rates[1], now.n_documents) < 0.01:
-        said.append(
-            f"Shares are of those who answered: {percent(rates[1, 0])} of this batch, and {percent(rates[0, 0])} before."
-        )
+        said.append(f"Shares are of those who answered: {percent(rates[1, 0])} now, {percent(rates[0, 0])} before.")
     if then.by_text != now.by_text:
         said.append("Only one batch has long documents, which go by their share of text. So no shares are compared.")
     elif not now.by_text and then.length and now.length and not 2 / 3 < (ratio := now.length / then.length) < 1.5:

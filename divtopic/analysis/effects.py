@@ -7,7 +7,7 @@ __all__ = ['Term', 'Question', 'Sample', 'best_shapes', 'Comparison', 'compare',
            'Drivers', 'drivers']
 
 # %% ../../nbs/analysis/effects.ipynb #1a76c0b0
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -35,8 +35,7 @@ from .prevalence import figure_notes, figures, outcomes, percent, weights_of
 from .regression import REAL, Tests, contrast_tests, q_values
 from .tables import NotedTable
 from ..base.errors import InputError
-from ..read.columns import as_series
-from ..read.columns import listed
+from ..read.columns import as_series, listed
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -186,21 +185,34 @@ def _slope(values: pd.Series, steps: np.ndarray | None) -> Question:
 
 # %% ../../nbs/analysis/effects.ipynb #5d44e224
 _MAX_SHAPES = 3
+_BY_CHANCE = 4  # About the evidence that one shape gets by chance, one time in twenty.
 
 
-def best_shapes(means: np.ndarray, sizes: np.ndarray, places: np.ndarray) -> Iterator[tuple[int, int] | None]:
+def _without(shapes: np.ndarray, taken: int) -> np.ndarray:
+    return shapes - np.outer(shapes @ shapes[taken], shapes[taken]) / (shapes[taken] @ shapes[taken])
+
+
+def _taken(shapes: np.ndarray, means: np.ndarray, luck: float, line: bool) -> tuple[float, list[int]]:
+    """How well the best few shapes explain the means, and which they are. The first of `shapes` is the line."""
+    merit, taken, alone = 0.0, list[int](), shapes @ means / (shapes**2).sum(axis=1)
+    while len(taken) < _MAX_SHAPES:
+        heights = shapes @ means / ((shapes**2).sum(axis=1) + 1e-9)
+        evidence = heights * (shapes @ means) * (np.abs(alone - heights) <= np.abs(heights) / 2 + 1e-6)
+        best = 0 if line and not taken else 1 + int(evidence[1:].argmax())
+        if best and evidence[best] < _BY_CHANCE + 2 * luck:
+            break
+        merit += evidence[best] - _BY_CHANCE - luck * bool(best)
+        shapes, taken = _without(shapes, best), [*taken, best]
+    return merit, taken
+
+
+def best_shapes(means: np.ndarray, sizes: np.ndarray, places: np.ndarray) -> list[tuple[int, int] | None]:
     """The windows `(start, stop)` that explain one topic's means, in standard deviations. None is the straight line."""
     windows, periods = list(combinations(range(1, len(means) + 1), 2)), np.arange(len(means))
     shapes = np.array([places, *((start <= periods) & (periods < stop) for start, stop in windows)], float)
     shapes = (shapes - (shapes @ sizes / sizes.sum())[:, None]) * np.sqrt(sizes)
-    luck, left = np.log(len(windows)) * (np.arange(len(shapes)) > 0), means * np.sqrt(sizes)
-    for _ in range(_MAX_SHAPES):
-        evidence = (shapes @ left) ** 2 / ((shapes**2).sum(axis=1) + 1e-9)
-        best = int((evidence - luck).argmax())
-        if evidence[best] < 4 + 2 * luck[best]:  # About what chance gives one time in twenty.
-            return
-        yield windows[best - 1] if best else None
-        shapes = shapes - np.outer(shapes @ shapes[best], shapes[best]) / (shapes[best] @ shapes[best])
+    _, taken = max(_taken(shapes, means * np.sqrt(sizes), np.log(len(windows)), line) for line in (False, True))
+    return [windows[shape - 1] if shape else None for shape in taken]
 
 # %% ../../nbs/analysis/effects.ipynb #79a3e5cf
 def _over_time(sample: Sample, y: np.ndarray) -> tuple[list[Question], list[int]]:
@@ -216,7 +228,7 @@ def _over_time(sample: Sample, y: np.ndarray) -> tuple[list[Question], list[int]
     questions, explained, tries = [_slope(values, steps)], [], len(totals) * (len(totals) - 1) // 2
     for topic, residual in enumerate(residuals.T):
         means = np.bincount(steps, sample.weights * residual) / totals / (residual.std() + 1e-9)
-        shapes = list(best_shapes(means, sizes, places))
+        shapes = best_shapes(means, sizes, places)
         explained += [topic] * (None not in shapes)
         for start, stop in filter(None, shapes):
             inside, step = (start <= steps) & (steps < stop), stop == len(totals)
@@ -251,7 +263,7 @@ def _answers(sample: Sample, question: Question, y: np.ndarray) -> pd.DataFrame:
 
 
 def _tested(sample: Sample, y: np.ndarray) -> tuple[pd.DataFrame, list[Question], int]:
-    """The table, whose index holds each row's question and its place in that question's answers; and the tests' number."""
+    """The table, indexed by question and by place in its answers; the questions; and the number of tests."""
     timed, explained = kind_of(sample.values) == "time" and _is_slope(sample.values), list[int]()
     if timed:
         questions, explained = _over_time(sample, y)
@@ -266,11 +278,19 @@ def _tested(sample: Sample, y: np.ndarray) -> tuple[pd.DataFrame, list[Question]
     return table[~window | (table["q"] < REAL)], questions, n_tests
 
 # %% ../../nbs/analysis/effects.ipynb #e98279d0
-def _kept(table: pd.DataFrame, questions: list[Question], sample: Sample, y: np.ndarray) -> pd.Series:
-    """The part of each finding that is left when its question is put to other documents or outcomes."""
-    doubted = table["estimate"][table["p"] < REAL]
-    again = {number: _answers(sample, questions[number], y) for number in doubted.index.unique(0)}
-    return (pd.concat(again)["estimate"] / doubted).reindex(table.index) if again else table["estimate"] * np.nan
+def _left(table: pd.DataFrame, questions: list[Question], sample: Sample, y: np.ndarray) -> pd.Series:
+    """The part of each likely finding that is left when it is tested in another way. It is 1 for the other rows."""
+    likely = table["estimate"][table["p"] < REAL]
+    if likely.empty:
+        return pd.Series(1.0, table.index)
+    again = pd.concat({number: _answers(sample, questions[number], y) for number in likely.index.unique(0)})
+    return (again["estimate"].reindex(likely.index) / likely).reindex(table.index, fill_value=1)
+
+
+def _left_for_each_mention(table: pd.DataFrame, questions: list[Question], sample: Sample, y: np.ndarray) -> pd.Series:
+    counts = y.sum(axis=1)
+    with_some = replace(sample, weights=sample.weights * np.where(counts > 0, 1, 1e-6))
+    return _left(table, questions, with_some, y * counts.mean() / np.maximum(counts, 1)[:, None])
 
 
 def _lengths(assignment: Assignment, sample: Sample, question: Question) -> pd.DataFrame:
@@ -334,33 +354,31 @@ def compare(
 ) -> Comparison:
     """Test each topic's figure against a column."""
     answered, weights, name = assignment.answered, weights_of(assignment), str(values.name)
-    sample, mentions = _sample(answered, weights, values, controls, cluster), outcomes(assignment, figure)[:, :-1]
-    y, asides, notes = mentions[sample.rows].astype(float), [], sample.notes
+    sample, shown = _sample(answered, weights, values, controls, cluster), outcomes(assignment, figure)[:, :-1]
+    y, asides, notes = shown[sample.rows].astype(float), [], sample.notes
     table, questions, n_tests = _tested(sample, y)
     if table["estimate"].isna().all():
         raise InputError("The controls tell the groups apart by themselves, so nothing is left to compare. Drop one.")
-    period, caveats = _numbers(sample.values)[1] if _is_slope(sample.values) else "", pd.Series("", table.index)
+    period, doubts = _numbers(sample.values)[1] if _is_slope(sample.values) else "", pd.Series("", table.index)
 
-    for groups in within if kind_of(values) == "time" else ():
-        held = replace(sample, controls=[*sample.controls, _control_columns(in_groups(groups).iloc[sample.rows])])
-        caveats[(_kept(table, questions, held, y) < 0.5) & (caveats == "")] = (
-            f", but hardly so within each {groups.name}"
-        )
-    if mentions.dtype == bool and len(lengths := _lengths(assignment, sample, questions[0])):
+    if shown.dtype == bool and len(lengths := _lengths(assignment, sample, questions[0])):
         row = lengths.loc[lengths["p"].idxmin()]
-        where = f"where {name} is {row.here} as {f'where it is {row.there}' if row.there else 'elsewhere'}"
-        asides.append(f"Answers are {row.ratio:.1f} times as long {where}.")
-        some = y.any(axis=1)
-        focused = replace(sample, weights=sample.weights * np.where(some, 1, 1e-9))
-        left = _kept(table, questions, focused, y / np.maximum(y.sum(axis=1, keepdims=True), 1))
+        there = f"where it is {row.there}" if row.there else "elsewhere"
+        asides.append(f"Answers are {row.ratio:.1f} times as long where {name} is {row.here} as {there}.")
         longer = table["term"].map(lengths.set_index("term")["estimate"]) * table["estimate"] > 0
-        per_mention = left * y.sum() / max(some.sum(), 1)
-        caveats[longer & (per_mention < 0.5) & (caveats == "")] = ", but mostly because the answers differ in length"
+        left = _left_for_each_mention(table, questions, sample, y)
+        doubts[longer & (left < 0.5)] = ", but mostly because the answers differ in length"
+    for groups in within[::-1] if kind_of(values) == "time" else ():
+        held = replace(sample, controls=[*sample.controls, _control_columns(in_groups(groups).iloc[sample.rows])])
+        left = _left(table, questions, held, y)
+        doubts[left < 0.5] = f", but hardly so within each {groups.name}"
+        doubts[left.isna()] = f", but {groups.name} changed at the same time"
+    doubts[(table["share"] - table["baseline"]) * table["estimate"] < 0] += ", before the controls are held equal"
     if not answered.all():
         asides += _answer_rate(assignment, _sample(answered | True, weights, values, controls, cluster), name, period)
 
-    claims = [_claim(row, name, period) for row in table.itertuples()] + caveats
-    table = table.assign(claim=claims.where(table["said"], "")).drop(columns="said").reset_index(drop=True)
+    claims = ([_claim(row, name, period) for row in table.itertuples()] + doubts).where(table.pop("said"), "")
+    table = table.assign(claim=claims, doubted=doubts != "").reset_index(drop=True)
     if len(small := table[table["p"].isna() & table["estimate"].notna()].drop_duplicates("term")):
         sizes = ", ".join(f"{term} ({n:,})" for term, n in zip(small["term"], small["documents"], strict=True))
         notes.append(f"Not tested, with under {MIN_GROUP} documents or clusters on a side: {sizes}.")
@@ -421,7 +439,7 @@ def effects(
         notes.append(f"This table alone goes by {'shares of text' if figure == 'text' else 'mentions'}.")
     if slope and kind_of(values) == "group":
         notes.append(f"{found.name} was taken as a quantity. If it holds codes, pass it as text: .astype(str).")
-    shown = rows.drop(columns=["kind", "here", "there", "claim"])
+    shown = rows.drop(columns=["kind", "here", "there", "claim", "doubted"])
     table = Effects.of(shown.assign(label=as_series([labels[t] for t in rows["topic"]]), kind=rows["kind"]), notes)
 
     real = rows[(rows["q"] < REAL) & (rows["claim"] != "")]
@@ -452,7 +470,7 @@ class Finding(NamedTuple):
 
 
 def findings(compared: Sequence[Comparison]) -> tuple[list[Finding], pd.DataFrame]:
-    """The findings, largest first; and the rows of all the real differences, with their `column`."""
+    """The findings, largest first and doubtful last; and the rows of all the real differences, with their `column`."""
     tests = pd.concat([found.table.assign(column=found.name) for found in compared], ignore_index=True)
     tests["gap"] = (tests["share"] - tests["baseline"]) * np.sign(tests["estimate"])
     tests["q"] = q_values(tests["p"].to_numpy(), sum(found.n_tests for found in compared))
@@ -460,7 +478,7 @@ def findings(compared: Sequence[Comparison]) -> tuple[list[Finding], pd.DataFram
     evidence = real["gap"] * np.sqrt(real["documents"]) * np.where(real["estimate"] > 0, 1, 0.5)
     ranked = real.loc[evidence.sort_values(ascending=False).index]
     best = ranked[(ranked["kind"] != "group") | ~ranked.duplicated(["column", "topic"])]
-    rows = best.sort_values("gap", ascending=False)[list(Finding._fields)]
+    rows = best.sort_values(["doubted", "gap"], ascending=[True, False])[list(Finding._fields)]
     return [Finding(*row) for row in rows.itertuples(index=False)], real
 
 # %% ../../nbs/analysis/effects.ipynb #98bcd406

@@ -23,10 +23,8 @@ from .assignment import Assignment
 from .prevalence import figure_notes, figures_by, outcomes, weights_of
 from .tables import NO_THEME, NotedTable
 from ..base.errors import InputError
-from ..read.columns import as_series
-from ..read.columns import listed
+from ..read.columns import AmbiguousDates, as_dates, as_series, listed
 from ..text.corpus import Corpus
-from ..read.columns import AmbiguousDates, as_dates
 
 Column = Hashable | Iterable[object]  # A column's name, or one value for each document.
 
@@ -119,8 +117,9 @@ def survey_weights(corpus: Corpus, weights: Column) -> np.ndarray:
         raise InputError(f"{name} are times, and not numbers.")
     if len(wrong := np.flatnonzero(~(np.isfinite(numbers) & (numbers >= 0)))):
         raise InputError(
-            f"{name} must be numbers of 0 or more, but {len(wrong):,} are not. The first is {values.iloc[wrong[0]]!s:.40}, "
-            f"for the document {corpus.ids[wrong[0]]!r}. A weight of 0 leaves a document out of the shares."
+            f"{name} must be numbers of 0 or more, but {len(wrong):,} are not. The first is "
+            f"{values.iloc[wrong[0]]!s:.40}, for the document {corpus.ids[wrong[0]]!r}. "
+            "A weight of 0 leaves a document out of the shares."
         )
     if not numbers[corpus.answered].any():
         raise InputError(f"{name} are 0 for every document that answered.")

@@ -39,7 +39,7 @@ def _correlation(members: sparse.csr_matrix, residuals: np.ndarray) -> np.ndarra
 
 
 def _freedom(variances: np.ndarray) -> np.ndarray:
-    return np.maximum(variances.sum(axis=0) ** 2 / (variances**2).sum(axis=0) - 1, 1)
+    return variances.sum(axis=0) ** 2 / (variances**2).sum(axis=0)
 
 # %% ../../nbs/analysis/regression.ipynb #cf1e381c
 class Tests(NamedTuple):

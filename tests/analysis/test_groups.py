@@ -1,16 +1,12 @@
-"""Shares by group and by date, ratings, and effects."""
+"""Shares by group and by date, and ratings."""
 
 import numpy as np
 import pandas as pd
 import pytest
-import statsmodels.formula.api as smf
-from matplotlib.figure import Figure
 
 import divtopic
 from divtopic import InputError
-from divtopic.analysis.groups import by_group, over_time
-from divtopic.analysis.effects import compare
-from divtopic.analysis.groups import fitting_period, kind_of, plain_columns, strays
+from divtopic.analysis.groups import by_group, fitting_period, kind_of, over_time, plain_columns, strays
 
 WORDS = [["navy", "ship", "sailor", "fleet", "harbour"], ["tax", "revenue", "tariff", "budget", "bond"]]
 
@@ -37,18 +33,19 @@ def summary(table):
     return found.name({int(found.topic_word[:, found.vocabulary.index("navy")].argmax()): "Navy"})
 
 
-def test_every_document_weighs_the_same(summary, table):
-    expected = pd.DataFrame(summary.doc_topic).groupby([table["site"], table["team"]], dropna=False).mean()
+def test_a_groups_figure_is_its_mentions_over_its_answers(summary, table):
+    expected = (
+        pd.DataFrame(summary.assignment.mentions[:-1]).groupby([table["site"], table["team"]], dropna=False).mean()
+    )
     assert np.allclose(summary.shares_by(["site", "team"]), expected, atol=1e-6)
-    assert np.allclose(summary.shares_by(["all"] * 400).loc["all"], summary.shares, atol=1e-6)
     counts = summary.shares_by("team", counts=True)
-    assert counts.sum().tolist() == [*summary.sizes, summary.n_unplaced] and counts.iloc[-1].sum() == 5
+    assert counts.sum().tolist() == [*summary.assignment.mentions.sum(axis=0), 0, 399] and counts["base"].iloc[-1] == 5
 
 
 def test_dates_are_binned_and_years_are_kept(summary, table):
     assert summary.shares_by("year").index.tolist() == list(range(1800, 2000))
     assert summary.shares_by("year", 50).index.tolist() == [1800, 1850, 1900, 1950]
-    months = summary.shares_by("sent", counts=True).sum(axis=1)
+    months = summary.shares_by("sent", counts=True)["base"]
     assert months.tolist()[:2] == [31, 28] and str(months.index[0]) == "2025-01"  # By the clock in Tokyo.
     assert summary.shares_by(["sent", "site"], "year").shape == (4, 2)
     as_text = table["sent"].dt.strftime("%Y-%m-%d").tolist()
@@ -97,8 +94,8 @@ def test_an_index_that_could_mean_two_things_is_refused(table):
 
 def test_a_ratings_mean_for_each_theme(summary, table):
     means = summary.mean_of(table["stars"].mask(table.index < 10))
-    expected = table["stars"][10:].groupby(summary.main_topic[10:]).mean()
-    assert np.allclose(means["mean"], expected[means["topic"]]) and "10 of 400" in repr(means)
+    expected = [table["stars"][10:][mentioned].mean() for mentioned in summary.assignment.mentions[10:].T]
+    assert np.allclose(means["mean"], expected) and "10 of 400" in repr(means)
     with pytest.raises(InputError, match="numbers"):
         summary.mean_of("site")
 
@@ -129,113 +126,16 @@ def test_no_document_is_lost_from_a_breakdown(summary, table):
     assert many.names[-1] == "(others)" and bands.names[-2:] == ["420 to 499", "(missing)"]
     assert years.names[0] == "1800–1809"
     for found in (many, bands, years):
-        assert found.sizes.sum() == 400 and np.allclose(found.shares.sum(axis=1), 1, atol=1e-5)
+        assert found.sizes.sum() == 399 and np.allclose(found.shares, found.counts / found.sizes[:, None])
         assert ((found.low <= found.shares + 1e-9) & (found.shares <= found.high + 1e-9)).all()
-
-
-def test_two_groups_are_the_second_less_the_first(summary):
-    found = summary.effects("site")
-    assert list(found)[:7] == ["topic", "term", "estimate", "low", "high", "p", "q"] and len(found) == 2
-    (navy,) = found[found["topic"] == summary.number("Navy")].itertuples()
-    assert navy.term == "inland" and navy.high < 0 and navy.estimate == pytest.approx(navy.share - navy.baseline, 0.1)
-    assert "“Navy” comes up less where site is inland than where it is coast" in found._repr_html_()
-    assert len(found.plot(ax=Figure().add_subplot()).get_yticks()) == 2
-
-
-def test_controls_and_clusters_agree_with_a_formula():
-    random, person = np.random.default_rng(0), np.arange(1000) // 5
-    table = pd.DataFrame(
-        {"arm": person % 2, "age": random.normal(person % 2), "site": random.choice(list("abc"), 1000)}
-    )
-    table["y"] = random.normal(size=200)[person] + table["age"] + random.normal(size=1000)
-    fit = smf.ols("y ~ arm + age + site", table).fit(cov_type="cluster", cov_kwds={"groups": person})
-    ours = compare(table[["y"]].to_numpy(), table["arm"], [table["age"], table["site"]], pd.Series(person)).table
-    assert ours["estimate"].item() == pytest.approx(fit.params["arm"])
-    assert (ours["high"] - ours["low"]).item() == pytest.approx(2 * 1.96 * fit.bse["arm"], rel=0.03)
-
-
-def test_a_trend_is_counted_in_its_period(summary):
-    navy = summary.effects("sent").iloc[summary.number("Navy")]
-    assert navy["term"] == "sent, per month" and navy["low"] < 0.6 / 13.1 < navy["high"] and navy["q"] < 0.01
-    assert any("“Navy” rose" in sentence and "each year" in sentence for sentence in summary.effects("year").sentences)
-
-
-def test_one_odd_month_is_not_a_trend():
-    days = pd.Series(pd.date_range("2025-01-01", "2025-12-31", 5000), name="sent")
-    shares = np.random.default_rng(0).random((5000, 1)) < np.where(days.dt.month == 12, 0.5, 0.2)[:, None]
-    assert compare(shares, days).table["p"].item() > 0.05
-
-
-def test_small_groups_and_gaps_are_shown(summary):
-    found = summary.effects("team")
-    tiny = found[found["term"] == "tiny"]
-    assert len(found) == 8 and tiny["estimate"].notna().all() and tiny["p"].isna().all()
-    assert "tiny (2)" in repr(found) and "5 lack team" in repr(found) and "No topic" in found.sentences[0]
-
-
-@pytest.mark.parametrize(
-    ("options", "message"),
-    [({"column": ["x"] * 400}, "nothing to compare"), ({"column": "site", "controls": ["site"]}, "controls")],
-)
-def test_effects_names_what_is_wrong(summary, options, message):
-    with pytest.raises(InputError, match=message):
-        summary.effects(**options)
-
-
-def simulated(seed, lengths, sizes, shift):
-    """The effect on the first of four planted topics, and whether any topic seems to differ."""
-    random, is_b = np.random.default_rng(seed), np.arange(1200) % 2
-    topics = random.dirichlet(np.full(300, 0.1), 4)
-    mixes = np.array([random.dirichlet(2 * np.add(sizes, [shift * b, -shift * b, 0, 0])) for b in is_b])
-    counts = random.multinomial(np.array(lengths)[is_b], mixes @ topics)
-    summary = divtopic.summarize(counts, 4, random_state=seed)
-    found, truth = summary.effects(is_b), mixes[is_b == 1, 0].mean() - mixes[is_b == 0, 0].mean()
-    return found["estimate"][(summary.topic_word @ topics[0]).argmax()] / truth, (found["q"] < 0.05).any()
-
-
-@pytest.mark.parametrize("length", [10, 40])
-def test_estimates_are_on_the_scale_of_true_shares(length):
-    ratios = [simulated(seed, (length, length), [0.25] * 4, 0.2)[0] for seed in range(4)]
-    assert np.mean(ratios) == pytest.approx(1, abs=0.06)
-
-
-def test_a_group_that_writes_less_does_not_seem_to_differ():
-    assert sum(simulated(seed, (40, 5), [0.5, 0.3, 0.1, 0.1], 0)[1] for seed in range(6)) <= 1
-
-
-def test_too_little_to_test_is_not_called_no_difference(summary):
-    assert "too few" in summary.effects("site", cluster=np.arange(400) % 3).sentences[0]
-    with pytest.raises(InputError, match="400 different values"):
-        summary.effects([f"customer {row}" for row in range(400)])
-
-
-def test_a_column_of_mostly_single_documents_is_refused(summary):
-    with pytest.raises(InputError, match=r"391 different values.*not groups"):
-        summary.effects(["anonymous"] * 10 + [f"customer {row}" for row in range(390)])
 
 
 def test_a_stray_date_sets_no_period_and_no_axis(summary, table):
     sent = table["sent"].dt.tz_localize(None).mask(table.index == 7, pd.Timestamp("1900-01-01")).mask(table.index == 8)
-    counts = summary.shares_by(sent.tolist(), counts=True).sum(axis=1)
-    assert [str(month) for month in counts.index[:2]] == ["1900-01", "2025-01"] and counts.sum() == 400
+    counts = summary.shares_by(sent.tolist(), counts=True)["base"]
+    assert [str(month) for month in counts.index[:2]] == ["1900-01", "2025-01"] and counts.sum() == 399
     found = over_time(summary.assignment, sent)
     assert (found.period, found.names[0], found.sizes[-1]) == ("month", "2025-01", 2)
-
-
-@pytest.mark.parametrize(
-    ("values", "stray"),
-    [
-        (pd.date_range("2025", periods=300), pd.Timestamp("1900")),
-        (np.arange(300) % 50, 9999),
-        (np.arange(300) % 5, -99),
-    ],
-)
-def test_one_stray_value_makes_no_slope(values, stray):
-    shares = np.random.default_rng(0).random((301, 1)) * 0.1
-    shares[-1] = 1
-    found = compare(shares, pd.Series([*values, stray], name="x"))
-    assert found.table.equals(compare(shares[:-1], pd.Series(list(values), name="x")).table)
-    assert "1 whose x is far from all the rest" in found.notes[0]
 
 
 @pytest.mark.parametrize(
@@ -245,8 +145,29 @@ def test_rare_ratings_and_long_tails_are_no_strays(values):
     assert not strays(pd.Series(values)).any()
 
 
-def test_spaces_around_a_label_make_no_group(summary):
-    assert summary.shares_by(["north", "north ", " north", "south"] * 100).index.tolist() == ["north", "south"]
+def test_spaces_and_capitals_make_no_group(summary):
+    assert summary.shares_by(["North", "North ", " north", "south"] * 100).index.tolist() == ["North", "south"]
+    assert len(summary.shares_by([f"{letter}{row}" for row in range(200) for letter in "aA"])) == 399
+
+
+@pytest.mark.parametrize(
+    ("rare", "names"),
+    [
+        (["x"], ["a", "b"]),
+        ([None] * 4, ["a", "b"]),
+        ([*"xxxyy"], ["a", "b", "(others)"]),
+        ([*"xxxxx"], ["a", "b", "x"]),
+    ],
+)
+def test_small_groups_are_pooled_or_hidden(summary, rare, names):
+    values = pd.Series([*rare, *"ab" * 200][:400])
+    found = by_group(summary.assignment, values, 5)
+    assert found.names == names and np.bincount(found.codes[found.codes >= 0]).tolist() == found.answers.tolist()
+
+
+def test_thin_periods_are_hidden(summary):
+    years = pd.Series([2019] * 2 + [2020] * 200 + [2021] * 198, name="year")
+    assert over_time(summary.assignment, years, least=5).names == ["2020", "2021"]
 
 
 def test_plain_dates_are_exported_as_dates(summary, tmp_path):
