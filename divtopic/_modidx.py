@@ -1870,6 +1870,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                      'divtopic.read.files.lines_in': ('read/files.html#lines_in', 'divtopic/read/files.py'),
                                      'divtopic.read.files.lines_of': ('read/files.html#lines_of', 'divtopic/read/files.py'),
                                      'divtopic.read.files.matching_paths': ('read/files.html#matching_paths', 'divtopic/read/files.py'),
+                                     'divtopic.read.files.real_paths': ('read/files.html#real_paths', 'divtopic/read/files.py'),
                                      'divtopic.read.files.text_of': ('read/files.html#text_of', 'divtopic/read/files.py')},
             'divtopic.read.records': { 'divtopic.read.records._as_record': ('read/records.html#_as_record', 'divtopic/read/records.py'),
                                        'divtopic.read.records._bibtex_entries': ( 'read/records.html#_bibtex_entries',

@@ -20,6 +20,7 @@ from functools import cached_property
 from itertools import islice
 from numbers import Number
 from typing import TYPE_CHECKING
+from unicodedata import normalize
 
 import numpy as np
 
@@ -42,7 +43,7 @@ MISSING = frozenset(["", "na", "n/a", "#n/a", "nan", "null", "none", "nat", ".",
 
 def folded(name: object) -> str:
     """A name or a label as it is compared."""
-    return " ".join(str(name).split()).casefold()
+    return " ".join(normalize("NFKC", str(name)).split()).casefold()
 
 
 def one_or_more(names: object) -> list[Hashable]:
@@ -103,12 +104,12 @@ def shape_of(cell: str) -> str:
 # %% ../../nbs/read/columns.ipynb #e4f1f46c
 _WHOLE = r"[-+]?(?:0|[1-9]\d{0,30})"
 _PLAIN = re.compile(rf"{_WHOLE}(?:\.\d+)?(?:[eE][-+]\d\d?)?|-?\.\d+", re.ASCII)
-_GROUPED = re.compile(rf"(?:{_WHOLE}|-?[1-9]\d?\d?(?:[,'’ \xa0\u202f]\d{{3}})+)(?:\.\d+)?", re.ASCII)
+_GROUPED = re.compile(rf"(?:{_WHOLE}|-?[1-9]\d?\d?(?:[,'’ ]\d{{3}})+)(?:\.\d+)?", re.ASCII)
 _NO_NUMBER = re.compile(r"#[A-Z/0]+[!?]|-?[Ii]nf")  # As Excel and R write a division by zero.
 
 
 def _numbers(cells: list[str]) -> list[int | float] | None:
-    plain = [cell.strip().replace("−", "-") for cell in cells]
+    plain = [normalize("NFKC", cell).strip().replace("−", "-") for cell in cells]
     if not all(map(_PLAIN.fullmatch, plain)):
         swapped = [one.translate(str.maketrans(".,", ",.")) for one in plain]
         fitting = (way for way in (plain, swapped) if all(map(_GROUPED.fullmatch, way)))
@@ -335,11 +336,11 @@ def text_columns(samples: Mapping[Hashable, Sequence[str]], text: object = None)
     raise InputError(f"Several columns hold text: {listed(found)}. Choose one with text=, such as text={likeliest!r}.")
 
 
-def sample_of(cells: Sequence[object], n: int = 1000) -> list[str]:
-    """At most about `n` filled cells from all over, in runs, so that values that take turns are all seen."""
+def sample_of(cells: Sequence[object]) -> list[str]:
+    """The start of about a thousand filled cells from all over, in runs, so that values that take turns are all seen."""
     filled = [cell for cell in cells if isinstance(cell, str | list) and cell]
-    runs = (filled[start : start + 10] for start in range(0, len(filled), 10 * (len(filled) // n + 1)))
-    return [spelt(cell) for run in runs for cell in run]
+    runs = (filled[start : start + 10] for start in range(0, len(filled), 10 * (len(filled) // 1000 + 1)))
+    return [spelt(cell)[:400] for run in runs for cell in run]
 
 # %% ../../nbs/read/columns.ipynb #bbdda077
 def is_pandas(value: object, *kinds: str) -> bool:

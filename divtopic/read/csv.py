@@ -118,7 +118,7 @@ def hides_rows(cells: Sequence[str], dialect: Dialect) -> bool:
 
     outside = [*range(broken[0]), *range(broken[-1] + 1 - len(cells), 0)]  # Counted from the nearer end.
     shapes = [[shape_of(line[place]) for line in lines] for place in outside]
-    figures = [sum("9" in one or one == "NA" for one in column) for column in shapes]
+    figures = [sum(("9" in one and len(one) < 30) or one == "NA" for one in column) for column in shapes]
     if any("9" in shape_of(cells[place]) and n == 1 for place, n in zip(outside, figures, strict=True)):
         return False  # Only one line has its number.
     exact = all(len(line) == len(cells) for line in lines)

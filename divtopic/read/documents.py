@@ -106,7 +106,7 @@ def _word_paragraphs(file: File) -> list[str]:
     return list(filter(str.strip, map("".join, paragraphs.values())))
 
 # %% ../../nbs/read/documents.ipynb #52ce98ef
-_SPEAKER = re.compile(r"(?:>>|-)? *(?:\[([^\]]{1,40})\]:?|((?:[^\s:]+ ){0,4}[^\s:]+):(?= |$))? *")
+_SPEAKER = re.compile(r"(?:>>|-)? *(?:\[([^\]]{1,40})\]:?|((?:[^\s:]+ ){0,4}[^\s:]+):(?=\s|$))?\s*")
 _CUE_TIMES = re.compile(r"\s*(?:WEBVTT|\d+ *\n[\d:,.]+ --> )")
 
 
@@ -114,7 +114,7 @@ def _turns(content: str) -> list[str]:
     webvtt = require("webvtt", "files", "Reading subtitles")
     try:
         kind = "vtt" if (content := content.lstrip()).startswith("WEBVTT") else "srt"
-        cues = webvtt.from_buffer(io.StringIO(content), format=kind)
+        cues = webvtt.from_buffer(io.StringIO(re.sub(r"(?m)[^\S\n]+$", "", content)), format=kind)
     except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError) as error:
         raise _Unreadable("damaged") from error
     said = ((cue.voice, html.unescape(re.sub(r"{\\.*?}", "", line)).strip()) for cue in cues for line in cue.text.split("\n"))

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['BLOCK_BYTES', 'FIRST_BLOCK_BYTES', 'MAX_CHARACTERS', 'MAX_UNPACKED_BYTES', 'explained', 'File', 'blocks_of',
-           'lines_in', 'lines_of', 'text_of', 'bytes_of', 'files_in', 'matching_paths']
+           'lines_in', 'lines_of', 'text_of', 'bytes_of', 'files_in', 'real_paths', 'matching_paths']
 
 # %% ../../nbs/read/files.ipynb #73e7010f
 import bz2
@@ -16,10 +16,11 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import starmap
 from pathlib import Path
 from typing import IO
 
@@ -99,14 +100,16 @@ def _whole_lines(file: File, start: int, longest: int) -> Iterator[bytes]:
             rest = piece[cut:] if cut else rest + piece
             if len(rest) > longest and len(rest.decode(errors="ignore")) > longest:
                 raise InputError(f"A line of {file.name} is over the limit of {longest:,} characters. Split it up.")
-            size = BLOCK_BYTES if len(piece) >= size else size  # A small file is spared a large buffer.
+            if len(piece) < size:  # A small file is spared a large buffer.
+                break
+            size = BLOCK_BYTES
         if rest:
             yield rest
 
 
 def _first_fault(block: bytes, is_first: bool) -> int | None:
     """Where a block stops being UTF-8 text, if it does."""
-    if is_first and b"\0" in block[: block.find(b"\n") + 2 or None]:  # Binary, or UTF-16 that passes for UTF-8.
+    if is_first and 8 * block[:200].count(0) > len(block[:200]):  # Binary, or UTF-16 that passes for UTF-8.
         return 0
     try:
         block.isascii() or block.decode()
@@ -214,6 +217,13 @@ def files_in(path: Path, encoding: str | None = None) -> list[File]:
         with zipfile.ZipFile(path) as archive:
             names = sorted(name for name in archive.namelist() if _is_the_users(name) and not name.endswith("/"))
     return [File(path, encoding, name) for name in names]
+
+
+def real_paths(files: Iterable[File]) -> tuple[Path, ...]:
+    """Where the files are, with links resolved. Thousands may share a folder, which is resolved once."""
+    real, paths = cache(os.path.realpath), dict.fromkeys(str(file.path) for file in files)
+    places = ((real(os.path.dirname(path)), os.path.basename(path)) for path in paths)
+    return tuple(Path(real(one) if os.path.islink(one) else one) for one in starmap(os.path.join, places))
 
 
 def matching_paths(pattern: str | os.PathLike[str]) -> list[Path]:

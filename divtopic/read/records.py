@@ -12,7 +12,7 @@ import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, count, islice
 from typing import Any
 
 import numpy as np
@@ -50,13 +50,13 @@ def _by_arrow(lines: bytes, string_columns: Iterable[Hashable] = ()) -> dict[Has
 
 
 def _column(values: list[Any]) -> pa.Array:
-    if not set(map(type, values)) <= {str, type(None)}:
-        values = [value.tolist() if isinstance(value, np.generic | np.ndarray) else value for value in values]
-        values = [value if isinstance(value, str | list | tuple | dict) or spelt(value) else None for value in values]
+    if not (kinds := set(map(type, values)) - {type(None)}) <= {str}:
+        if not kinds <= {int, bool, list, dict}:  # NumPy's values become Python's, and NaN becomes None.
+            values = [value.tolist() if isinstance(value, np.generic | np.ndarray) else value for value in values]
+            values = [value if isinstance(value, str | list | dict) or spelt(value) else None for value in values]
         if all(isinstance(value, int | float | list | tuple | dict | None) for value in values):
-            lines = "\n".join(json.dumps({"": value}, default=str, skipkeys=True) for value in values)
-            if typed := _by_arrow(lines.encode()):
-                return typed[""]
+            if typed := _by_arrow(json.dumps({"": values}, default=str, skipkeys=True).encode()):
+                return typed[""].flatten()
         values = [value if value is None else spelt(value) or str(value or "") for value in values]
     return strings(values)
 
@@ -89,6 +89,8 @@ def _as_record(item: object, text: object) -> dict[Hashable, object]:
     """A text one level down, as in {"review": {"body": ...}}, is a column too: "review.body"."""
     if not isinstance(item, dict):
         return {"text": item}
+    if dict not in map(type, item.values()):
+        return item
     inner = ((f"{name}.{key}", key, one) for name, part in item.items() if type(part) is dict for key, one in part.items())
     return {path: one for path, key, one in inner if is_known_name(key) or is_known_name(path, text)} | item
 
@@ -185,26 +187,35 @@ def read_parquet(file: File, layout: Layout, findings: Findings) -> Iterator[Tab
 
 # %% ../../nbs/read/records.ipynb #2026389f
 _FIELDS = {  # Each column, and the fields that can fill it.
-    "id": "ID id doi accession_number unique_id",
+    "id": "id doi accession_number unique_id",
     "title": "title primary_title document_title",
     "abstract": "abstract notes_abstract",
     "year": "year publication_year date",
     "authors": "author authors first_authors",
     "journal": "journal journaltitle booktitle journal_name secondary_title alternate_title3 publication_name",
     "keywords": "keywords author_keywords",
-    "type": "ENTRYTYPE type_of_reference document_type",
+    "type": "type_of_reference document_type",
     "doi": "doi",
 }
 
 
 def _bibtex_entries(content: str, findings: Findings) -> list[dict[str, Any]]:
     bibtex = require("bibtexparser", "files", "Reading BibTeX")
-    from bibtexparser.middlewares import LatexDecodingMiddleware, NormalizeFieldKeys
+    decode = require("pylatexenc.latex2text", "files", "Reading BibTeX").LatexNodes2Text(math_mode="verbatim").latex_to_text
 
-    content = re.sub(r"(?<!\\)%", r"\%", content)  # In an abstract, "5%" does not start a comment.
-    library = bibtex.parse_string(content, append_middleware=[NormalizeFieldKeys(), LatexDecodingMiddleware()])
-    findings.passed_over["damaged or repeated reference"] += len(library.failed_blocks)
-    return [dict(entry.items()) for entry in library.entries]
+    def plain(value: str) -> str:  # In an abstract, "5%" does not start a comment, nor "R&D" a column.
+        return decode(re.sub(r"(?<!\\)[%&]", r"\\\g<0>", value)) if "\\" in value or "{" in value else value
+
+    numbers = count()  # Scopus gives several entries one key, and the parser would keep only the first.
+    content = re.sub(r"(?im)^\s*@(?!string|comment|preamble)\w+\s*[{(]", lambda start: f"{start[0]}{next(numbers)}:", content)
+    library = bibtex.parse_string(content)
+    findings.passed_over["damaged reference"] += len(library.failed_blocks)
+    wanted = " ".join(_FIELDS.values()).split()
+    return [
+        {one.key.lower(): plain(str(one.value)) for one in entry.fields if one.key.lower() in wanted}
+        | {"id": entry.key.partition(":")[2], "type_of_reference": entry.entry_type}
+        for entry in library.entries
+    ]
 
 
 def _tagged_entries(content: str) -> list[dict[str, Any]]:
@@ -214,7 +225,7 @@ def _tagged_entries(content: str) -> list[dict[str, Any]]:
         return [{rispy.WokParser.DEFAULT_MAPPING.get(tag): cell for tag, cell in row.items()} for row in rows]
     parser = rispy.RisParser if re.search(r"(?m)^TY  -", content) else rispy.WokParser
     lines = "\n".join(filter(str.strip, content.split("\n")))
-    return rispy.loads(f"{lines}\nER  - \n", implementation=parser)  # A last entry with no end would be lost.
+    return rispy.loads(f"{lines}\nER  - \n", implementation=parser, skip_unknown_tags=True)  # A last entry with no end would be lost.
 
 
 def _field(entry: Mapping[str, Any], column: str) -> str:
@@ -230,4 +241,5 @@ def read_bibliography(file: File, layout: Layout, findings: Findings) -> Iterato
         entries = _bibtex_entries(content, findings) if re.search(r"(?m)^\s*@\w+\s*[{(]", content) else _tagged_entries(content)
     columns = {name: [_field(entry, name) for entry in entries] for name in _FIELDS}
     ids = [one or f"{file.name}, entry {number}" for number, one in enumerate(columns.pop("id"), 1)]
-    yield Table({name: strings(cells) for name, cells in columns.items()}, range(1, len(entries) + 1), list(ids))
+    filled = {name: strings(cells) for name, cells in columns.items() if any(cells) or name in ("title", "abstract")}
+    yield Table(filled, range(1, len(entries) + 1), list(ids))

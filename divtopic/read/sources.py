@@ -15,7 +15,7 @@ import shutil
 import sys
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -45,7 +45,7 @@ from divtopic.read.columns import (
 )
 from .csv import read_csv, starts_a_table
 from .documents import PLAIN_ENDINGS, WHOLE_ENDINGS, is_document, read_documents, read_lines
-from .files import File, blocks_of, explained, files_in, matching_paths
+from .files import File, blocks_of, explained, files_in, matching_paths, real_paths
 from .records import read_bibliography, read_json, read_parquet
 from .tables import Findings, Layout, Table, holds_strings, refuse_unused, rows_where, strings
 from .workbooks import read_workbook
@@ -76,7 +76,7 @@ FORMATS = {
         "reference",
     ),
     "lines": Format(read_lines, "", "", unit="line"),
-    "documents": Format(None, " ".join(WHOLE_ENDINGS), "", r"WEBVTT|\d+\n[\d:,.]+ --> ", "file"),
+    "documents": Format(None, " ".join(WHOLE_ENDINGS), "", r"WEBVTT|\d+ *\n[\d:,.]+ --> ", "file"),
     "mtx": Format(None, ".mtx .mm", "vocabulary", "%%MatrixMarket"),
     "uci": Format(None, ".uci", "vocabulary", r"(?:\d+ *\n\s*){3}\d+[ \t]+\d+[ \t]+\d+ *\n"),
     "ldac": Format(None, ".ldac .lda-c", "vocabulary", r"(?:0 *\n\s*)*+\d+(?:(?:[ \t]+\d+:[\d.]+)++ *\n|(?:[ \t]+\d+:[\d.]+){9})"),
@@ -85,7 +85,7 @@ COUNTS = "mtx", "uci", "ldac"
 _BY_ENDING = {ending: name for name, one in FORMATS.items() for ending in one.endings.split()}
 _OTHER_NAMES = {"tsv": "csv", "jsonl": "json", "txt": "lines"} | dict.fromkeys(["bib", "bibtex", "ris", "wos"], "bibliography")
 _UNKNOWN_START = re.compile(r"<\?xml|<!(?i:doctype)|\{\\rtf|%PDF-|BEGIN:V|PMID- |%0 [A-Z]|From \S+ +\w{3} \w{3} +\d")
-_BINARY = ".doc .odt .pptx .epub .tar .tgz .7z .rar .zst .pkl .pickle .npy .npz .sav .dta .rds .db .png .jpg".split()
+
 
 
 def format_of(file: File, layout: Layout) -> str:
@@ -96,11 +96,13 @@ def format_of(file: File, layout: Layout) -> str:
         return named
     if file.suffix in _BY_ENDING:
         return _BY_ENDING[file.suffix]
-    block = b"" if file.suffix in _BINARY else next(blocks_of(file), b"")
+    plain = file.suffix in (*PLAIN_ENDINGS, ".dat", ".data", ".log") or not file.suffix[1:2].isalpha()
+    block = b""
+    with suppress(*() if plain else [InputError]):  # An unknown format is not a fault of the encoding.
+        block = next(blocks_of(file), b"")
     start = block[:8000].decode(errors="ignore").lstrip() + "\n"
     if known := next((name for name, one in FORMATS.items() if re.match(one.start, start)), None):
         return known
-    plain = file.suffix in (*PLAIN_ENDINGS, ".dat", ".data", ".log") or not file.suffix[1:2].isalpha()
     if not layout.delimiter and (not plain or _UNKNOWN_START.match(start)):
         raise InputError(
             f"{file.name} cannot be read: its format is not one that divtopic knows. Export it as CSV, xlsx or text. "
@@ -306,6 +308,7 @@ class Reading:
             raise InputError(f"There are no documents in {source.name or 'the table'}. {fix}")
         if FORMATS[source.format].unit == "row" and (final := _chosen(self.samples, source.layout.text)) != source.columns:
             raise InputError(f"Several columns hold text: {listed(source.columns + final)}. Choose one with text=.")
+        self.samples = {}
         return self
 
     @property
@@ -369,7 +372,7 @@ class Reading:
         encodings = dict.fromkeys(file.encoding for file in source.files if file.encoding)
         return {
             "source": counted(len(rows), unit) + f" of {source.name}" * bool(source.name) + places,
-            "sources": tuple(dict.fromkeys(Path(os.path.realpath(file.path)) for file in source.files)),
+            "sources": real_paths(source.files),
             "encodings": [name for name in encodings if not codecs.lookup(name).name.startswith("utf-8")],
             "text_columns": columns,
             "sheet": sheets[0] if len(sheets) == 1 else None,
@@ -397,7 +400,8 @@ MIN_TEXT_BYTES = 1 << 20  # The texts of small files are passed on together.
 def _sample(column: pa.Array) -> list[str]:
     if holds_strings(column):
         filled = column.filter(pc.binary_length(column).cast(pa.bool_()))
-        return sample_of(filled[: 10 * SAMPLE_CELLS].to_pylist(), SAMPLE_CELLS)
+        starts = range(0, len(filled), 10 * (len(filled) // SAMPLE_CELLS + 1))
+        return sample_of([cell for start in starts for cell in filled[start : start + 10].to_pylist()])
     return sample_of(column.drop_null()[:SAMPLE_CELLS].to_pylist()) if "string" in str(column.type) else []
 
 

@@ -342,15 +342,17 @@ class Grid:
         )
 
 # %% ../../nbs/read/tables.ipynb #8197c34b
-_TOTAL = re.compile(
-    r"(?:(?:grand|sub|overall)[ -]?)?(?:totals?|sum|average|mean|count)(?: (?:général|general|responses|rows|result))?"
-    r"|gesamt(?:ergebnis|summe)?|summe|mittelwert|ergebnis|moyenne|promedio|totaal|totale|итого|всего|合[计計]|总计|합계"
+_SUM = re.compile(
+    r"(?:(?:grand|sub|overall) ?)?(?:totals?|sum)(?: (?:n|général|general|responses|respondents|rows|result))?"
+    r"|gesamt(?:ergebnis|summe)?|summe|totaal|totale|итого|всего|合[计計]|总计|합계"
 )
+_AVERAGES = "average mean count mittelwert durchschnitt moyenne promedio".split()  # These can be answers too.
 
 
 def _is_total(cells: Sequence[str]) -> bool:
     label, *others = [cell for cell in cells if cell.strip()] or [""]
-    named = _TOTAL.fullmatch(re.sub(r"[\s:=(),.\d]+(?:n ?= ?\d+\))?$", "", folded(label)))
+    words = re.sub(r"[\W\d_]+", " ", folded(label)).strip()
+    named = _SUM.fullmatch(words) or (words in _AVERAGES and 0 < len(others) < len(cells) - 1)
     return bool(named) and (len(cells) > 1 or any(map(str.isdigit, label))) and Profile(others).words == 0
 
 

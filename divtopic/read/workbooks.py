@@ -54,7 +54,7 @@ def choose_sheets(name: str, book: "CalamineWorkbook", layout: Layout) -> list[s
     if len(kinds) == len(visible) == 1:
         return visible
     for named in (layout.text, None):  # If no sheet has the named column, the choice of a column says so.
-        if found := [title for title in visible if _could_hold_documents(book.get_sheet_by_name(title), named)]:
+        if found := [title for title in visible if _could_hold_documents(book.get_sheet_by_name(title, load_merged_cells=False), named)]:
             break
     if len(found) != 1:
         raise InputError(

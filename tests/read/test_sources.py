@@ -465,3 +465,8 @@ def test_a_value_that_no_row_has_is_named(where):
     write("a.csv", "text,shop\n" + "".join(f"{text},{('Leeds', 'York')[n % 2]}\n" for n, text in enumerate(ANSWERS)))
     assert read_corpus("a.csv", where=where).report.line.endswith(" No row has shop=Yrok.")
     assert "No row" not in read_corpus("a.csv", where=[one.replace("Yrok", "York") for one in where]).report.line
+
+
+def test_a_title_that_ends_in_numbers_does_not_look_like_a_row():
+    text = "Lattices of size 8, 9, 10, 11, 12\n\nWe count the walks on each of 5 lattices by hand, slowly, twice, and more"
+    assert texts(write("a.csv", f'id,text,year\n1,"{text}",2016\n2,Other walks,2017\n'))[0] == text

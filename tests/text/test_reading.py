@@ -9,6 +9,7 @@ import lzma
 import subprocess
 import sys
 import zipfile
+from functools import partial
 
 import openpyxl
 import pandas as pd
@@ -16,9 +17,9 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from divtopic import Corpus, InputError, read_corpus
+from divtopic import Corpus, InputError, load, read_corpus, summarize
 from divtopic.read import files
-from divtopic.text.reading import as_corpus
+from divtopic.text.reading import as_corpus, read_as_before
 
 IDS = ["007", "008", "009", "010"]
 TEXTS = ["The café soup came late, and cold.", 'Lovely staff; "enjoy"\nthey said twice.', "NA", ""]
@@ -324,3 +325,41 @@ def test_column_numbers_are_not_taken_for_words():
         with pytest.raises(InputError, match="vocabulary"):
             as_corpus(data, encoder)
     assert as_corpus([[3, 4]], numbered.encoder).counts.toarray().tolist() == [[3, 4]]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.yaml", "a: hot tea\n"), ("a.msg", bytes(range(256))), ("a.txt", '<?xml version="1.0"?>\n<a>hot tea</a>\n')],
+    ids=["yaml", "binary", "xml"],
+)
+def test_an_unknown_format_is_refused(read, name, content):
+    with pytest.raises(InputError, match="not one that divtopic knows.*format='lines'"):
+        read(name, content)
+    assert isinstance(content, bytes) or len(read(name, content, format="lines")) == content.count("\n")
+
+
+@pytest.mark.parametrize(("slip", "meant"), [("seed", "random_state"), ("n_topic", "k"), ("sheet_name", "sheet")])
+def test_a_slip_names_the_option_that_was_meant(read, slip, meant):
+    for data in TEXTS, TABLE, Corpus.from_texts(TEXTS):
+        with pytest.raises(InputError, match=f"Did you mean {meant}="):
+            as_corpus(data, **{slip: 1})
+
+
+def test_where_is_remembered_until_it_is_overridden(tmp_path):
+    table = pd.DataFrame({"text": ["hot sweet tea", "dry red wine", "cold milk"] * 4, "shop": ["A", "A", "B"] * 4})
+    table.to_csv(path := tmp_path / "a.csv", index=False)
+    summarize(path, 2, where="shop=A").save(tmp_path / "a.divtopic")
+    summary = load(tmp_path / "a.divtopic")
+    for data in path, table, table.to_dict("records"):
+        sizes = [len(summary.apply(data, **told).ids) for told in ({}, {"where": "shop=B"}, {"where": []}, {"where": None})]
+        assert sizes == [8, 4, 12, 12]
+    assert len(summary.apply(list(table.text)).ids) == 12
+    with pytest.raises(InputError, match="no column 'shop'.*'shop=A'.*empty where="):
+        summary.apply(table[["text"]])
+
+
+def test_a_remembered_encoding_is_for_files_that_are_not_utf8(tmp_path):
+    for encoding in "utf-8", "cp850":
+        (path := tmp_path / "a.csv").write_text("text\nLe café était très froid\n", encoding)
+        corpus = read_as_before(partial(read_corpus, path), path, {"text": ["text"], "encoding": "cp850"})
+        assert corpus.texts([0]) == ["Le café était très froid"]
