@@ -151,7 +151,9 @@ def sections_of(
         said, real = findings(list(compared.values()))
         for section, _ in made:
             rows = real[(real["column"] == section.name) & (real["kind"] == "group")].to_dict("records")
-            section.marks = {(row["term"], row["topic"]): "▲" if row["estimate"] > 0 else "▼" for row in rows}
+            for row in rows:  # Of two groups, only one is tested, and `there` is the other.
+                marks = "▲▼" if row["estimate"] > 0 else "▼▲"
+                section.marks |= {(row["here"], row["topic"]): marks[0], (row["there"], row["topic"]): marks[1]}
             section.findings = [finding for finding in said if finding.column == section.name]
     return [section for section, _ in made]
 

@@ -17,24 +17,30 @@ from .components import render
 from .model import Theme, View, plain
 
 # %% ../../nbs/views/map.ipynb #6ddccd24
-_NEIGHBOURS, _STRANGERS, _STEPS = 8, 14, 120
+_NEIGHBOURS, _STRANGERS, _STEPS = 8, 12, 100
+_PULL, _TO_THEME, _TO_MIDDLE = 0.1, 0.035, 0.03
 
 
-def flattened(vectors: np.ndarray) -> np.ndarray:
-    """A place in the complex plane for each row."""
+def flattened(vectors: np.ndarray, topics: np.ndarray) -> np.ndarray:
+    """A place in the complex plane for each row, near the others of its topic. Those of topic -1 are left free."""
     n, random = len(vectors), stream(0)
     vectors = (vectors - vectors.mean(axis=0) + random.normal(0, 1e-4, vectors.shape)).astype(np.float32)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    n_near = min(_NEIGHBOURS, n - 1)
-    near = np.argpartition(-vectors @ vectors.T, n_near, axis=1)[:, : n_near + 1].T  # With itself, which pulls nowhere.
-    axes = np.linalg.eigh(vectors.T @ vectors)[1][:, [-1, -min(2, vectors.shape[1])]]
-    places = (8 * (vectors @ axes + random.normal(0, 0.02, (n, 2))) @ [1, 1j]).astype(np.complex64)
-    for rate in np.linspace(0.5, 0.02, _STEPS, dtype=np.float32):
-        gaps = places - places[near]
-        pull = -2 * gaps / (1 + np.abs(gaps) ** 2)
-        gaps = places - places[random.integers(n, size=(_STRANGERS, n))]
-        squares = np.abs(gaps) ** 2
-        places += rate * (pull.sum(axis=0) / 2 + (2 * gaps / ((0.1 + squares) * (1 + squares))).sum(axis=0))
+    likeness, n_near = vectors @ vectors.T + np.float32(0.3) * (topics[:, None] == topics), min(_NEIGHBOURS, n - 1)
+    near = np.argpartition(-likeness, n_near, axis=1)[:, : n_near + 1].T  # With itself, which pulls nowhere.
+    _, own, sizes = np.unique(topics, return_inverse=True, return_counts=True)
+
+    def middles(places: np.ndarray) -> np.ndarray:
+        return np.where(topics < 0, places, ((np.bincount(own, places.real) + 1j * np.bincount(own, places.imag)) / sizes)[own])
+
+    main_axes = np.linalg.eigh(vectors.T @ vectors)[1][:, [-1, -min(2, vectors.shape[1])]]
+    places = (vectors @ main_axes + random.normal(0, 0.02, (n, 2))) @ [1, 1j]
+    places = (20 * middles(places) + 2 * places).astype(np.complex64)
+    for rate in np.linspace(0.6, 0.03, _STEPS):
+        to_near, to_far = places - places[near], places - places[random.integers(n, size=(_STRANGERS, n))]
+        pull, push = -to_near / (1 + np.abs(to_near) ** 2), to_far / (0.3 + np.abs(to_far) ** 2)
+        springs = _TO_THEME * (middles(places) - places) - _TO_MIDDLE * places
+        places += rate * (_PULL * pull.sum(axis=0) + push.sum(axis=0) + springs)
     return places
 
 # %% ../../nbs/views/map.ipynb #90a2aef4
@@ -71,7 +77,7 @@ def chart_of(view: View) -> Chart:
     found.need_corpus("A map of the documents")
     usable = np.flatnonzero(found.answered & (found.lengths > 0))
     rows = stream(0).permutation(usable if len(usable) else len(found.lengths))[:MAX_DOTS]
-    places = flattened(np.sqrt(found.fine[rows]))
+    places = flattened(np.sqrt(found.fine[rows]), found.main_topic[rows])
     xy = np.column_stack([places.real, places.imag]).astype(float)
     xy = 0.04 + 0.92 * (xy - xy.min(axis=0)) / np.maximum(np.ptp(xy, axis=0), 1e-9)
     topics, parts = found.main_topic[rows], found.subthemes.main_topic[rows]
@@ -92,7 +98,7 @@ _MAP = """
 {%- endfor %}</g>{% endfor %}</svg>
 {% for theme, x, y, fine in chart.labels %}<bdi class="{{ 'dt-fine' if fine }}"
  style="--colour:{{ theme.colour }};--x:{{ x|round(3) }};--y:{{ y|round(3) }}">{{ theme.label }}</bdi>{% endfor %}
-<span class="dt-zoom" hidden><button data-by="2" aria-label="Zoom in">+</button><button data-by="0.5"
+<span class="dt-zoom" hidden><button data-factor="2" aria-label="Zoom in">+</button><button data-factor="0.5"
  aria-label="Zoom out">−</button></span></div><p class="dt-chosen" dir="auto" aria-live="polite"></p></div>
 """
 
@@ -182,7 +188,7 @@ function enlivenMap(map) {
     chosen.textContent = target.textContent;
     chosen.style.setProperty("--colour", target.parentNode.getAttribute("stroke"));
   };
-  all("button", frame).forEach(button => button.onclick = () => enlarge(button.dataset.by));
+  all("button", frame).forEach(button => button.onclick = () => enlarge(button.dataset.factor));
   frame.querySelector(".dt-zoom").hidden = false;
   new ResizeObserver(show).observe(frame);
 }

@@ -86,7 +86,7 @@ def _scatter(ax: Axes, topics: Sequence[int], labels: Sequence[str], places: np.
 
 
 def _counted_labels(themes: Sequence[Theme]) -> list[str]:
-    return [f"{theme.label} ({theme.figure.basis})" for theme in themes]
+    return [f"{theme.label} ({theme.figure.basis.replace(' of ', '/')})" for theme in themes]
 
 
 def coverage_and_coherence(

@@ -186,7 +186,7 @@ theme, with the other themes held equal. A pale bar may be chance. This does not
 _CLOSING = """
 {% if map %}<section id="map"><h2>A map of the documents</h2>
 <p class="dt-note">Each dot is one of {{ counted(chart.rows|length, "document") }}{{ ", drawn at random" if chart.sampled }},
-in the colour of its main theme, and near those that suit the same sub-themes. Long distances mean little.
+gathered by its main theme, and near others like it. The gaps between themes mean little.
 <span class="screen">Zoom in for the sub-themes{{ ", and choose a dot to read it" if documents }}.</span></p>
 {{ map }}</section>{% endif %}
 
@@ -247,9 +247,9 @@ summary.dt-row:hover b bdi { text-decoration: underline 2px var(--colour); text-
 .inside { padding: 0 1.5em 1.8em 1.45em; }
 .inside > :first-child { margin-top: .3em; }
 .inside > p:not(.dt-words) { font-size: .93em; }
-main button:not([data-by]) { padding: .3em 0; border: 0; font: inherit; font-size: .86em; background: none; cursor: pointer;
+main button:not([data-factor]) { padding: .3em 0; border: 0; font: inherit; font-size: .86em; background: none; cursor: pointer;
   color: light-dark(#2563b8, #8fb3f0); }
-.dt-about > button:not([data-by]) { padding: 0; font-size: 1em; }
+.dt-about > button:not([data-factor]) { padding: 0; font-size: 1em; }
 .scripted:not(.searching) .documents:not(.whole) > :nth-child(n + 6),
 .scripted:not(.searching) .dt-document:not(.whole) .dt-aside > span,
 .searching .inside > :not(.documents), .searching .inside button { display: none; }

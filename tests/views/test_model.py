@@ -58,8 +58,8 @@ def test_those_who_did_not_answer_are_counted_apart(summary):
 
 
 def test_both_levels_are_shown(summary):
-    merged = summary.merge(["Money", "Farms"])
-    parts = View(merged).themes[merged.number("Money")].subthemes
+    merged = summary.merge(["Money", "Farms"], "Land")
+    parts = View(merged).themes[merged.number("Land")].subthemes
     assert len(parts) >= 2 and sum(part.figure.documents for part in parts) >= 119
     assert parts[0].label in " ".join(repr(merged).split()) and parts[0].label in merged._repr_html_()
 

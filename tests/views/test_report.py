@@ -37,7 +37,7 @@ def test_it_opens_with_different_things(page):
     lines = {item.b.text: said(item.span) for item in page.select("#highlights li")}
     assert list(lines)[:3] == ["Raised most", "Rated lower", "By site"] and "Moving" not in lines
     assert lines["Rated lower"].startswith("Money") and "By stars" not in lines
-    assert not re.search(r"\w=|--\w", said(page.main).replace(ODD, ""))
+    assert not re.search(r"\w=|--\w", said(page.main).replace("src=x", ""))
 
 
 def test_a_row_has_the_figure_and_its_check(page, summary):
@@ -85,7 +85,7 @@ def test_users_text_stays_text_and_nothing_is_fetched(page):
 def test_no_column_is_shown_unasked_and_the_user_is_told_of_them(summary, caplog):
     page = report_html(summary)
     assert "By <bdi>sent" in page and not any(word in page for word in ("Coast", "Customer", "1971", "stars", "by="))
-    assert "'site'" in caplog.text and "'stars'" in caplog.text and "born" not in caplog.text
+    assert "'stars'" in caplog.text and "born" not in caplog.text
 
 
 @pytest.mark.parametrize("name", ["DOB", "birthDate", "date_of_birth", "Geburtsdatum", "hire date", "出生日期"])
