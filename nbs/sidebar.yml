@@ -15,20 +15,20 @@ website:
         contents:
           - methods
           - section: The walk
-            contents: [walk/network, walk/transitions, walk/schedule, walk/record, walk/*]
+            contents: [walk/transitions, walk/schedule, walk/*]
           - section: The default model
             contents:
-              [models/fitting, models/plan, models/weights, models/features, models/neighbours, models/space, models/choosing,
+              [models/fitting, models/weights, models/features, models/neighbours, models/space, models/choosing,
                models/centres, models/grouping, models/guide, models/mixture, models/cautions]
           - section: Summaries
             contents:
               [summarizing, summary, models/topics, models/fine_themes, models/crowds, models/edits, models/misfit, analysis/assignment,
                analysis/words, analysis/examples, analysis/levels, analysis/*, storage]
           - section: Estimators
-            contents: [models/plsa, models/divplsa, models/lda, models/divlda, models/training, models/*, metrics]
+            contents: [models/plsa, models/lda, estimators, models/training, models/*, metrics]
           - section: Engines
             contents:
-              [engines/plsa_kernels, engines/e_step, engines/em, engines/inference, engines/gibbs_kernels, engines/gibbs*, engines/*]
+              [engines/em, engines/inference, engines/gibbs, engines/sparse, engines/simd]
           - section: Diversity
             contents:
               [diversity/rao, diversity/parsimony, diversity/reestimation, diversity/recipe, diversity/clusters, diversity/held_out, diversity/gauge,
@@ -51,6 +51,6 @@ website:
           - section: Foundations
             contents: [base/runtime, base/shards, base/*]
       - section: Experiments
-        contents: [experiments/index, experiments/peers, experiments/benchmarks, experiments/verdicts, experiments/*]
+        contents: [experiments/index, experiments/peers, experiments/benchmarks, experiments/paper, experiments/*]
       - reference
       - "*"

@@ -12,7 +12,7 @@ from racing import timed
 
 from divtopic.base.runtime import Threads, kernel
 from divtopic.base.shards import Shards
-from divtopic.engines import gibbs_kernels, plsa_kernels
+from divtopic.engines import em, gibbs
 from divtopic.engines.em import EStep, even_mixes, word_major
 from divtopic.engines.gibbs import Gibbs
 from divtopic.engines.inference import fold_in
@@ -89,7 +89,7 @@ def against_limits(counts: sp.csr_matrix, ks: list[int]) -> list[dict[str, Any]]
 def fused_multiply_adds() -> list[dict[str, Any]]:
     """How many such instructions of each width are in two kernels, which this process must have compiled itself."""
     rows = []
-    for name, compiled in ("E-step", plsa_kernels.expect), ("Gibbs sweep", gibbs_kernels.sweep):
+    for name, compiled in ("E-step", em.expect), ("Gibbs sweep", gibbs.sweep):
         code = compiled.inspect_asm(compiled.signatures[0])
         kinds = {"512 bits": r"ps\s.*%zmm", "256 bits": r"ps\s.*%ymm", "one number": r"ss\s"}
         rows.append(
