@@ -7,7 +7,7 @@ website:
       - index
       - section: How to
         contents:
-          [howto/own_data, howto/explore, howto/explore_and_report, howto/differences, howto/diverse_documents, howto/results,
+          [howto/own_data, howto/explore, howto/report, howto/differences, howto/diverse_documents, howto/results,
            howto/command_line, howto/*]
       - section: Course
         contents: [course/index, "course/?_*", course/*]
@@ -43,7 +43,7 @@ website:
                text/stop_words, text/words, text/tokens, text/passages, text/languages, text/boilerplate, text/phrases,
                text/encoder, text/vocabulary, text/chunks, text/counting, text/sentence_encoder, text/embeddings, text/*]
           - section: Views
-            contents: [views/plots, views/explorer, views/report, views/*]
+            contents: [views/model, views/search, views/text, views/components, views/findings, views/report, views/map, views/plots, views/*]
           - section: Clusters
             contents: [cluster/pool, cluster/*]
           - section: Command line

@@ -69,7 +69,7 @@ def test_a_page_with_a_widget_has_a_picture(pages):
 
 
 @pytest.mark.parametrize(
-    "name", ["index", "howto/explore_and_report", "course/2_em", "walk/transitions", "experiments/index", "reference"]
+    "name", ["index", "howto/report", "course/2_em", "walk/transitions", "experiments/index", "reference"]
 )
 def test_a_page_loads_from_the_site_alone_and_fits_a_phone(page, address, name):
     outside = []
