@@ -742,6 +742,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                          'divtopic.cluster.corpus._Labels': ('cluster/corpus.html#_labels', 'divtopic/cluster/corpus.py'),
                                          'divtopic.cluster.corpus._adopt': ('cluster/corpus.html#_adopt', 'divtopic/cluster/corpus.py'),
                                          'divtopic.cluster.corpus._answers': ('cluster/corpus.html#_answers', 'divtopic/cluster/corpus.py'),
+                                         'divtopic.cluster.corpus._are_lines': ( 'cluster/corpus.html#_are_lines',
+                                                                                 'divtopic/cluster/corpus.py'),
                                          'divtopic.cluster.corpus._awaited': ('cluster/corpus.html#_awaited', 'divtopic/cluster/corpus.py'),
                                          'divtopic.cluster.corpus._cells': ('cluster/corpus.html#_cells', 'divtopic/cluster/corpus.py'),
                                          'divtopic.cluster.corpus._chunk': ('cluster/corpus.html#_chunk', 'divtopic/cluster/corpus.py'),

@@ -185,14 +185,15 @@ class Block:
     @cached_property
     def _passages(self) -> "Block":
         cuts = cast(Cuts, self.cuts)
-        by_row = cuts.counts, cuts.unknown, cuts.spans
+        by_row: tuple[Any, ...] = cuts.counts, cuts.unknown, cuts.spans
         if not self.long.all():
             of_long, is_whole = np.repeat(self.long, cuts.sizes), ~self.long[self.owners("passages")]
             order = np.argsort(np.argsort(is_whole, kind="stable"))
-            documents = self.counts, self.unknown, self.spans
+            documents: tuple[Any, ...] = self.counts, self.unknown, self.spans
             parts = [tuple(part[of_long] for part in by_row), tuple(part[~self.long] for part in documents)]
             by_row = tuple(part[order] for part in stacked(parts))
-        return self._finer("passages", *by_row, cuts.passage_vectors)
+        counts, unknown, spans = by_row
+        return self._finer("passages", counts, unknown, spans, cuts.passage_vectors)
 
     def _finer(
         self, level: Level, counts: sp.csr_matrix, unknown: np.ndarray, spans: np.ndarray, vectors: np.ndarray | None
@@ -305,11 +306,13 @@ class Shards(Generic[Piece]):
         self.pieces, self.threads, self.side_by_side = pieces, threads, side_by_side
 
     @classmethod
-    def of(cls, rows: sp.csr_matrix | Block, threads: Threads, block_cells: int = BLOCK_CELLS) -> "Shards[Block]":
+    def of(
+        cls: type["Shards[Any]"], rows: sp.csr_matrix | Block, threads: Threads, block_cells: int = BLOCK_CELLS
+    ) -> "Shards[Block]":
         """Rows, cut into blocks."""
         counts = rows.counts if isinstance(rows, Block) else rows
         blocks = cls(cut_into_blocks(rows, block_cells), threads)
-        blocks.shape, blocks.local_size = counts.shape, (*counts.shape, int(counts.nnz))
+        blocks.shape, blocks.local_size = counts.shape, (counts.shape[0], counts.shape[1], int(counts.nnz))
         return blocks
 
     def __len__(self) -> int:

@@ -46,16 +46,14 @@ from divtopic.cluster.pool import (
     running_workers,
     stores_of,
 )
-from ..read.sources import Documents, Reading, Source, opened
+from ..read.files import File, matching_paths
+from ..read.sources import Documents, Reading, Source, format_of, opened
 from ..read.tables import Layout
-from ..text.counting import Chunk, batches, chunk_of
-from ..text.corpus import Corpus, counting_steps
-from ..text.counting import count_chunks, joined_chunks
-from ..text.vocabulary import Vectorizer
-from ..text.reading import as_corpus
-from ..text.vocabulary import Settings
 from ..text.cleaning import Texts
-from ..text.counting import TextStore
+from ..text.corpus import Corpus, counting_steps
+from ..text.counting import Chunk, TextStore, batches, chunk_of, count_chunks, joined_chunks
+from ..text.reading import as_corpus
+from ..text.vocabulary import Settings, Vectorizer
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -245,10 +243,19 @@ class _Labels:
     checksums: list[int]  # Of each batch of texts.
 
 
+def _are_lines(paths: list[str], layout: Layout) -> bool:
+    """Text files that are named, or that match a pattern, are the parts of one long file."""
+    files = [File(one, layout.encoding) for path in paths for one in matching_paths(path)]
+    return all(".txt" in file.path.suffixes and format_of(file, layout) == "lines" for file in files)
+
+
 def _parts(paths: list[str], layout: Parcel) -> Parcel:
     """A worker lists the files, which the driver need not be able to see."""
     try:
-        with opened(paths, layout.opened()) as source:
+        with opened(paths, how := layout.opened()) as source:
+            if source.format != "documents" or not _are_lines(paths, how):
+                return Parcel(source.parts())
+        with opened(paths, replace(how, format="lines")) as source:
             return Parcel(source.parts())
     except InputError as error:
         return Parcel(error)
@@ -351,13 +358,17 @@ class _Files:
         return runs
 
 # %% ../../nbs/cluster/corpus.ipynb #4e3ee951
-def _corpus_of_files(site: Site, paths: Sequence[str], encoder: Vectorizer | None, options: dict[str, object]) -> Corpus:
+def _corpus_of_files(
+    site: Site, paths: Sequence[str], encoder: Vectorizer | None, options: dict[str, object]
+) -> Corpus:
     layout, options = Layout.split(options)
     metadata = options.pop("metadata", None)
     files = _Files(site, paths, layout, counting_steps(encoder, options))
     rows, (encoder, repeated, _, findings) = site.surviving(files.load), files.counted
     metadata = files.reading.metadata if metadata is None else metadata
-    return Corpus(rows, encoder, files.reading.ids, metadata, repeated=repeated, **findings | files.reading.report_fields())
+    return Corpus(
+        rows, encoder, files.reading.ids, metadata, repeated=repeated, **findings | files.reading.report_fields()
+    )
 
 
 def _keep(store: WorkerStore, _: Threads, pieces: dict[int, Block], name: str) -> dict[int, None]:

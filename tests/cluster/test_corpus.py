@@ -17,7 +17,7 @@ from divtopic import LDA, PLSA, DivLDA, DivPLSA, HiTR, InputError, cli
 from divtopic.base.shards import Shards
 from divtopic.cluster import pool
 from divtopic.cluster.corpus import WorkerShards
-from divtopic.models import plsa
+from divtopic.models import training
 from divtopic.models.training import Checkpoint
 
 pytestmark = pytest.mark.filterwarnings("ignore:Port 8787 is already in use")
@@ -134,6 +134,15 @@ def test_a_column_has_one_type_in_all_files(client, tmp_path):
     assert divtopic.spread(tmp_path / "*.csv", client).metadata["year"].nunique() == 3
 
 
+def test_a_pattern_of_text_files_has_lines_and_their_folder_has_documents(client, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.txt").write_text("late delivery\nrude staff\nfair price\n")
+    lines = divtopic.spread(tmp_path / "*.txt", client)
+    assert lines.texts([1, 5]) == ["rude staff", "fair price"] and len(lines.report.sources) == 2
+    assert divtopic.spread(tmp_path, client).ids == divtopic.read_corpus(tmp_path).ids == ["a.txt", "b.txt"]
+    assert len(divtopic.spread(tmp_path / "*.txt", client, format="documents")) == 2
+
+
 def test_a_bad_file_is_named(client, tmp_path):
     with pytest.raises(InputError, match=r"nothing\.csv"):
         divtopic.spread(tmp_path / "nothing.csv", client)
@@ -149,7 +158,7 @@ def test_every_model_gives_the_local_result(model, here, there, small_blocks):
 
 @pytest.mark.parametrize("model", [PLSA(3, max_iter=40), LDA(3, max_iter=40)], ids=repr)
 def test_early_steps_on_a_sample_give_the_local_result(model, here, there, small_blocks, monkeypatch):
-    monkeypatch.setattr(plsa, "FEWEST_EARLY_ROWS", 1)
+    monkeypatch.setattr(training, "FEWEST_EARLY_ROWS", 1)
     topics = model.fit(here).components_
     assert np.array_equal(model.fit(there).components_, topics) and np.isnan(model.record_.log_likelihood[0])
 
