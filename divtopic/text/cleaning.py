@@ -12,6 +12,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -115,7 +116,7 @@ class Rule(NamedTuple):
 
     kind: str
     pattern: str
-    sign: str = ""  # Part of every match, from a rare character on, if the pattern itself does not start with one.
+    sign: str = ""  # Only texts with this are searched. It starts with a rare character, as the pattern otherwise does.
     rewrite: Callable[[str], str] | None = None  # To a string of at most as many bytes. The default is all blanks.
     unless: str = ""  # Texts that match this are left alone.
 
@@ -160,13 +161,14 @@ _COMMAND = (
     rf"|[a-zA-Z]+\{{|(?:{_COMMANDS})(?:\b|[_\d]))"
 )
 _ACCENT = r"""\{\\["'`^~]\w\}|\\["'`^~](?:\{\w\}|[aeiounAEIOU])"""
+_BACKSLASH = r"\\"
 _BACKSLASHES = [
-    Rule("LaTeX", _FORMULA),
-    Rule("LaTeX", rf"\\begin{_DISPLAY}(?s:.*?)\\end{_DISPLAY}"),
-    Rule("LaTeX", _ACCENT, r"""\\["'`^~]""", lambda code: code.rstrip("}")[-1].rjust(len(code), PADDING)),
-    Rule("LaTeX", _COMMAND),
-    Rule("LaTeX", r"\{\\[a-zA-Z]+"),
-    Rule("escapes", r"\\u[\da-fA-F]{4}", rewrite=_character),
+    Rule("LaTeX", _FORMULA, r"\$"),
+    Rule("LaTeX", rf"\\begin{_DISPLAY}(?s:.*?)\\end{_DISPLAY}", _BACKSLASH),
+    Rule("LaTeX", _ACCENT, _BACKSLASH, lambda code: code.rstrip("}")[-1].rjust(len(code), PADDING)),
+    Rule("LaTeX", _COMMAND, _BACKSLASH),
+    Rule("LaTeX", r"\{\\[a-zA-Z]+", _BACKSLASH),
+    Rule("escapes", r"\\u[\da-fA-F]{4}", _BACKSLASH, _character),
     Rule(
         "escapes",
         r"\\[nrt]",
@@ -188,7 +190,7 @@ _LINKS = [
     Rule("links", rf"[A-Za-z]*://{_PATH}", "://"),
     Rule("links", rf"(?:mailto:)?{_NAME}@{_LETTER}+(?:[.-]{_LETTER}+)+", "@"),
     Rule("handles", rf"(?:\b[Rr][Tt]:? )?\B@(?:{_LETTER}|_)+", "@"),
-    Rule("links", rf"\b(?i:www)\.{_PATH}", r"(?i)www\."),
+    Rule("links", rf"www\.{_PATH}"),
     Rule("links", _DOMAIN, rf"\.(?:{_ENDINGS})\b"),
 ]
 
@@ -242,7 +244,7 @@ def _mended(word: str) -> str:
 
 
 def _unless_words(line: str) -> str:
-    return line if re.search(r"(?:[A-Za-z]{3,}[,;/_.-]+){4}", line[:100]) else _blanks(line)
+    return line if re.search(r"(?:[a-z]{3}[,;/_.-]+[A-Za-z]+){3}", line[:100]) else _blanks(line)
 
 
 _BREAK, _SMALL = r"[ \r]?\r?\n[ \t]*", r"[a-z\xc3-\xd6][a-z\x80-\xdf]*"
@@ -251,9 +253,9 @@ _LAYOUT = [
     *(Rule("broken words", f"{hyphen}{_BREAK}{_SMALL}", rewrite=_mended) for hyphen in "\N{SOFT HYPHEN}\N{HYPHEN}"),
     Rule("mail headers", f"(?:{_FIELD})+", rf"{_LINE}(?:{_SUBJECTS}|{_SENDERS}){_COLON}", _header),
     Rule("mail headers", r"-- ?(?i:(?:original|forwarded) message|ursprüngliche nachricht) ?--"),
-    Rule("mail headers", _WROTE, r":\s*\n", _short_lines),
+    Rule("mail headers", _WROTE, r":(?:\r?\n|\s+>)", _short_lines),
     Rule("mail headers", r"\n(?:Sent from my|Get Outlook for) (?:iP\w+|iOS|Android|Samsung|phone|mobile)\b"),
-    Rule("encoded data", r"\n[!-~]{50,}", rewrite=_unless_words),
+    Rule("encoded data", r"\n[!-~]{50,}(?:\r?\n[!-~]{50,})*", rewrite=_unless_words),
 ]
 RULES = [*_BACKSLASHES, *_MARKUP, *_LINKS, _NOTICES, *_LAYOUT]
 _LEFT_TO_A_TOKENIZER = "escapes", "handles", "broken words", "mail headers", "encoded data"
@@ -269,12 +271,9 @@ def page_of(texts: Texts) -> Texts:
     return Texts(np.append(page.data, np.full(32 - len(page.data) % 8, ord("\n"), np.uint8)), page.offsets)
 
 
-def _apply(rule: Rule, page: Texts) -> int:
-    rows = np.flatnonzero(page.matching(rule.sign or rule.pattern))
-    if rule.unless and len(rows):
+def _apply(rule: Rule, page: Texts, rows: np.ndarray) -> int:
+    if rule.unless:
         rows = rows[~page.take(rows).matching(rule.unless)]
-    if not len(rows):
-        return 0
     spans, changed, view = find(page, rule.pattern, rows), 0, page.data.data
     if not rule.rewrite:
         places = ranges(*spans.T)
@@ -288,9 +287,10 @@ def _apply(rule: Rule, page: Texts) -> int:
 
 def clean_page(page: Texts, removed: Counter[str], for_tokenizer: bool = False) -> None:
     """Blank all but the prose of a page. Each blanking is counted in `removed`."""
+    having = cache(lambda sign: np.flatnonzero(page.matching(sign)))
     for rule in RULES:
-        if not (for_tokenizer and rule.kind in _LEFT_TO_A_TOKENIZER):
-            removed += {rule.kind: _apply(rule, page)}  # type: ignore[arg-type]
+        if not (for_tokenizer and rule.kind in _LEFT_TO_A_TOKENIZER) and len(rows := having(rule.sign or rule.pattern)):
+            removed += Counter({rule.kind: _apply(rule, page, rows)})
 
 
 def clean(texts: Sequence[str], removed: Counter[str], for_tokenizer: bool = False) -> list[str]:

@@ -36,7 +36,7 @@ from .tokens import Frequencies, Tokens, add_frequencies, scanned, tokenize
 from .vocabulary import Evidence, Settings, Vectorizer, draft_vectorizer, kept_columns, new_words
 
 # %% ../../nbs/text/counting.ipynb #d17ee15a
-CHUNK_BYTES = 3_000_000  # A larger chunk has fewer distinct words for its size, but takes more working memory.
+CHUNK_BYTES = 4_000_000  # A larger chunk has fewer distinct words for its size, but takes more working memory.
 _BYTES_FOR_A_ROW = 30  # Short texts cost more than their length.
 _ARRAYS = pa.StringArray, pa.LargeStringArray
 
@@ -210,9 +210,8 @@ def _survey(shards: Shards[Chunk]) -> _Survey:
 # %% ../../nbs/text/counting.ipynb #ab077ddb
 def _count(chunk: Chunk, _: Threads, joins: Joins, terms: np.ndarray) -> np.ndarray:
     columns = joins.columns(chunk.tokens, terms := terms.take(chunk.word_places))[0]
-    chunk.pieces = cut = segments_of(chunk.pieces, chunk.tokens, terms, columns)
-    content = np.flatnonzero(columns >= UNKNOWN)
-    cells = np.ones(len(content), np.int32), columns.take(content) + 1, np.searchsorted(content, cut.offsets)
+    chunk.pieces = cut = segments_of(chunk.pieces, chunk.tokens, terms, is_content := columns >= UNKNOWN)
+    cells = np.ones(cut.offsets[-1], np.int32), columns.compress(is_content) + 1, cut.offsets
     segments = sparse.csr_matrix(cells, (len(cut.rows), joins.n_columns + 1)).tocsc()  # Column 0 is for unknown words.
     cells = segments.data.copy(), cut.rows.take(segments.indices), segments.indptr.copy()
     chunk.drafts = [sparse.csc_matrix(cells, (len(chunk), joins.n_columns + 1)), segments]

@@ -51,16 +51,17 @@ def candidates(tokens: Tokens, edges: Iterable[int] = ()) -> Runs:
     found, breaks, n = [], np.flatnonzero(tokens.gaps > NO_GAP), len(tokens.ids)
     grades = tokens.gaps[breaks]
     for gap, longest in _LONGEST_RUN.items():
-        bounds = np.append(breaks[grades >= gap], n)
+        bounds = np.append(breaks.compress(grades >= gap), n)
         starts, sizes = bounds[:-1], np.diff(bounds)
         tried = (sizes >= LONG_RUN) & (sizes <= longest)
         if gap == PAUSE:
-            some = np.flatnonzero((sizes > 1) & tokens.capitals[starts] & tokens.capitals[bounds[1:] - 1])
-            tried[some] |= tokens.capitals[starts[some] + 1]
+            first, second, last = (tokens.capitals.take(at, mode="clip") for at in (starts, starts + 1, bounds[1:] - 1))
+            tried |= (sizes > 1) & first & second & last
         elif gap == LINE:
-            short = (sizes <= SHORT_LINE) & (tokens.offsets[tokens.rows_of(starts)] < starts)
+            short = (sizes <= SHORT_LINE) & ~np.isin(starts, tokens.offsets, kind="table")
             tried |= short & (np.roll(short, 1) | np.roll(short, -1))
-        found.append((starts[tried], bounds[1:][tried], PLAIN_RUN))
+        some = np.flatnonzero(tried)
+        found.append((starts[some], bounds[some + 1], PLAIN_RUN))
     ends = breaks[grades == LABEL]
     before = tokens.gaps.take(ends[:, None] - 1 - np.arange(LONGEST_LABEL), mode="clip")
     found.append((ends - 1 - (before >= LINE).argmax(axis=1), ends, LABEL_RUN))
@@ -76,6 +77,13 @@ RECURRING_SHARE, ALONE_SHARE, NEARLY_ALL = 0.001, 0.05, 0.8
 MOST_LABELS, TURNS = 1000, 3  # The first bounds a table of pairs. A label that a document has this often is a speaker.
 
 
+def _among(prints: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """`np.isin` for hashes, whose top bits rule out nearly all of them at once."""
+    found = np.isin(prints >> np.uint64(48), wanted >> np.uint64(48), kind="table")
+    found[found] = np.isin(prints[found], wanted)
+    return found
+
+
 def _of_forms(has: sparse.csr_matrix, fewest: float) -> np.ndarray:
     """Which labels are a form's or a speaker's, given how often each is in each document."""
     documents = np.diff(has.indptr)
@@ -89,7 +97,7 @@ def find_boilerplate(tokens: Tokens, is_content: np.ndarray, copies: np.ndarray)
     """The fingerprints of the boilerplate in distinct documents with this many `copies` each."""
     fewest, runs = max(FEWEST_DOCUMENTS, RECURRING_SHARE * len(tokens)), candidates(tokens)
     prints, uses = np.unique(runs.prints, return_counts=True)
-    runs = runs.some(np.isin(runs.prints, prints[uses >= fewest]))
+    runs = runs.some(_among(runs.prints, prints[uses >= fewest]))
     if not len(runs.prints):
         return []
     prints, examples, which = np.unique(runs.prints, return_index=True, return_inverse=True)
@@ -114,7 +122,7 @@ def boilerplate_tokens(tokens: Tokens, prints: list[int], edges: Iterable[int] =
     if not prints:
         return np.empty(0, np.int64)
     runs = candidates(tokens, edges)
-    return runs.some(np.isin(runs.prints, np.array(prints, np.uint64))).tokens
+    return runs.some(_among(runs.prints, np.array(prints, np.uint64))).tokens
 
 # %% ../../nbs/text/phrases.ipynb #23abb4c2
 TOGETHER, ONE_WAY, NEGATED_SHARE, OFTEN_NEGATED = 0.2, 5, 0.1, 30
@@ -204,9 +212,9 @@ class Joins(NamedTuple):
         columns[boilerplate_tokens(tokens, self.boilerplate, self.edges)] = SKIPPED
         negators = _carry_negation(columns, tokens.gaps, self.negator)
         roles = np.zeros((2, width - DEGREE), bool)  # Whether a term can start a phrase, and end one.
-        roles[0, self.pairs[:, 0]] = roles[1, self.pairs[:, 1]] = True
-        places = np.flatnonzero(roles[0].take(columns[:-1]) & (tokens.gaps[1:] == NO_GAP))
-        places = places[roles[1, columns[places + 1]]]
+        roles[0, self.pairs[:, 0] - DEGREE] = roles[1, self.pairs[:, 1] - DEGREE] = True
+        places = np.flatnonzero(roles[0].take(columns[:-1] - DEGREE) & (tokens.gaps[1:] == NO_GAP))
+        places = places[roles[1].take(columns[places + 1] - DEGREE)]
         ranks = _ranks(self.pairs @ [width, 1], columns[places].astype(np.int64) * width + columns[places + 1])
         places, ranks = places[ranks >= 0], ranks[ranks >= 0]
         overlap, wins = np.diff(places) == 1, np.ones(len(places), bool)

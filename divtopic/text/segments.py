@@ -65,8 +65,11 @@ def _place_cuts(page: np.ndarray, lows: np.ndarray, places: np.ndarray) -> None:
 def _trim(data: np.ndarray, spans: np.ndarray) -> None:
     for row in range(len(spans)):
         for side in range(2):
-            while spans[row, 0] < spans[row, 1]:
+            while spans[row, 0] < spans[row, 1] and not 32 < data[spans[row, side] - side] < 128:
                 i = spans[row, side] - side
+                if data[i] == 32:  # Nearly always, and much quicker.
+                    spans[row, side] += 1 - 2 * side
+                    continue
                 while data[i] >> 6 == 2:  # Back to the first byte of the character.
                     i -= 1
                 if not _SPACES[min(code_at(data, i), len(_SPACES) - 1)]:
@@ -124,19 +127,21 @@ def whole_documents(texts: Texts, tokens: Tokens) -> Pieces:
     return Pieces(tokens.offsets, np.arange(len(texts)), spans, np.zeros(len(texts), bool))
 
 # %% ../../nbs/text/segments.ipynb #dcb7a2e2
-def segments_of(pieces: Pieces, tokens: Tokens, terms: np.ndarray, columns: np.ndarray) -> Pieces:
-    """Join pieces into segments, given each word's term and each token's column."""
-    kept = (np.diff(pieces.rows, prepend=-1) > 0) | pieces.long[pieces.rows]
-    cuts = np.flatnonzero(~kept)
-    firsts, rows, content = pieces.offsets[cuts], pieces.rows[cuts], np.zeros(len(columns) + 1, np.int32)
-    np.cumsum(columns >= UNKNOWN, out=content[1:], dtype=np.int32)
-    before, bounds, is_joining = content[firsts], content[tokens.offsets], terms[tokens.ids[firsts]] == JOINING
-    widths = 2 * np.maximum(tokens.gaps[firsts], CLAUSE * is_joining) + is_joining
-    usable = (widths >= 2 * CLAUSE) & (bounds[rows] < before) & (before < bounds[rows + 1])
-    ranked = (widths * len(kept) + cuts)[usable]  # Among equally wide cuts, the last wins.
-    kept[np.maximum.reduceat(ranked, np.flatnonzero(np.diff(before[usable], prepend=-1))) % len(kept)] = True
-    spans = np.column_stack([pieces.spans[:, 0][kept], pieces.spans[:, 1][np.roll(kept, -1)]])
-    return Pieces(pieces.offsets[np.append(kept, True)], pieces.rows[kept], spans, pieces.long)
+def segments_of(pieces: Pieces, tokens: Tokens, terms: np.ndarray, is_content: np.ndarray) -> Pieces:
+    """Join pieces into segments, given each word's term. Their offsets count content tokens only."""
+    content = np.zeros(len(is_content) + 1, np.int32)
+    np.cumsum(is_content, out=content[1:], dtype=np.int32)
+    firsts, before, bounds = pieces.offsets[:-1], content.take(pieces.offsets), content[tokens.offsets]
+    kept = (np.diff(pieces.rows, prepend=-1) > 0) | pieces.long.take(pieces.rows)
+    inner = (bounds.take(pieces.rows) < before[:-1]) & (before[:-1] < bounds.take(pieces.rows + 1))
+    cuts = np.flatnonzero(inner & ~kept)
+    is_joining = (terms == JOINING).take(tokens.ids.take(firsts := firsts.take(cuts)))
+    widths = 2 * np.maximum(tokens.gaps.take(firsts), np.int64(CLAUSE) * is_joining) + is_joining
+    widest = np.maximum.reduceat(widths << 32 | cuts, np.flatnonzero(np.diff(before.take(cuts), prepend=-1)))
+    kept[widest[widest >> 32 >= 2 * CLAUSE] & 0xFFFFFFFF] = True  # Among equally wide cuts, the last wins.
+    firsts = np.flatnonzero(np.append(kept, True))
+    spans = np.column_stack([pieces.spans[:, 0].take(firsts[:-1]), pieces.spans[:, 1].take(firsts[1:] - 1)])
+    return Pieces(before.take(firsts), pieces.rows.take(firsts[:-1]), spans, pieces.long)
 
 # %% ../../nbs/text/segments.ipynb #7a6de6f9
 def sentences(text: str) -> list[tuple[int, int]]:
@@ -178,7 +183,7 @@ _ASIDES = (
     "sorry|thanks|thank you|really|at (all|this (time|point|stage)|the moment|present)|(right|for) now|so far|yet|here"
 )
 _ASIDES += "|in particular|danke|leider|merci|pour (le moment|l instant)|gracias|por (ahora|el momento)"
-_FILLER = r"[\s\x00\pZ\x{200b}\x{feff}.,;:!?¿¡'’`´\"“”*#_/\\()\[\]<>…。！？–—-]*"
+_FILLER = r"[\s\x00\xa0\x{3000}\x{200b}\x{feff}.,;:!?¿¡'’`´\"“”*#_/\\()\[\]<>…。！？–—-]*"
 _SMILEY = r"^\s*[:;]-?[()]"
 LONGEST_NON_ANSWER = 100  # Bytes.
 
@@ -189,7 +194,7 @@ def answered(texts: Texts, non_answers: Collection[str] | bool) -> np.ndarray:
     phrases = "|".join([*_NON_ANSWERS, *(" ".join(map(re.escape, words)) for words in own if words)])
     pattern = "^ $" if non_answers is False else f"^ ((({_ASIDES}) )?(({phrases}) (({_ASIDES}) )*)+)?$"
     longest = LONGEST_NON_ANSWER + 4 * max((len(" ".join(words)) for words in own), default=0)
-    rows = np.flatnonzero((np.diff(texts.offsets) <= longest) | ~texts.matching(r"[\w\xc3-\xff]"))
+    rows = np.flatnonzero((np.diff(texts.offsets) <= longest) | texts.matching(r"^[^A-Za-z0-9\xc3-\xff]*$"))
     says = np.ones(len(texts), bool)
     if len(rows):
         short = texts.take(rows)

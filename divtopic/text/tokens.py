@@ -165,22 +165,33 @@ def _is_capital(page: np.ndarray, places: np.ndarray) -> np.ndarray:
 
 
 def _regrade(page: np.ndarray, starts: np.ndarray, ends: np.ndarray, tokens: "Tokens") -> None:
-    places = np.flatnonzero((tokens.gaps > NO_GAP) & (tokens.gaps < PARAGRAPH))
-    gaps, left, start, end = tokens.gaps[places], starts[places - 1], starts[places], ends[places - 1]
-    mark, tight = page[end], start == end + 1
-    in_number = tight & (page[end - 1] <= _NINE) & (page[start] <= _NINE)
+    gaps = tokens.gaps
+    places = np.flatnonzero((gaps > NO_GAP) & (gaps < PARAGRAPH))
+    start, end, grades = starts.take(places), ends.take(places - 1), gaps.take(places)
+
+    stops = places[(grades == SENTENCE) & (page.take(end) == _DOT)]
+    gaps[stops[tokens.words.among(_ABBREVIATIONS).take(tokens.ids[stops - 1])]] = PAUSE
+    second = page.take(start - 2)
+    gaps[places[((second == _DASH) | (second == _STAR)) & (page.take(start - 3) == ord("\n"))]] = SENTENCE  # A bullet.
+
+    places = places[page.take(start - 1) > _BLANK_SPACE]  # What follows is for marks with no space after them.
+    left, start, end = starts[places - 1], starts[places], ends[places - 1]
+    mark, in_number = page[end], (start == end + 1) & (page[end - 1] <= _NINE) & (page[start] <= _NINE)
     lone = (end - left == 1) | (ends[places] - start == 1)  # As in "n/a" and "w/o".
-    gaps[in_number | (tight & (mark == _SLASH) & lone) | ((mark == _COLON) & (page[end + 1] == _SLASH))] = PAUSE
-    gaps[
-        tight & np.isin(mark, list(b".!?")) & (end - left > 3) & _is_capital(page, start) & (page[start + 1] >= 97)
-    ] = SENTENCE
-    gaps[(mark == _DOT) & (gaps == SENTENCE) & tokens.words.among(_ABBREVIATIONS)[tokens.ids[places - 1]]] = PAUSE
-    gaps[(page[start - 3] == ord("\n")) & np.isin(page[start - 2], [_DASH, _STAR])] = SENTENCE
-    tokens.gaps[places] = np.where((gaps == PAUSE) & (tokens.gaps[places] < CLAUSE), tokens.gaps[places], gaps)
+    in_link = (mark == _COLON) | (page[left - 1] == _DOT)
+    gaps[places[(gaps[places] == CLAUSE) & (in_number | ((page[start - 1] == _SLASH) & (lone | in_link)))]] = PAUSE
+    runs_on = np.isin(mark, list(b".!?")) & (end - left > 3) & _is_capital(page, start) & (page[start + 1] >= ord("a"))
+    gaps[places[runs_on]] = np.maximum(gaps[places[runs_on]], SENTENCE)  # As in "too late.The driver".
 
 # %% ../../nbs/text/tokens.ipynb #a21f4ea0
 MIXER = np.uint64(0x9E3779B97F4A7C15)
 _FIRST_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
+
+
+@kernel
+def _mixed(key: np.uint64, eights: np.ndarray, start: int, end: int) -> np.uint64:
+    key = (key ^ eights[np.uint64(start)] & _FIRST_BYTES[np.uint64(max(0, min(end - start, 8)))]) * MIXER
+    return (key ^ key >> np.uint64(29)) * MIXER
 
 
 @kernel
@@ -195,10 +206,10 @@ def _number_spellings(
 ) -> int:
     n, mask = 0, np.uint64(len(table) - 1)
     for token in range(len(ids)):
-        key, start, end = MIXER, np.int64(starts[token]), np.int64(ends[token])
-        for place in range(start, max(end, start + 16), 8):
-            key = (key ^ eights[np.uint64(place)] & _FIRST_BYTES[np.uint64(max(0, min(end - place, 8)))]) * MIXER
-            key = (key ^ key >> np.uint64(29)) * MIXER
+        start, end = np.int64(starts[token]), np.int64(ends[token])
+        key = _mixed(_mixed(MIXER, eights, start, end), eights, start + 8, end)
+        for place in range(start + 16, end, 8):
+            key = _mixed(key, eights, place, end)
         slot = (key >> np.uint64(36)) & mask
         while keys[table[slot]] != key and table[slot]:
             slot = (slot + _ONE) & mask
@@ -293,13 +304,15 @@ class Words:
         """Some of the words."""
         return decoded(self.spellings.take(places).data).split(BLANK)[:-1]
 
+    def find(self, others: Collection[str]) -> tuple[np.ndarray, np.ndarray]:
+        """The places of the words that are in `others`: here, and there."""
+        keys = _keys(packed(others if len(self) else ()))
+        places = np.searchsorted(self.keys[:-1], keys)
+        return places[found := np.flatnonzero(self.keys[places] == keys)], found
+
     def among(self, others: Collection[str]) -> np.ndarray:
         """Which of the words are in `others`."""
-        found, keys = np.zeros(len(self), bool), _keys(packed(others))
-        if len(self):
-            places = np.searchsorted(self.keys[:-1], keys)
-            found[places[self.keys[places] == keys]] = True
-        return found
+        return np.bincount(self.find(others)[0], minlength=len(self)) > 0
 
     def stems(self, language: str) -> list[str]:
         """The stem of each word."""
@@ -387,19 +400,26 @@ def _unshouted(page: np.ndarray, starts: np.ndarray, gaps: np.ndarray, places: n
     return places[~(follows(places) & in_capitals(places - 1)) & ~after]
 
 
+def _spellings(page: Texts, starts: np.ndarray, ends: np.ndarray) -> Texts:
+    """These stretches of a page, each with a blank at its end."""
+    bounds = np.append(np.column_stack([starts, ends]), len(page.data)).astype(np.int64)
+    some = Texts(page.data, bounds).take(2 * np.arange(len(starts)))
+    return Texts(np.insert(some.data, some.offsets[1:], 0), some.offsets + np.arange(len(some) + 1))
+
+
 def _tokens_of(page: Texts) -> tuple[Tokens, np.ndarray, np.ndarray]:
     """The tokens of a page, and the first byte and the end of each."""
     starts, ends, gaps, spelled, firsts = _scan(page.data)
-    spellings = Texts(
-        page.data, np.append(np.column_stack([starts[firsts], ends[firsts]]), len(page.data)).astype(np.int64)
-    )
-    spellings = spellings.take(2 * np.arange(len(firsts)))
-    data = np.insert(spellings.data, spellings.offsets[1:], 0)
-    words, numbers = Words.of(normal(decoded(data)) + packed(ACRONYMS))
-    ids, letters = numbers.take(spelled), BLANK.encode() + data.tobytes()
+    spellings = _spellings(page, starts[firsts], ends[firsts])
+    is_odd = np.logical_or.reduceat((spellings.data > 126) | (spellings.data == ord("'")), spellings.offsets[:-1])
+    kinds = np.flatnonzero(~is_odd), np.flatnonzero(is_odd)  # Plain words are far quicker to normalize by themselves.
+    words, numbers = Words.of("".join(normal(decoded(spellings.take(kind).data)) for kind in kinds) + packed(ACRONYMS))
+    numbers[np.concatenate(kinds)] = numbers[: len(firsts)].copy()
+    ids, letters = numbers.take(spelled), BLANK.encode() + spellings.data.tobytes()
     for acronym, number in zip(ACRONYMS, numbers[len(firsts) :], strict=True):
         if (place := letters.find(f"{BLANK}{acronym}{BLANK}".encode())) >= 0:
-            ids[_unshouted(page.data, starts, gaps, np.flatnonzero(spelled == letters.count(0, 0, place)))] = number
+            places = np.flatnonzero(spelled == np.searchsorted(spellings.offsets, place))
+            ids[_unshouted(page.data, starts, gaps, places)] = number
     capitals = _is_capital(page.data, starts[firsts]).take(spelled)
     tokens = Tokens(ids, gaps, capitals, np.searchsorted(starts, page.offsets.astype(np.uint32)), words)
     _regrade(page.data, starts, ends, tokens)

@@ -174,9 +174,13 @@ def _looked_up(table: Mapping[str, int], words: Iterable[str]) -> np.ndarray:
     return np.fromiter(map(table.get, words, repeat(UNKNOWN)), np.int32)
 
 
-def _as_normal(words: Words, is_own: bool) -> list[str]:
-    """Our tokens are in normal form already, and those of a user's tokenizer are not."""
-    return normal(packed(words.strings)).split(BLANK)[:-1] if is_own else words.strings
+def _enter(table: Mapping[str, int], words: Words, terms: np.ndarray) -> None:
+    here, there = words.find(table)
+    terms[here] = np.fromiter(table.values(), np.int32)[there]
+
+
+def _in_normal_form(words: Words) -> list[str]:
+    return normal(packed(words.strings)).split(BLANK)[:-1]
 
 # %% ../../nbs/text/vocabulary.ipynb #7031e28d
 def lost_tokenizer(text: str) -> list[str]:
@@ -242,20 +246,16 @@ class Vectorizer:
     def terms(self, words: Words) -> np.ndarray:
         """The term of each word."""
         by_spelling, by_stem, stop_terms, _ = self._terms
-        terms, is_own = _looked_up(by_spelling, words.strings), self.tokenizer is not None
-
-        def look_again(table: Mapping[str, int], forms: list[str]) -> None:
-            lost = np.flatnonzero(terms == UNKNOWN)
-            terms[lost] = _looked_up(table, map(forms.__getitem__, lost.tolist()))
-
-        if not is_own:
-            lost = np.flatnonzero(words.among(ACRONYMS) & (terms == UNKNOWN))
-            terms[lost] = _looked_up(by_spelling, map(str.lower, words.at(lost)))
-        look_again(stop_terms, _as_normal(words, is_own))
-        if not is_own:
-            terms[(terms == UNKNOWN) & np.any([*_faults(words).values()], axis=0)] = SKIPPED
+        if self.tokenizer:  # Its tokens are not in normal form.
+            terms = _looked_up(stop_terms, _in_normal_form(words))
+        else:
+            terms = np.where(np.any([*_faults(words).values()], axis=0), SKIPPED, UNKNOWN).astype(np.int32)
+            _enter(stop_terms, words, terms)
+            _enter({one: by_spelling[one.lower()] for one in ACRONYMS if one.lower() in by_spelling}, words, terms)
+        _enter(by_spelling, words, terms)
         for language, table in by_stem.items():
-            look_again(table, words.stems(language))
+            lost = np.flatnonzero(terms == UNKNOWN)
+            terms[lost] = _looked_up(table, map(words.stems(language).__getitem__, lost.tolist()))
         return terms
 
     @cached_property
@@ -459,7 +459,7 @@ def _choose_words(evidence: Evidence, grammar: Grammar, settings: Settings) -> t
     seen, words, is_own = evidence.frequencies, evidence.frequencies.words, settings.tokenizer is not None
     choice = Choice(seen, np.where(seen.occurrences > 0, 0, SKIPPED).astype(np.int32), words.among(settings.keep_words))
     listed = grammar.stop_terms(SKIPPED)
-    stop = _looked_up(listed, _as_normal(words, True)) != UNKNOWN if is_own else words.among(listed)
+    stop = _looked_up(listed, _in_normal_form(words)) != UNKNOWN if is_own else words.among(listed)
     for language in grammar.stemmed if grammar.ignored else ():
         stop |= _looked_up(dict.fromkeys(stems(grammar.ignored, language), 0), words.stems(language)) == 0
     for reason, faulty in ({"stop words": stop} | ({} if is_own else _faults(words))).items():
@@ -490,9 +490,8 @@ def draft_vectorizer(evidence: Evidence, settings: Settings) -> tuple[Vectorizer
     grammar = Grammar.of(sample, settings)
     choice, common = _choose_words(evidence, grammar, settings)
     terms, negator = choice.terms.copy(), int(choice.terms.max()) + 1
-    listed = grammar.stop_terms(negator)
-    stops = np.flatnonzero(words.among(listed) & (terms == SKIPPED))
-    terms[stops] = _looked_up(listed, words.at(stops))
+    _enter(grammar.stop_terms(negator), words, terms)
+    terms = np.where(choice.terms >= 0, choice.terms, terms)
     is_content = (choice.terms >= UNKNOWN) | words.among(common)
     boilerplate = find_boilerplate(sample, is_content, copies) if settings.clean and not settings.tokenizer else []
     phrases, free = list[tuple[str, str]](), np.ones(len(words))
