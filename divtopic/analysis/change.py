@@ -290,7 +290,7 @@ def _rising_subthemes(assignment: Assignment, then: Batch, now: Batch) -> list[R
     fine, parents, corpus = assignment.subthemes, list(assignment.parents), assignment.corpus
     (before, n_before), (after, n_after), rises = then.shares(fine), now.shares(fine), []
     for part in _real(p_values(before, n_before, after, n_after)[:-1]):
-        if after[part] > before[part] and parents.count(parents[part]) > 1:
+        if after[part] >= 2 * before[part] and parents.count(parents[part]) > 1:
             evidence, own = fine.evidence, np.flatnonzero(fine.evidence.topics == part)
             best = own[np.argsort(-evidence.scores[own], kind="stable")[:_MAX_QUOTES]]
             rows = evidence.rows[best].tolist()
