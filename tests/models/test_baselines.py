@@ -1,10 +1,14 @@
+"""Picking k topics out of many, and the parsimonious topic model."""
+
 import numpy as np
 import pytest
 
-from divtopic import InputError
+from divtopic import InputError, datasets, metrics
+from divtopic.estimators import PTM
 from divtopic.models.baselines import divrank, divrank_top_k, mmr_top_k, top_k
 
 TWINS = np.array([[9, 1, 0, 0], [8, 2, 0, 0], [0, 1, 9, 0], [0, 0, 1, 9]])
+
 SIZES = [40, 30, 20, 10]
 
 
@@ -41,3 +45,14 @@ def test_topics_with_no_neighbours_keep_their_shares():
 def test_bad_input_names_its_cause(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_ptm_finds_planted_topics_and_sparse_mixes():
+    planted = datasets.planted(k=5, n_documents=300)
+    model = PTM(5, max_iter=3).fit(planted.corpus)
+    assert np.array_equal(PTM(5, max_iter=3, n_jobs=1).fit(planted.corpus).components_, model.components_)
+    assert metrics.matched_overlap(model.components_, planted.topic_word).min() > 0.9
+    for topics in [0], [0, 3]:
+        mixes = model.transform(np.random.default_rng(0).multinomial(100, planted.topic_word[topics].mean(axis=0), 20))
+        assert np.allclose(mixes.sum(axis=1), 1) and ((mixes > 0.2).sum(axis=1) == len(topics)).all()
+        assert (mixes == 0).any(axis=1).mean() > 0.5

@@ -44,7 +44,7 @@ def tabulate(rows, columns, shape):
 def assert_counts_agree(engine, counts):
     (documents, words, topics), n_topics = tokens_of(engine).T, len(engine.sizes)
     assert (sp.csr_matrix((np.ones(len(words)), (documents, words)), counts.shape) != counts).nnz == 0
-    doc_topic = engine.blocks.rows(lambda block, _: block.state.documents.of_tokens()[:, :n_topics])
+    doc_topic = engine.blocks.rows(lambda block, _: block.state.token_counts()[:, :n_topics])
     assert np.array_equal(doc_topic, tabulate(documents, topics, (counts.shape[0], n_topics)))
     assert np.array_equal(engine.topic_word_counts(), tabulate(topics, words, (n_topics, counts.shape[1])))
     assert np.array_equal(engine.sizes, np.bincount(topics, minlength=n_topics))
@@ -233,3 +233,10 @@ def test_one_seed_gives_one_result_however_the_work_is_run():
             return curve, engine.doc_prior.tolist(), tokens_of(engine).tolist()
 
     assert run(1) == run(2) == run(5) == run(2, TravellingBlocks) != run(1, seed=1)
+
+
+def test_the_sampler_gives_a_document_tokens_in_proportion_to_its_weight(threads):
+    counts, weights = random_counts(), np.arange(60) % 3
+    engine = Gibbs(Shards.of(counts, threads), 4, weights=lambda _: weights)
+    engine.step()
+    assert np.array_equal(engine.topic_word_counts().sum(axis=0), weights @ counts)

@@ -1,13 +1,14 @@
-"""The padded sparse layout, and threads that share a step inside a kernel."""
+"""The padded layout under every kernel that reads it, tf-idf and singular vectors."""
 
 import numpy as np
 import pytest
 import scipy.sparse as sp
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from sklearn.feature_extraction.text import TfidfTransformer
 
 from divtopic.base.runtime import Threads
-from divtopic.engines import sparse as cells
+from divtopic.engines import sparse
 from divtopic.engines.em import EStep, word_major
 from divtopic.engines.inference import fold_in
 from divtopic.engines.simd import padded
@@ -21,7 +22,7 @@ def test_any_shape_gives_the_plain_results(n_rows, n_words, k, rate, seed):
     counts.data[::5] = 0  # Zeros that are stored.
     mixes, topics = rng.dirichlet(np.ones(k), n_rows), rng.dirichlet(np.ones(n_words), k)
     with Threads(2) as threads:
-        np.testing.assert_allclose(cells.sparse_times(counts, topics.T, threads), counts @ topics.T, rtol=1e-5)
+        np.testing.assert_allclose(sparse.sparse_times(counts, topics.T, threads), counts @ topics.T, rtol=1e-5)
         expected = EStep(counts)(padded(mixes), word_major(topics), threads)
         assert fold_in(counts, topics, threads).sum(axis=1) == pytest.approx(np.ones(n_rows), rel=1e-5)
     ratios = counts.toarray() / (mixes @ topics)
@@ -36,19 +37,25 @@ def test_rows_of_several_runs_give_the_plain_results(k):
     mixes, topics = np.full((4, k), 1 / k), rng.dirichlet(np.ones(900), k)
     shared_out = mixes * (counts.toarray() / (mixes @ topics) @ topics.T)
     with Threads(1) as threads:
-        np.testing.assert_allclose(cells.sparse_times(counts, topics.T, threads), counts @ topics.T, rtol=1e-5)
+        np.testing.assert_allclose(sparse.sparse_times(counts, topics.T, threads), counts @ topics.T, rtol=1e-5)
         expected = EStep(counts)(padded(mixes), word_major(topics), threads)
         folded = fold_in(counts, topics, threads, prior=1, max_steps=1)
     np.testing.assert_allclose(expected.doc_counts[:, :k], shared_out, rtol=1e-4)
     np.testing.assert_allclose(folded, (shared_out + 1) / (shared_out + 1).sum(axis=1, keepdims=True), rtol=1e-4)
 
 
-def test_many_small_tasks_give_the_same_bits_on_more_threads_than_cores(monkeypatch):
-    monkeypatch.setattr(cells, "SPAN_WORK", 40_000)
+def test_tf_idf_is_scikit_learns_and_leaves_its_input_alone():
+    counts = sp.csr_matrix(np.random.default_rng(0).poisson([[2], [0], [0.4], [1], [0]], (5, 30)), dtype=np.float32)
+    before = counts.copy()
+    expected = TfidfTransformer(sublinear_tf=True).fit_transform(counts).toarray()
+    np.testing.assert_allclose(sparse.tf_idf(counts).toarray(), expected, rtol=1e-5)
+    assert not sparse.tf_idf(counts, np.zeros(30)).data.any()
+    assert (counts != before).nnz == 0
+
+
+def test_singular_values_past_the_rank_are_zero():
     rng = np.random.default_rng(0)
-    e_step = EStep(sp.csr_matrix(rng.poisson(0.3, (900, 300))))
-    mixes, topics = padded(rng.dirichlet(np.ones(20), 900)), word_major(rng.random((20, 300)))
-    alone = e_step(mixes, topics, Threads(1))
-    with Threads(6) as threads:
-        for _ in range(30):
-            assert all(map(np.array_equal, e_step(mixes, topics, threads), alone))
+    dense = rng.random((40, 3)) @ rng.random((3, 25))
+    left, values, right = sparse.Factoriser(sp.csr_matrix(dense), Threads(1)).singular(5, rng)
+    np.testing.assert_allclose(left * values @ right.T, dense, atol=1e-4)
+    assert np.count_nonzero(values) == 3

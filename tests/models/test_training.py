@@ -1,18 +1,18 @@
-"""Checkpoints."""
+"""Early steps on a sample, and checkpoints."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import divtopic
-from divtopic import LDA, PLSA, DivLDA, DivPLSA, InputError, cli
+from divtopic import LDA, PLSA, DivLDA, DivPLSA, InputError, cli, datasets
 from divtopic.base.shards import Shards
 from divtopic.models.training import Checkpoint
 
 CELLS = 2500  # Three blocks.
-MODELS = [PLSA(3, max_iter=6), LDA(3, max_iter=6), DivPLSA(3), DivLDA(3, gamma=1.5, warm_up=2, max_iter=6)]
 
 
 @pytest.fixture(scope="module")
@@ -69,16 +69,17 @@ def count_steps(monkeypatch, action=lambda step: None):
 
 
 ABSORBING = DivPLSA(3, gamma=2.0, warm_up=2, max_iter=60)  # The published walk, which drops topics as it goes.
+STEERED = [make(3, recipe="paper", n_start_topics=6, max_iter=40) for make in (DivPLSA, DivLDA)]
 
 
 @pytest.mark.parametrize(
-    "model", [PLSA(3, max_iter=9), LDA(3, max_iter=60), DivPLSA(3), DivLDA(3), ABSORBING], ids=repr
+    "model", [PLSA(3, max_iter=9), LDA(3, max_iter=60), DivPLSA(3), DivLDA(3), ABSORBING, *STEERED], ids=repr
 )
 def test_a_resumed_fit_takes_only_the_remaining_steps(model, here, tmp_path, monkeypatch, small_blocks):
     with monkeypatch.context() as first:
         every = count_steps(first)
         topics, record = model.fit(here, checkpoint=tmp_path / "whole").components_, model.record_
-    stop = record.absorptions[0].step + 1 if model is ABSORBING else len(every) - 4
+    stop = record.absorptions[0].step + 1 if model in [ABSORBING, *STEERED] else len(every) - 4
     interrupt(monkeypatch, lambda record: len(record) == stop)
     with pytest.raises(KeyboardInterrupt):
         model.fit(here, checkpoint=tmp_path / "c")
@@ -119,3 +120,24 @@ def test_the_command_line_resumes(folder, tmp_path, monkeypatch, capsys):
     assert cli.main(command) == 130
     steps = count_steps(monkeypatch)
     assert printed(capsys, *command) == whole and steps[0] == 8
+
+
+@pytest.mark.parametrize("make", [partial(PLSA, tol=0), LDA], ids=["PLSA", "LDA"])
+def test_early_steps_on_a_sample_count_as_steps_and_find_the_topics(make, tmp_path):
+    truth = datasets.planted(3, n_documents=1700, length=30, n_words=300, random_state=1)
+    model = make(3, max_iter=90, n_jobs=1).fit(truth.corpus, checkpoint=tmp_path / "c")
+    assert model.n_iter_ == 90 and np.isnan(model.record_.log_likelihood).tolist() == [True] * 40 + [False] * 50
+    assert (np.sqrt(truth.topic_word) @ np.sqrt(model.components_).T).max(axis=1).min() > 0.97
+    for checkpoint in None, tmp_path / "c":
+        again = make(3, max_iter=90, n_jobs=3).fit(truth.corpus, checkpoint=checkpoint)
+        assert np.array_equal(again.components_, model.components_) and again.n_iter_ == 90
+
+
+@pytest.mark.parametrize(
+    ("n_documents", "k", "max_iter", "n_early"),
+    [(1500, 3, 50, 0), (1700, 3, 50, 30), (1700, 3, 39, 0), (1700, 250, 40, 0)],
+)
+def test_a_sample_is_used_only_with_enough_documents_and_steps(n_documents, k, max_iter, n_early):
+    counts = np.random.default_rng(0).poisson(2, (n_documents, 12))
+    model = PLSA(k, max_iter=max_iter, tol=0).fit(counts)
+    assert (np.isnan(model.record_.log_likelihood).sum(), model.n_iter_) == (n_early, max_iter)

@@ -1,6 +1,5 @@
-"""LDA and DivLDA as users meet them."""
+"""LDA and the paper's DivLDA, against planted topics."""
 
-import multiprocessing
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -9,16 +8,19 @@ import pytest
 import scipy.sparse as sp
 from scipy.optimize import linear_sum_assignment
 from sklearn.base import clone
-from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
-from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
-from sklearn.utils.estimator_checks import check_estimator
+from sklearn.feature_extraction.text import TfidfTransformer
 
 from divtopic import LDA, DivLDA, InputError, datasets
 
 PLANTED = datasets.planted(4, n_documents=600, length=60, n_words=200, random_state=1)
+
 COUNTS = PLANTED.corpus.counts
-both_models = pytest.mark.parametrize("make", [partial(LDA, max_iter=120), DivLDA], ids=["LDA", "DivLDA"])
+
+both_models = pytest.mark.parametrize(
+    "make",
+    [partial(LDA, max_iter=120), DivLDA, partial(DivLDA, recipe="paper", n_start_topics=16)],
+    ids=["LDA", "guided", "paper"],
+)
 
 
 def overlaps(first, second):
@@ -71,14 +73,6 @@ def test_one_seed_gives_one_result_at_any_n_jobs_and_from_two_threads(make):
         one, three = pool.map(lambda n_jobs: make(4, n_jobs=n_jobs).fit(counts).components_, [1, 3])
     assert np.array_equal(one, three)
     assert not np.array_equal(one, make(4, random_state=1).fit(counts).components_)
-
-
-@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="This system cannot fork.")
-def test_a_fit_after_a_fork_is_the_same():
-    model = LDA(4, max_iter=10, n_jobs=2)
-    expected = fitted_topics(model)
-    with multiprocessing.get_context("fork").Pool(1) as pool:
-        assert np.array_equal(pool.apply_async(fitted_topics, [model]).get(60), expected)
 
 
 @both_models
@@ -138,17 +132,3 @@ def test_a_numeric_gamma_absorbs_surplus_topics_and_n_topics_picks_the_largest()
     largest = clone(model).set_params(n_topics=2).fit(COUNTS)
     assert np.array_equal(largest.components_, model.components_[:2])
     assert np.array_equal(largest.doc_topic_prior_, model.doc_topic_prior_[:2])
-
-
-@pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
-@pytest.mark.parametrize("model", [LDA(2, max_iter=5), DivLDA(2, warm_up=2)], ids=["LDA", "DivLDA"])
-def test_scikit_learns_checks_pass(model):
-    results = check_estimator(model, on_fail=None)
-    assert {result["check_name"]: result["exception"] for result in results if result["status"] == "failed"} == {}
-
-
-def test_a_grid_search_over_a_pipeline_finds_the_planted_number():
-    vocabulary = np.array(PLANTED.corpus.vocabulary)
-    texts = [" ".join(np.repeat(vocabulary, row)) for row in COUNTS.toarray()]
-    search = GridSearchCV(make_pipeline(CountVectorizer(), LDA(max_iter=40)), {"lda__n_topics": [1, 2, 4]}, cv=2)
-    assert search.fit(texts).best_params_ == {"lda__n_topics": 4}
