@@ -2221,6 +2221,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                    'divtopic/text/corpus.py'),
                                       'divtopic.text.corpus.Corpus.with_shards': ( 'text/corpus.html#corpus.with_shards',
                                                                                    'divtopic/text/corpus.py'),
+                                      'divtopic.text.corpus.Corpus.with_sources': ( 'text/corpus.html#corpus.with_sources',
+                                                                                    'divtopic/text/corpus.py'),
                                       'divtopic.text.corpus.Corpus.with_vectors': ( 'text/corpus.html#corpus.with_vectors',
                                                                                     'divtopic/text/corpus.py'),
                                       'divtopic.text.corpus._by_block': ('text/corpus.html#_by_block', 'divtopic/text/corpus.py'),

@@ -13,6 +13,7 @@ from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
 import numpy as np
@@ -523,6 +524,12 @@ class Corpus:
         """The same documents and counts, kept in `shards`."""
         corpus = copy(self)
         corpus._keep(shards)
+        return corpus
+
+    def with_sources(self, *paths: str | PathLike[str]) -> Self:
+        """The same corpus, with more files that no writer may replace: a codebook's, or an earlier batch's."""
+        corpus, more = copy(self), (Path(path).expanduser().resolve() for path in paths)
+        corpus.report = replace(self.report, sources=(*self.report.sources, *more))
         return corpus
 
     def _keep(self, shards: Shards[Block]) -> None:
