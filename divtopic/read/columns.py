@@ -131,7 +131,9 @@ _YEAR_FIRST = re.compile(rf"(?P<year>[12]\d{{3}})[-/.年] ?(?P<a>\d\d?)[-/.月] 
 _COMPACT = re.compile(r"(?P<year>(?:19|20)\d\d)(?P<a>[01]\d)(?P<b>[0-3]\d)(?P<time>(?:T\d{6}Z?)?)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _SHORT_YEAR = re.compile(rf"(?i)^(\d\d?[-/ ]{_MONTH}[-/ ])(\d\d)(?![\d:])")
-_OTHER_DATE = re.compile(rf"(?i)[12]\d{{3}}-(?:0[1-9]|1[0-2])|(?=.{{8,50}}$)(?=.*(?<![a-z]){_MONTH}).*\b[12]\d{{3}}\b.*")
+_OTHER_DATE = re.compile(
+    rf"(?i)[12]\d{{3}}-(?:0[1-9]|1[0-2])|(?=.{{8,50}}$)(?=.*(?<![a-z]){_MONTH}).*\b[12]\d{{3}}\b.*"
+)
 _DOTTED_TIME = re.compile(r"(?<=[ T])(\d\d?)[.h](\d\d)(?:\.(\d\d))?(?!\d)")
 _NAMED_AS_DATE = re.compile(r"(?i)(?:.*[ _.])?(?:date|datum|fecha|datetime|timestamp|created|(?<=created_)(?:at|utc))")
 _CLOCKS = [("D", "1899-12-30", 29_221, 62_094), ("s", "unix", 3.2e8, 3.2e9), ("ms", "unix", 3.2e11, 3.2e12)]
@@ -301,7 +303,9 @@ def candidates(samples: Mapping[Hashable, Sequence[str]]) -> dict[Hashable, Prof
         for name, one in worded.items()
         if one.words >= PROSE_WORDS or is_known_name(name) or (QUESTION.fullmatch(str(name)) and not one.holds_labels)
     }
-    if found and all(not is_known_name(one.name) and (one.holds_labels or one.holds_proper_names) for one in found.values()):
+    if found and all(
+        not is_known_name(one.name) and (one.holds_labels or one.holds_proper_names) for one in found.values()
+    ):
         return found | {name: one for name, one in worded.items() if one.capitals < 0.8}  # Perhaps one-word answers.
     return found
 

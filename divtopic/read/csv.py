@@ -128,7 +128,9 @@ def hides_rows(cells: Sequence[str], dialect: Dialect) -> bool:
     return exact and labels and all(line[broken[0]][:1].strip() for line in lines)
 
 # %% ../../nbs/read/csv.ipynb #b7a1894e
-def _careful_rows(name: str, lines: list[str], dialect: Dialect, before: Row, asks: bool, last: bool) -> tuple[list[Row], int]:
+def _careful_rows(
+    name: str, lines: list[str], dialect: Dialect, before: Row, asks: bool, last: bool
+) -> tuple[list[Row], int]:
     """The whole rows in `lines`, which follow the row and line `before`, and how many lines they take."""
     rows, used, reader = list[Row](), 0, dialect.reader(lines)
     try:
@@ -175,7 +177,10 @@ def _fast_columns(block: bytes, dialect: Dialect, names: list[str]) -> list[pa.A
             pa.BufferReader(block),
             pyarrow.csv.ReadOptions(use_threads=False, block_size=len(block) + 1, column_names=names),
             pyarrow.csv.ParseOptions(
-                delimiter=dialect.delimiter, quote_char=dialect.quote or False, newlines_in_values=True, ignore_empty_lines=False
+                delimiter=dialect.delimiter,
+                quote_char=dialect.quote or False,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
             ),
             pyarrow.csv.ConvertOptions(check_utf8=False, column_types=dict.fromkeys(names, pa.string())),
         )

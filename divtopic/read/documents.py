@@ -95,7 +95,9 @@ def _word_paragraphs(file: File) -> list[str]:
     docx, content = require("docx", "files", "Reading Word files"), bytes_of(file)
     try:
         document = docx.Document(content)
-        notes = [one.target_part for one in document.part.rels.values() if one.reltype.endswith(("/footnotes", "/endnotes"))]
+        notes = [
+            one.target_part for one in document.part.rels.values() if one.reltype.endswith(("/footnotes", "/endnotes"))
+        ]
         roots = [document.element, *(docx.oxml.parse_xml(part.blob) for part in notes)]
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
         raise _Unreadable("damaged, or protected by a password") from error
@@ -117,8 +119,14 @@ def _turns(content: str) -> list[str]:
         cues = webvtt.from_buffer(io.StringIO(re.sub(r"(?m)[^\S\n]+$", "", content)), format=kind)
     except (webvtt.errors.MalformedFileError, webvtt.errors.MalformedCaptionError) as error:
         raise _Unreadable("damaged") from error
-    said = ((cue.voice, html.unescape(re.sub(r"{\\.*?}", "", line)).strip()) for cue in cues for line in cue.text.split("\n"))
-    lines = [(voice, found) for (voice, line), _ in groupby(one for one in said if one[1]) if (found := _SPEAKER.match(line))]
+    said = (
+        (cue.voice, html.unescape(re.sub(r"{\\.*?}", "", line)).strip())
+        for cue in cues
+        for line in cue.text.split("\n")
+    )
+    lines = [
+        (voice, found) for (voice, line), _ in groupby(one for one in said if one[1]) if (found := _SPEAKER.match(line))
+    ]
     names = Counter(found[2] for _, found in lines if found[2])
     turns, speaker = [list[str]()], None
     for voice, found in lines:

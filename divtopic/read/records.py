@@ -46,7 +46,9 @@ def _by_arrow(lines: bytes, string_columns: Iterable[Hashable] = ()) -> dict[Has
     except (pa.ArrowException, UnicodeError, IndexError):
         return None
     floats = (one for column in columns.values() if pa.types.is_floating(column.type) for one in column.to_pylist())
-    return None if "timestamp" in str(table.schema.types) or any(one and abs(one) >= 2**53 for one in floats) else columns
+    return (
+        None if "timestamp" in str(table.schema.types) or any(one and abs(one) >= 2**53 for one in floats) else columns
+    )
 
 
 def _column(values: list[Any]) -> pa.Array:
@@ -91,7 +93,9 @@ def _as_record(item: object, text: object) -> dict[Hashable, object]:
         return {"text": item}
     if dict not in map(type, item.values()):
         return item
-    inner = ((f"{name}.{key}", key, one) for name, part in item.items() if type(part) is dict for key, one in part.items())
+    inner = (
+        (f"{name}.{key}", key, one) for name, part in item.items() if type(part) is dict for key, one in part.items()
+    )
     return {path: one for path, key, one in inner if is_known_name(key) or is_known_name(path, text)} | item
 
 
@@ -103,13 +107,21 @@ def _by_line(blocks: Iterable[bytes], name: str, text: object) -> Iterator[Table
         columns = string_columns and _by_arrow(block, string_columns)
         if columns and all(len(one) == n_lines for one in columns.values()):
             for outer, column in [pair for pair in columns.items() if pa.types.is_struct(pair[1].type)]:
-                inner = _as_record({outer: dict(zip((one.name for one in column.type), column.flatten(), strict=True))}, text)
+                inner = _as_record(
+                    {outer: dict(zip((one.name for one in column.type), column.flatten(), strict=True))}, text
+                )
                 columns |= inner | {outer: column}
             yield Table({key: one for key, one in columns.items() if one.null_count < n_lines}, rows, stated=True)
             continue
         lines = {number: line for number, line in zip(rows, lines_in(block), strict=False) if not line.isspace()}
-        yield (table := table_of([_as_record(_parse(line.rstrip(), name, n), text) for n, line in lines.items()], list(lines)))
-        string_columns = [key for key, column in table.columns.items() if holds_strings(column) and "." not in str(key)] or ["text"]
+        yield (
+            table := table_of(
+                [_as_record(_parse(line.rstrip(), name, n), text) for n, line in lines.items()], list(lines)
+            )
+        )
+        string_columns = [
+            key for key, column in table.columns.items() if holds_strings(column) and "." not in str(key)
+        ] or ["text"]
 
 # %% ../../nbs/read/records.ipynb #100809ac
 def _has_records(value: object) -> bool:
@@ -153,7 +165,9 @@ def read_json(file: File, layout: Layout, findings: Findings) -> Iterator[Table]
             yield from _by_line(chain([start], blocks), file.name, layout.text)
         elif first:
             items, keys = _unwrap(_parse(text_of(file, MAX_UNPACKED_BYTES), file.name, 1), file.name, layout.text)
-            yield replace(table_of([_as_record(item, layout.text) for item in items], range(1, len(items) + 1)), ids=keys)
+            yield replace(
+                table_of([_as_record(item, layout.text) for item in items], range(1, len(items) + 1)), ids=keys
+            )
 
 # %% ../../nbs/read/records.ipynb #b4c2ab1a
 def _decoded(column: pa.Array) -> pa.Array:
@@ -201,13 +215,17 @@ _FIELDS = {  # Each column, and the fields that can fill it.
 
 def _bibtex_entries(content: str, findings: Findings) -> list[dict[str, Any]]:
     bibtex = require("bibtexparser", "files", "Reading BibTeX")
-    decode = require("pylatexenc.latex2text", "files", "Reading BibTeX").LatexNodes2Text(math_mode="verbatim").latex_to_text
+    decode = (
+        require("pylatexenc.latex2text", "files", "Reading BibTeX").LatexNodes2Text(math_mode="verbatim").latex_to_text
+    )
 
     def plain(value: str) -> str:  # In an abstract, "5%" does not start a comment, nor "R&D" a column.
         return decode(re.sub(r"(?<!\\)[%&]", r"\\\g<0>", value)) if "\\" in value or "{" in value else value
 
     numbers = count()  # Scopus gives several entries one key, and the parser would keep only the first.
-    content = re.sub(r"(?im)^\s*@(?!string|comment|preamble)\w+\s*[{(]", lambda start: f"{start[0]}{next(numbers)}:", content)
+    content = re.sub(
+        r"(?im)^\s*@(?!string|comment|preamble)\w+\s*[{(]", lambda start: f"{start[0]}{next(numbers)}:", content
+    )
     library = bibtex.parse_string(content)
     findings.passed_over["damaged reference"] += len(library.failed_blocks)
     wanted = " ".join(_FIELDS.values()).split()
@@ -225,7 +243,9 @@ def _tagged_entries(content: str) -> list[dict[str, Any]]:
         return [{rispy.WokParser.DEFAULT_MAPPING.get(tag): cell for tag, cell in row.items()} for row in rows]
     parser = rispy.RisParser if re.search(r"(?m)^TY  -", content) else rispy.WokParser
     lines = "\n".join(filter(str.strip, content.split("\n")))
-    return rispy.loads(f"{lines}\nER  - \n", implementation=parser, skip_unknown_tags=True)  # A last entry with no end would be lost.
+    return rispy.loads(
+        f"{lines}\nER  - \n", implementation=parser, skip_unknown_tags=True
+    )  # A last entry with no end would be lost.
 
 
 def _field(entry: Mapping[str, Any], column: str) -> str:
@@ -238,7 +258,11 @@ def read_bibliography(file: File, layout: Layout, findings: Findings) -> Iterato
     """A row for each entry of a BibTeX, RIS or Web of Science file."""
     content = text_of(file, MAX_UNPACKED_BYTES)
     with explained(file.name, KeyError, ValueError, csv.Error):
-        entries = _bibtex_entries(content, findings) if re.search(r"(?m)^\s*@\w+\s*[{(]", content) else _tagged_entries(content)
+        entries = (
+            _bibtex_entries(content, findings)
+            if re.search(r"(?m)^\s*@\w+\s*[{(]", content)
+            else _tagged_entries(content)
+        )
     columns = {name: [_field(entry, name) for entry in entries] for name in _FIELDS}
     ids = [one or f"{file.name}, entry {number}" for number, one in enumerate(columns.pop("id"), 1)]
     filled = {name: strings(cells) for name, cells in columns.items() if any(cells) or name in ("title", "abstract")}

@@ -59,7 +59,9 @@ def _is_header(cells: list[str]) -> bool:
 def _rows(file: File, sheet: str | None) -> list[tuple[int, Any]]:
     if file.suffix in FORMATS["xlsx"].endings.split():
         tables = read_workbook(file, Layout(header=0, sheet=sheet), Findings())
-        return [(row, cells) for one in tables for row, *cells in zip(one.rows, *map(one.values, one.columns), strict=True)]
+        return [
+            (row, cells) for one in tables for row, *cells in zip(one.rows, *map(one.values, one.columns), strict=True)
+        ]
     # Lists of words make rows of any width, so the delimiter is the mark that ends most of the names.
     lines = lines_in(re.sub(r"\Asep=.", "", text_of(file)).encode())
     delimiter = max(

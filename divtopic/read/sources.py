@@ -79,13 +79,16 @@ FORMATS = {
     "documents": Format(None, " ".join(WHOLE_ENDINGS), "", r"WEBVTT|\d+ *\n[\d:,.]+ --> ", "file"),
     "mtx": Format(None, ".mtx .mm", "vocabulary", "%%MatrixMarket"),
     "uci": Format(None, ".uci", "vocabulary", r"(?:\d+ *\n\s*){3}\d+[ \t]+\d+[ \t]+\d+ *\n"),
-    "ldac": Format(None, ".ldac .lda-c", "vocabulary", r"(?:0 *\n\s*)*+\d+(?:(?:[ \t]+\d+:[\d.]+)++ *\n|(?:[ \t]+\d+:[\d.]+){9})"),
+    "ldac": Format(
+        None, ".ldac .lda-c", "vocabulary", r"(?:0 *\n\s*)*+\d+(?:(?:[ \t]+\d+:[\d.]+)++ *\n|(?:[ \t]+\d+:[\d.]+){9})"
+    ),
 }
 COUNTS = "mtx", "uci", "ldac"
 _BY_ENDING = {ending: name for name, one in FORMATS.items() for ending in one.endings.split()}
-_OTHER_NAMES = {"tsv": "csv", "jsonl": "json", "txt": "lines"} | dict.fromkeys(["bib", "bibtex", "ris", "wos"], "bibliography")
+_OTHER_NAMES = {"tsv": "csv", "jsonl": "json", "txt": "lines"} | dict.fromkeys(
+    ["bib", "bibtex", "ris", "wos"], "bibliography"
+)
 _UNKNOWN_START = re.compile(r"<\?xml|<!(?i:doctype)|\{\\rtf|%PDF-|BEGIN:V|PMID- |%0 [A-Z]|From \S+ +\w{3} \w{3} +\d")
-
 
 
 def format_of(file: File, layout: Layout) -> str:
@@ -306,7 +309,10 @@ class Reading:
             fix = f"Skipped {skipped}." if skipped else "Check that it is not empty, and has rows below any header."
             fix = "No row meets the conditions in where=." if self.findings.passed_over["filtered row"] else fix
             raise InputError(f"There are no documents in {source.name or 'the table'}. {fix}")
-        if FORMATS[source.format].unit == "row" and (final := _chosen(self.samples, source.layout.text)) != source.columns:
+        if (
+            FORMATS[source.format].unit == "row"
+            and (final := _chosen(self.samples, source.layout.text)) != source.columns
+        ):
             raise InputError(f"Several columns hold text: {listed(source.columns + final)}. Choose one with text=.")
         self.samples = {}
         return self
@@ -341,7 +347,9 @@ class Reading:
                 counts.update(dict(zip(*(part.to_pylist() for part in tally.flatten()), strict=True)))
             else:
                 found[name] = Profile(counts).respellings
-        return {name: one for name, one in found.items() if one and name != id_column(self._names, self.source.layout.ids)}
+        return {
+            name: one for name, one in found.items() if one and name != id_column(self._names, self.source.layout.ids)
+        }
 
     def metadata(self) -> "pd.DataFrame":
         """The other columns, with numbers as numbers and dates as dates."""

@@ -248,7 +248,9 @@ def _header_height(name: str, rows: Sequence[Row], settled: bool) -> int:
     if len(rows) < 2:
         return 1
     first, second = rows[:2]
-    stamps = [cell for head, cell in zip(first.cells, second.cells, strict=False) if folded(head) in _QUALTRICS and cell]
+    stamps = [
+        cell for head, cell in zip(first.cells, second.cells, strict=False) if folded(head) in _QUALTRICS and cell
+    ]
     if (stamps and not any(re.search(r"\d|^R_", cell) for cell in stamps)) or "Open-Ended Response" in second.cells:
         return 2
     above_figures = [str(column.name) for column in _profiles(second.cells, rows[2:]) if column.shapes]
@@ -302,7 +304,9 @@ class Grid:
             )
         titles = sum(width_of(row.cells) > 0 for row in rows[:place])
         findings.passed_over += Counter({"title line": titles, "further header row": height - 1})
-        numbered = (row.cells[:1] == [str(n)] and len(row.cells) == len(header.cells) + 1 for n, row in enumerate(below, 1))
+        numbered = (
+            row.cells[:1] == [str(n)] and len(row.cells) == len(header.cells) + 1 for n, row in enumerate(below, 1)
+        )
         from_r = len(below) > 4 and all(numbered) and all(cell[:1].strip() for cell in below[0].cells)
         cells = [""] * from_r + header.cells  # R's `write.table` gives its row numbers no cell in the header.
         width = max(width_of(cells), min(len(cells), max(width_of(row.cells) for row in rows)))

@@ -54,7 +54,11 @@ def choose_sheets(name: str, book: "CalamineWorkbook", layout: Layout) -> list[s
     if len(kinds) == len(visible) == 1:
         return visible
     for named in (layout.text, None):  # If no sheet has the named column, the choice of a column says so.
-        if found := [title for title in visible if _could_hold_documents(book.get_sheet_by_name(title, load_merged_cells=False), named)]:
+        if found := [
+            title
+            for title in visible
+            if _could_hold_documents(book.get_sheet_by_name(title, load_merged_cells=False), named)
+        ]:
             break
     if len(found) != 1:
         raise InputError(
@@ -72,9 +76,15 @@ _NO_VALUE = re.compile(rb"(?:</f>|<f [^>]*/>)(?:<v ?/>|<v></v>)?</c>")
 def _check_size(name: str, xml: bytes) -> None:
     if corner := re.search(rb'<dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"', xml[:2000]):
         n_columns = sum((letter - 64) * 26**place for place, letter in enumerate(corner[1][::-1]))
-        if n_columns * int(corner[2]) > MAX_CELLS and b'<c r="%b' % corner[1] in xml and b'<row r="%b"' % corner[2] in xml:
+        if (
+            n_columns * int(corner[2]) > MAX_CELLS
+            and b'<c r="%b' % corner[1] in xml
+            and b'<row r="%b"' % corner[2] in xml
+        ):
             last = (corner[1] + corner[2]).decode()
-            raise InputError(f"A sheet of {name} reaches to {last}; the limit is {MAX_CELLS:,} cells. Clear stray cells.")
+            raise InputError(
+                f"A sheet of {name} reaches to {last}; the limit is {MAX_CELLS:,} cells. Clear stray cells."
+            )
 
 
 def _placeholders(file: File, content: io.BytesIO) -> set[str]:
@@ -93,7 +103,9 @@ def _placeholders(file: File, content: io.BytesIO) -> set[str]:
     return found
 
 
-def _look_closer(content: io.BytesIO, title: str, rows: list[Row], left: int, placeholders: set[str]) -> list[tuple[int, int]]:
+def _look_closer(
+    content: io.BytesIO, title: str, rows: list[Row], left: int, placeholders: set[str]
+) -> list[tuple[int, int]]:
     """Pad the numbers in `rows`, whose first column is `left`. Gives the row and place of each uncomputed formula."""
     sheet = require("openpyxl", "files", "Reading Excel files").load_workbook(content, read_only=True)[title]
     sheet.reset_dimensions()  # Some programs record a wrong size, which would cut the sheet short.
@@ -137,7 +149,9 @@ def _fill_merged(sheet: "CalamineSheet", names: list[str], below: list[Row], tex
                 cells[place] = rows[top][place]
 
 # %% ../../nbs/read/workbooks.ipynb #359c7819
-def _sheet_table(file: File, sheet: "CalamineSheet", content: io.BytesIO, placeholders: set[str], layout: Layout, findings: Findings) -> Table:
+def _sheet_table(
+    file: File, sheet: "CalamineSheet", content: io.BytesIO, placeholders: set[str], layout: Layout, findings: Findings
+) -> Table:
     values = sheet.iter_rows(preserve_errors=True) if sheet.height else ()
     rows = [Row(n, n, [_shown(cell, findings) for cell in cells]) for n, cells in enumerate(values, 1)]
     left = sheet.start[1] if sheet.start else 0
@@ -174,5 +188,7 @@ def read_workbook(file: File, layout: Layout, findings: Findings) -> Iterator[Ta
             sheet = book.get_sheet_by_name(title, load_merged_cells=file.suffix not in _WITHOUT_MERGES)
             for table in without_totals([_sheet_table(file, sheet, content, placeholders, layout, findings)], findings):
                 if len(titles) > 1:
-                    table = replace(table.with_constants({"sheet": title}), ids=[f"{title}, row {n}" for n in table.rows])
+                    table = replace(
+                        table.with_constants({"sheet": title}), ids=[f"{title}, row {n}" for n in table.rows]
+                    )
                 yield table

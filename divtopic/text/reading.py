@@ -177,7 +177,9 @@ def _collection_corpus(data: Iterable[object], options: dict[str, Any]) -> Corpu
         source = Source("", [], "json", layout)
         documents = Documents(source, lambda found: (wanted_rows(one, layout, found) for one in record_tables(data)))
         return _corpus_of(documents, options)
-    refuse_unused({name: options.pop(name, None) or None for name in ("text", "where")}, "a list of texts, which has no columns")
+    refuse_unused(
+        {name: options.pop(name, None) or None for name in ("text", "where")}, "a list of texts, which has no columns"
+    )
     return Corpus.from_texts(data, **options)
 
 # %% ../../nbs/text/reading.ipynb #12
@@ -200,7 +202,9 @@ def as_corpus(data: Any, encoder: Vectorizer | None = None, **options: Any) -> C
     return _collection_corpus(data, options)
 
 # %% ../../nbs/text/reading.ipynb #abef7c96
-def _in_its_encoding(read: Callable[..., Corpus], options: Mapping[str, object], before: Mapping[str, object]) -> Corpus:
+def _in_its_encoding(
+    read: Callable[..., Corpus], options: Mapping[str, object], before: Mapping[str, object]
+) -> Corpus:
     corpus = read(**options)
     if corpus.report.encodings and "encoding" in before and "encoding" not in options:
         with suppress(InputError):
@@ -211,7 +215,9 @@ def _in_its_encoding(read: Callable[..., Corpus], options: Mapping[str, object],
 def read_as_before(read: Callable[..., Corpus], data: object, before: Mapping[str, object]) -> Corpus:
     """`read(**options)`, with as many of the options from `before` as suit `data`."""
     is_path = isinstance(data, str | os.PathLike)
-    is_table = is_pandas(data, "DataFrame") or (isinstance(data, list) and any(isinstance(one, dict) for one in data[:1]))
+    is_table = is_pandas(data, "DataFrame") or (
+        isinstance(data, list) and any(isinstance(one, dict) for one in data[:1])
+    )
     is_file = is_path and data != "-" and all(one.is_file() or one.is_dir() for one in matching_paths(str(data)))
     always = {"where": before["where"]} if "where" in before and (is_path or is_table) else {}
     columns, tried = ["text", "ids", "dayfirst"], [always]

@@ -68,7 +68,9 @@ def test_word_text_at_any_depth_and_in_notes(tmp_path):
     deep = f"<w:sdt><w:sdtContent><w:ins><w:smartTag>{run('lamps ')}</w:smartTag></w:ins></w:sdtContent></w:sdt>"
     box = f"<w:r><w:pict><w:txbxContent><w:p>{run('In a box')}</w:p></w:txbxContent></w:pict></w:r>"
     gone = f"<w:moveFrom><w:hyperlink>{run('moved ')}</w:hyperlink></w:moveFrom>"
-    letter.element.body.insert(0, parse_xml(f"<w:p {nsdecls('w')}>{run('The ')}{deep}{gone}{box}{run('are out')}</w:p>"))
+    letter.element.body.insert(
+        0, parse_xml(f"<w:p {nsdecls('w')}>{run('The ')}{deep}{gone}{box}{run('are out')}</w:p>")
+    )
     for kind in "footnote", "endnote":
         xml = f"<w:{kind}s {nsdecls('w')}><w:{kind}><w:p>{run(kind)}</w:p></w:{kind}></w:{kind}s>"
         part = Part(PackURI(f"/word/{kind}s.xml"), "application/xml", xml.encode(), letter.part.package)
@@ -87,8 +89,14 @@ def subtitles(lines, mark):
 @pytest.mark.parametrize(
     ("lines", "expected"),
     [
-        (["Speaker 1: Bins &amp; lamps", "Speaker 1: are broken.", "The Chair: Noted."], "Bins & lamps are broken.\n\nNoted."),
-        (["[music]", "{\\an8}<i>One thing: bins</i>", ">> are full", "- and smell"], "One thing: bins are full and smell"),
+        (
+            ["Speaker 1: Bins &amp; lamps", "Speaker 1: are broken.", "The Chair: Noted."],
+            "Bins & lamps are broken.\n\nNoted.",
+        ),
+        (
+            ["[music]", "{\\an8}<i>One thing: bins</i>", ">> are full", "- and smell"],
+            "One thing: bins are full and smell",
+        ),
         (["the bins", "the bins\nare full", "are full\nagain"], "the bins are full again"),
     ],
 )

@@ -14,7 +14,9 @@ BIBTEX = r"""Exported on 3 May
      stones}}
 @book{k1, title = "On Snow", year = 2021}
 """
-RIS = "TY  - JOUR\nID  - k1\nT1  - On Hail\nJO  - Rain Letters\nPY  - 2020///\nZZ  - ?\nN2  - R&D on 5% of über\nstones\n"
+RIS = (
+    "TY  - JOUR\nID  - k1\nT1  - On Hail\nJO  - Rain Letters\nPY  - 2020///\nZZ  - ?\nN2  - R&D on 5% of über\nstones\n"
+)
 RIS += "ER  -\n\nTY  - BOOK\nID  - k1\nTI  - On Snow\nY1  - 2021\n"
 WOS = "FN Web of Science\nVR 1.0\nPT J\nTI On\n   Hail\nSO Rain Letters\nZZ a\n   b\nAB R&D on 5% of über stones\nPY 2020\n"
 WOS += "UT k1\nER\n\nPT B\nTI On Snow\nPY 2021\nUT k1\nER\n\nEF\n"
@@ -41,7 +43,14 @@ def test_a_damaged_reference_is_counted(tmp_path):
 
 
 def test_records_keep_their_types():
-    first = {"text": ["late", "bus"], "n": np.int64(1), "zip": "10115", "tags": ["a"], "ok": True, "at": pd.Timestamp("2024")}
+    first = {
+        "text": ["late", "bus"],
+        "n": np.int64(1),
+        "zip": "10115",
+        "tags": ["a"],
+        "ok": True,
+        "at": pd.Timestamp("2024"),
+    }
     corpus = as_corpus([first, {"text": ["cold", "tram"], "n": np.nan, "zip": np.nan, "ok": False, "at": pd.NaT}])
     assert corpus.texts([0, 1]) == ["late bus", "cold tram"]
     assert corpus.metadata.iloc[0].tolist() == [1, "10115", ["a"], True, pd.Timestamp("2024")]

@@ -468,5 +468,7 @@ def test_a_value_that_no_row_has_is_named(where):
 
 
 def test_a_title_that_ends_in_numbers_does_not_look_like_a_row():
-    text = "Lattices of size 8, 9, 10, 11, 12\n\nWe count the walks on each of 5 lattices by hand, slowly, twice, and more"
+    text = (
+        "Lattices of size 8, 9, 10, 11, 12\n\nWe count the walks on each of 5 lattices by hand, slowly, twice, and more"
+    )
     assert texts(write("a.csv", f'id,text,year\n1,"{text}",2016\n2,Other walks,2017\n'))[0] == text

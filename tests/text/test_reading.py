@@ -351,7 +351,9 @@ def test_where_is_remembered_until_it_is_overridden(tmp_path):
     summarize(path, 2, where="shop=A").save(tmp_path / "a.divtopic")
     summary = load(tmp_path / "a.divtopic")
     for data in path, table, table.to_dict("records"):
-        sizes = [len(summary.apply(data, **told).ids) for told in ({}, {"where": "shop=B"}, {"where": []}, {"where": None})]
+        sizes = [
+            len(summary.apply(data, **told).ids) for told in ({}, {"where": "shop=B"}, {"where": []}, {"where": None})
+        ]
         assert sizes == [8, 4, 12, 12]
     assert len(summary.apply(list(table.text)).ids) == 12
     with pytest.raises(InputError, match="no column 'shop'.*'shop=A'.*empty where="):
