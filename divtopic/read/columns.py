@@ -341,7 +341,7 @@ def text_columns(samples: Mapping[Hashable, Sequence[str]], text: object = None)
 
 
 def sample_of(cells: Sequence[object]) -> list[str]:
-    """The start of about a thousand filled cells from all over, in runs, so that values that take turns are all seen."""
+    """The starts of up to a thousand filled cells, taken in runs so that values that take turns are all seen."""
     filled = [cell for cell in cells if isinstance(cell, str | list) and cell]
     runs = (filled[start : start + 10] for start in range(0, len(filled), 10 * (len(filled) // 1000 + 1)))
     return [spelt(cell)[:400] for run in runs for cell in run]

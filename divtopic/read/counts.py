@@ -110,7 +110,7 @@ def words_in(file: File) -> list[str]:
 
 
 def fitted_to(counts: sparse.csr_matrix, words: Sized | None, open_ended: bool = True) -> sparse.csr_matrix:
-    """`counts` in whole numbers if they are whole. Pairs do not show words that never occur, so columns may be added."""
+    """`counts` in whole numbers if they are whole. Pairs do not show the last words if they never occur."""
     if open_ended and words is not None and len(words) > counts.shape[1]:
         counts.resize(counts.shape[0], len(words))
     whole = np.all((counts.data == counts.data.round()) & (abs(counts.data) < 2**31))

@@ -147,8 +147,8 @@ def _careful_rows(
         if last or "end of data" not in str(error):  # Otherwise the row goes on in the next block.
             cause = "text follows a closing quote" if "expected after" in str(error) else error
             raise InputError(
-                f"Cannot read the row at line {before.line + used + 1:,} of {name}: {cause}. Close its quote and double "
-                "any quotes inside it, or pass quoted=False if quotes are ordinary characters in this file."
+                f"Cannot read the row at line {before.line + used + 1:,} of {name}: {cause}. Close its quote and "
+                "double any quotes inside it, or pass quoted=False if quotes are ordinary characters in this file."
             ) from error
     return rows, used
 

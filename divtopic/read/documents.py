@@ -130,7 +130,7 @@ def _turns(content: str) -> list[str]:
     names = Counter(found[2] for _, found in lines if found[2])
     turns, speaker = [list[str]()], None
     for voice, found in lines:
-        name = found[2] if names[found[2]] > 1 or 2 * names.total() > len(cues) else None
+        name = found[2] if names[found[2]] > 1 or (2 * names.total() > len(cues) and not voice) else None
         if (voice or name or speaker) != speaker:
             turns.append([])
             speaker = voice or name

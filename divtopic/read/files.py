@@ -22,7 +22,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import starmap
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from ..base.errors import InputError
 
@@ -34,14 +34,14 @@ except ImportError:
     from zlib import error as gzip_error  # type: ignore[assignment]
 
 # %% ../../nbs/read/files.ipynb #ce2b55ac
-_FAILURES = OSError, EOFError, MemoryError, zlib.error, gzip_error, lzma.LZMAError, zipfile.BadZipFile
+_FAILURES: Any = OSError, EOFError, MemoryError, zlib.error, gzip_error, lzma.LZMAError, zipfile.BadZipFile
 _UNPACKERS: dict[str, Callable[..., IO[bytes]]] = {".gz": open_gzip, ".bz2": bz2.open, ".xz": lzma.open}
 
 
 @contextmanager
 def explained(name: str, *others: type[Exception]) -> Iterator[None]:
     """Turn a failure to read the file `name` into an `InputError`."""
-    failures = (*_FAILURES, *others)
+    failures: tuple[type[Exception], ...] = (*_FAILURES, *others)
     try:
         yield
     except InputError:

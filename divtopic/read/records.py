@@ -56,9 +56,9 @@ def _column(values: list[Any]) -> pa.Array:
         if not kinds <= {int, bool, list, dict}:  # NumPy's values become Python's, and NaN becomes None.
             values = [value.tolist() if isinstance(value, np.generic | np.ndarray) else value for value in values]
             values = [value if isinstance(value, str | list | dict) or spelt(value) else None for value in values]
-        if all(isinstance(value, int | float | list | tuple | dict | None) for value in values):
-            if typed := _by_arrow(json.dumps({"": values}, default=str, skipkeys=True).encode()):
-                return typed[""].flatten()
+        fits_json = all(isinstance(value, int | float | list | tuple | dict | None) for value in values)
+        if fits_json and (typed := _by_arrow(json.dumps({"": values}, default=str, skipkeys=True).encode())):
+            return typed[""].flatten()
         values = [value if value is None else spelt(value) or str(value or "") for value in values]
     return strings(values)
 
@@ -265,5 +265,7 @@ def read_bibliography(file: File, layout: Layout, findings: Findings) -> Iterato
         )
     columns = {name: [_field(entry, name) for entry in entries] for name in _FIELDS}
     ids = [one or f"{file.name}, entry {number}" for number, one in enumerate(columns.pop("id"), 1)]
-    filled = {name: strings(cells) for name, cells in columns.items() if any(cells) or name in ("title", "abstract")}
+    filled: dict[Hashable, pa.Array] = {
+        name: strings(cells) for name, cells in columns.items() if any(cells) or name in ("title", "abstract")
+    }
     yield Table(filled, range(1, len(entries) + 1), list(ids))

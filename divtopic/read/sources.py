@@ -231,7 +231,7 @@ PathLike = str | os.PathLike[str]
 def opened(path: PathLike | Sequence[PathLike], layout: Layout) -> Iterator[Source]:
     """The source at a path, a pattern or several. A pipe can be read only once, so it is first copied to a file."""
     paths = []
-    for one in one_or_more(path) or [path]:
+    for one in path if isinstance(path, list | tuple) and path else [path]:
         if not isinstance(one, str | os.PathLike):
             raise InputError(f"Expected a path, but got {type(one).__name__}. For texts, use Corpus.from_texts.")
         if not (found := [Path("standard input")] if one == "-" else matching_paths(one) if one else []):
@@ -362,9 +362,9 @@ class Reading:
             if name != id_column(self._names, layout.ids) and not is_margin:
                 values = [usual.get(value, value) for value in values] if usual else values
                 columns[name] = typed_column(name, values, stated, layout.dayfirst)
-        if self.source.format == "documents":
-            if len(set(folders := [str(name).rpartition("/")[0] for name in self.ids or ()])) > 1:
-                columns["folder"] = typed_column("folder", list(folders), True, None)
+        names = self.ids if self.source.format == "documents" else None
+        if len(set(folders := [str(name).rpartition("/")[0] for name in names or ()])) > 1:
+            columns["folder"] = pd.Series(folders)
         return pd.DataFrame(columns, pd.RangeIndex(self.n_rows))
 
     def report_fields(self) -> dict[str, Any]:

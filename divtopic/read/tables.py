@@ -71,7 +71,7 @@ class Table:
         ids = self.ids and [self.ids[place] for place in places]
         return replace(self, columns=columns, rows=[self.rows[place] for place in places], ids=ids)
 
-    def with_constants(self, constants: Mapping[str, str | None]) -> Self:
+    def with_constants(self, constants: Mapping[Any, str | None]) -> Self:
         """These rows with a column for each value that holds for them all, unless they have one of that name."""
         added = {name: strings([value] * len(self)) for name, value in constants.items() if name not in self.columns}
         return replace(self, columns={**self.columns, **added}, stated=self.stated and not added)
@@ -328,8 +328,9 @@ class Grid:
             return False
         if width > n_columns:
             raise InputError(self._misfit(row))
-        if (short := self._short) and len(short.cells) + n_cells - 1 == n_columns and Profile(row.cells[:1]).words:
-            if len(short.cells) == 1 or shape_of(row.cells[0]) != shape_of(short.cells[0]):
+        if (short := self._short) and len(short.cells) + n_cells - 1 == n_columns:
+            starts_otherwise = len(short.cells) == 1 or shape_of(row.cells[0]) != shape_of(short.cells[0])
+            if starts_otherwise and Profile(row.cells[:1]).words:
                 raise InputError(self._misfit(short))
         self._short = row if n_cells < n_columns else None
         if self._short and not _is_total(row.cells):

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..base.errors import InputError, require
 from divtopic.read.columns import (
@@ -152,7 +152,7 @@ def _fill_merged(sheet: "CalamineSheet", names: list[str], below: list[Row], tex
 def _sheet_table(
     file: File, sheet: "CalamineSheet", content: io.BytesIO, placeholders: set[str], layout: Layout, findings: Findings
 ) -> Table:
-    values = sheet.iter_rows(preserve_errors=True) if sheet.height else ()
+    values: Any = sheet.iter_rows(preserve_errors=True) if sheet.height else ()
     rows = [Row(n, n, [_shown(cell, findings) for cell in cells]) for n, cells in enumerate(values, 1)]
     left = sheet.start[1] if sheet.start else 0
     uncomputed = _look_closer(content, sheet.name, rows, left, placeholders) if placeholders else []

@@ -91,9 +91,9 @@ def read_corpus(
         return corpus
 
 # %% ../../nbs/text/reading.ipynb #6d6ebba6
-def _tidied(others: "pd.DataFrame", dayfirst: bool | None) -> dict[str, dict[str, str]]:
-    """Join spellings and, if their order was given, read dates, in place. Gives the spellings that changed."""
-    respelt = {}
+def _tidied(corpus: Corpus, dayfirst: bool | None = None) -> Corpus:
+    """A new corpus's own columns get their spellings joined and, if the order was given, their dates read."""
+    others, respelt = corpus.metadata, {}
     for name, column in others.items():
         cells = (cell for cell in (column.tolist() if column.dtype.kind in "OU" else ()) if isinstance(cell, str))
         if dayfirst is not None and (dates := as_dates(column, dayfirst)) is not None:
@@ -102,7 +102,8 @@ def _tidied(others: "pd.DataFrame", dayfirst: bool | None) -> dict[str, dict[str
             respelt[str(name)] = usual
             column = column.astype(object).replace(usual).astype(column.dtype)
             others[name] = column.cat.remove_categories(list(usual)) if column.dtype == "category" else column
-    return respelt
+    corpus.report = replace(corpus.report, respelt=respelt)
+    return corpus
 
 
 def _frame_corpus(table: "pd.DataFrame", options: dict[str, Any]) -> Corpus:
@@ -122,14 +123,13 @@ def _frame_corpus(table: "pd.DataFrame", options: dict[str, Any]) -> Corpus:
     )
     column = id_column(table.columns, layout.ids) if ids is None else None
     ids = table[column] if column is not None else table.index if ids is None else ids
-    others = table[[name for name in table.columns if name not in chosen and name != column]].copy()
-    respelt = _tidied(others, layout.dayfirst)
+    others = table[[name for name in table.columns if name not in chosen and name != column]]
     rows = enumerate(table[chosen].to_numpy(object).tolist())
     texts = ["\n\n".join(filter(None, (as_text(cell, row) for cell in cells))) for row, cells in rows]
     corpus = Corpus.from_texts(texts, ids, options.pop("metadata", others), **options)
     reading = Reading(Source("", [], "json", layout, columns=tuple(chosen)), findings, [Table({}, range(len(table)))])
-    corpus.report, corpus.index = replace(corpus.report, **reading.report_fields() | {"respelt": respelt}), table.index
-    return corpus
+    corpus.report, corpus.index = replace(corpus.report, **reading.report_fields()), table.index
+    return _tidied(corpus, layout.dayfirst)
 
 # %% ../../nbs/text/reading.ipynb #5bdc9238
 def _first_filled(data: Iterable[object]) -> tuple[object, Iterable[object]]:
@@ -197,9 +197,10 @@ def as_corpus(data: Any, encoder: Vectorizer | None = None, **options: Any) -> C
         data = _as_table(data)
     if is_pandas(data, "DataFrame"):
         return _frame_corpus(data, options)
-    if is_pandas(data, "Series") or isinstance(data, Mapping | bytes) or not isinstance(data, Iterable):
-        return Corpus.from_texts(data, **options)
-    return _collection_corpus(data, options)
+    is_keyed = is_pandas(data, "Series") or isinstance(data, Mapping | bytes) or not isinstance(data, Iterable)
+    has_columns = "metadata" in options
+    corpus = Corpus.from_texts(data, **options) if is_keyed else _collection_corpus(data, options)
+    return _tidied(corpus) if has_columns else corpus
 
 # %% ../../nbs/text/reading.ipynb #abef7c96
 def _in_its_encoding(

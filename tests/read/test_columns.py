@@ -36,6 +36,10 @@ def test_spellings_of_a_group_are_joined(tmp_path, kind):
     assert kind == "file" or (given.city[4] == "YORK" and len(corpus.metadata.city.value_counts()) == 2)
 
 
+def test_groups_beside_a_list_of_texts_are_joined_too():
+    assert set(as_corpus(TEXTS, metadata={"city": ["York", "york "] * 4}).metadata.city) == {"York"}
+
+
 @pytest.mark.parametrize("ending", ["csv", "xlsx"])
 @pytest.mark.parametrize(
     ("last", "n_totals"),

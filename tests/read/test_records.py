@@ -18,9 +18,11 @@ RIS = (
     "TY  - JOUR\nID  - k1\nT1  - On Hail\nJO  - Rain Letters\nPY  - 2020///\nZZ  - ?\nN2  - R&D on 5% of über\nstones\n"
 )
 RIS += "ER  -\n\nTY  - BOOK\nID  - k1\nTI  - On Snow\nY1  - 2021\n"
-WOS = "FN Web of Science\nVR 1.0\nPT J\nTI On\n   Hail\nSO Rain Letters\nZZ a\n   b\nAB R&D on 5% of über stones\nPY 2020\n"
+WOS = "FN Web of Science\nVR 1.0\nPT J\nTI On\n   Hail\nSO Rain Letters\nZZ a\n   b\n"
+WOS += "AB R&D on 5% of über stones\nPY 2020\n"
 WOS += "UT k1\nER\n\nPT B\nTI On Snow\nPY 2021\nUT k1\nER\n\nEF\n"
-TABS = "PT\tAU\tTI\tSO\tAB\tPY\tUT\nJ\t\tOn Hail\tRain Letters\tR&D on 5% of über stones\t2020\tk1\nB\t\tOn Snow\t\t\t2021\tk1\n"
+TABS = "PT\tAU\tTI\tSO\tAB\tPY\tUT\n"
+TABS += "J\t\tOn Hail\tRain Letters\tR&D on 5% of über stones\t2020\tk1\nB\t\tOn Snow\t\t\t2021\tk1\n"
 
 
 @pytest.mark.parametrize(

@@ -333,7 +333,7 @@ def test_column_numbers_are_not_taken_for_words():
     ids=["yaml", "binary", "xml"],
 )
 def test_an_unknown_format_is_refused(read, name, content):
-    with pytest.raises(InputError, match="not one that divtopic knows.*format='lines'"):
+    with pytest.raises(InputError, match=r"not one that divtopic knows.*format='lines'"):
         read(name, content)
     assert isinstance(content, bytes) or len(read(name, content, format="lines")) == content.count("\n")
 
@@ -356,7 +356,7 @@ def test_where_is_remembered_until_it_is_overridden(tmp_path):
         ]
         assert sizes == [8, 4, 12, 12]
     assert len(summary.apply(list(table.text)).ids) == 12
-    with pytest.raises(InputError, match="no column 'shop'.*'shop=A'.*empty where="):
+    with pytest.raises(InputError, match=r"no column 'shop'.*'shop=A'.*empty where="):
         summary.apply(table[["text"]])
 
 
