@@ -18,7 +18,7 @@ test: $(VENV)/.dev
 # The oldest and newest Python that we claim. `make test` covers one of them at most, and the others get the tests that
 # depend most on the interpreter: compiled kernels, pickling, reading files, and a whole summary.
 PYTHONS ?= 3.11 3.14
-QUICK_TESTS ?= tests/base tests/test_summary.py tests/test_storage.py tests/test_reading.py
+QUICK_TESTS ?= tests/base tests/test_summary.py tests/test_storage.py tests/text/test_reading.py
 test-pythons: $(VENV)/.dev
 	for version in $(PYTHONS); do \
 		$(BIN)/python --version | grep -qF " $$version." || .ci/test-with $$version locked $(QUICK_TESTS) || exit 1; \
@@ -26,7 +26,7 @@ test-pythons: $(VENV)/.dev
 
 # The lowest version of each library that settings.ini allows, on the oldest Python.
 test-lowest: $(VENV)/.dev
-	.ci/test-with $(firstword $(PYTHONS)) lowest tests/test_libraries.py tests/test_quality.py
+	.ci/test-with $(firstword $(PYTHONS)) lowest tests/test_libraries.py tests/test_quality.py tests/read
 
 # Build the site in _docs, or only some of its pages: make docs PAGES=nbs/index.ipynb
 docs: $(VENV)/.dev
