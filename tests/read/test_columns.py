@@ -24,7 +24,7 @@ def test_fractions_of_a_second_and_versions_are_left_alone():
     assert not Profile(["1.1", "1.10"]).numbers and not Profile(["+4420794600"]).numbers
 
 
-@pytest.mark.parametrize("kind", ["file", "str", "object", "category"])
+@pytest.mark.parametrize("kind", ["file", "string", "object", "category"])
 def test_spellings_of_a_group_are_joined(tmp_path, kind):
     cities = ["são  paulo ", "São Paulo", "Sa\u0303o Paulo", "São Paulo", "YORK", "York", "York", None]
     table = pd.DataFrame({"text": TEXTS, "city": cities, "code": ["aB", "Ab", *"cdefgh"]})
