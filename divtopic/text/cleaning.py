@@ -190,7 +190,7 @@ _LINKS = [
     Rule("links", rf"[A-Za-z]*://{_PATH}", "://"),
     Rule("links", rf"(?:mailto:)?{_NAME}@{_LETTER}+(?:[.-]{_LETTER}+)+", "@"),
     Rule("handles", rf"(?:\b[Rr][Tt]:? )?\B@(?:{_LETTER}|_)+", "@"),
-    Rule("links", rf"www\.{_PATH}"),
+    Rule("links", rf"\b(?i:www)\.{_PATH}", r"(?i)www\."),
     Rule("links", _DOMAIN, rf"\.(?:{_ENDINGS})\b"),
 ]
 

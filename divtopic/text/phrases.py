@@ -56,7 +56,8 @@ def candidates(tokens: Tokens, edges: Iterable[int] = ()) -> Runs:
         tried = (sizes >= LONG_RUN) & (sizes <= longest)
         if gap == PAUSE:
             first, second, last = (tokens.capitals.take(at, mode="clip") for at in (starts, starts + 1, bounds[1:] - 1))
-            tried |= (sizes > 1) & first & second & last
+            starts_line = np.append(grades >= LINE, True)
+            tried |= (sizes > 1) & first & second & last & (starts_line[:-1] | starts_line[1:])
         elif gap == LINE:
             short = (sizes <= SHORT_LINE) & ~np.isin(starts, tokens.offsets, kind="table")
             tried |= short & (np.roll(short, 1) | np.roll(short, -1))
@@ -109,7 +110,7 @@ def find_boilerplate(tokens: Tokens, is_content: np.ndarray, copies: np.ndarray)
     says = (is_content & (seen.documents < max(2, NEARLY_ALL * len(tokens)))).take(tokens.ids)
     says[runs.some(found[which]).tokens] = False
     alone = ~np.logical_or.reduceat(says, tokens.offsets[:-1])
-    found &= has.sign() @ (copies * alone) <= ALONE_SHARE * (has.sign() @ copies)
+    found &= has.sign() @ (copies * (alone - ALONE_SHARE)) <= 0
 
     inside = np.bincount(tokens.ids[np.unique(runs.some(found[which]).tokens)], minlength=len(is_content))
     is_own = is_content & (inside >= NEARLY_ALL * seen.occurrences)

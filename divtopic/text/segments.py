@@ -18,7 +18,7 @@ import pyarrow as pa
 from ..base.runtime import kernel
 from .cleaning import MARGIN, Texts, character_places
 from .languages import JOINING_WORDS
-from .phrases import JOINING, UNKNOWN
+from .phrases import JOINING
 from .tokens import CLAUSE, LINE, PARAGRAPH, PAUSE, SENTENCE, WIDTHS, Scanned, Tokens, code_at, scanned
 
 # %% ../../nbs/text/segments.ipynb #ab324131
@@ -153,12 +153,13 @@ def sentences(text: str) -> list[tuple[int, int]]:
 # %% ../../nbs/text/segments.ipynb #635f1641
 _NON_ANSWERS = [
     # English
-    r"n a|n r|nil|null|nan|nope|nah|x+|idk|dk|d k|dunno|tbd|unknown|blank|skip(ped)?|pass|refused|unsure|undecided",
-    r"(i have |ive |i got |i ve got )?(no|none|nothing)( (else|more|much|further|other|additional|specific|particular))*"
-    r"( (comments?|ideas?|clue|opinions?|suggestions?|feedback|remarks?|thoughts|answer (given|provided)|comments? given))?"
+    r"n a|n r|nil|null|nan|nope|nah|x+|idk|dk|d k|dunno|tbd|unknown|blank|skip(ped)?|refused|unsure|undecided",
+    r"((i )?have |i ve |i (ve )?got )?(no|none|nothing)( (else|more|much|further|other|additional|specific|particular))*"
+    r"( (comments?|ideas?|clue|opinions?|suggestions?|feedback|remarks?|thoughts?|answer (given|provided)|comments? given))?"
     r"( (to (add|say|report|note|mention|share|suggest|comment( on)?)|(that )?i can think of|(that )?comes to mind))?",
     r"no (answer|response)|(i am |i m )?not (sure|really|applicable|provided|answered|specified|stated|given)",
-    r"(i )?(really )?(do not|don t|do nt) (really )?(know( what to (say|write))?|have (any(thing)?|an?)( comments?| opinion| idea| to (add|say))?)",
+    r"(i )?(really )?do(es)? n(o| )t (really )?(know( (of )?any| what to (say|write))?|remember|have one"
+    r"|have (any(thing)?|an?)( comments?| opinion| idea| clue| to (add|say))?)",
     r"(i )?(can t|can not) (say|think of any(thing)?)|does(n t| not) apply|(i d |i would |i )?(prefer|rather) not( to)? (say|answer)",
     # German
     r"k a|nein|nö|nix|(dazu )?(keine?r?|nichts)( (weitere[nrs]?|weiter|besonderes))?"
@@ -192,7 +193,7 @@ def answered(texts: Texts, non_answers: Collection[str] | bool) -> np.ndarray:
     """Which texts say something. `non_answers` are added to the lists. With False, all but blanks do."""
     own = [] if isinstance(non_answers, bool) else [re.findall(r"[^\s.,;:!?'’/()\[\]-]+", text) for text in non_answers]
     phrases = "|".join([*_NON_ANSWERS, *(" ".join(map(re.escape, words)) for words in own if words)])
-    pattern = "^ $" if non_answers is False else f"^ ((({_ASIDES}) )?(({phrases}) (({_ASIDES}) )*)+)?$"
+    pattern = "^ $" if non_answers is False else f"^ ((({_ASIDES}) )?(({phrases}) (({_ASIDES}) )*([.,;!/-] |$))+)?$"
     longest = LONGEST_NON_ANSWER + 4 * max((len(" ".join(words)) for words in own), default=0)
     rows = np.flatnonzero((np.diff(texts.offsets) <= longest) | texts.matching(r"^[^A-Za-z0-9\xc3-\xff]*$"))
     says = np.ones(len(texts), bool)

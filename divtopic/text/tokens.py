@@ -166,6 +166,10 @@ def _is_capital(page: np.ndarray, places: np.ndarray) -> np.ndarray:
 
 def _regrade(page: np.ndarray, starts: np.ndarray, ends: np.ndarray, tokens: "Tokens") -> None:
     gaps = tokens.gaps
+    breaks = np.flatnonzero((page.take(starts - 1) == ord("\n")) & (gaps < LINE) & (gaps != LABEL))
+    rows = tokens.rows_of(breaks)
+    gaps[breaks[np.bincount(rows, ~tokens.capitals[breaks])[rows] == 0]] = LINE
+
     places = np.flatnonzero((gaps > NO_GAP) & (gaps < PARAGRAPH))
     start, end, grades = starts.take(places), ends.take(places - 1), gaps.take(places)
 
@@ -178,10 +182,12 @@ def _regrade(page: np.ndarray, starts: np.ndarray, ends: np.ndarray, tokens: "To
     left, start, end = starts[places - 1], starts[places], ends[places - 1]
     mark, in_number = page[end], (start == end + 1) & (page[end - 1] <= _NINE) & (page[start] <= _NINE)
     lone = (end - left == 1) | (ends[places] - start == 1)  # As in "n/a" and "w/o".
-    in_link = (mark == _COLON) | (page[left - 1] == _DOT)
+    last_link = np.maximum.accumulate(places * ((mark == _COLON) | (page[left - 1] == _DOT)))
+    in_link = last_link >= np.maximum.accumulate(places * (np.diff(places, prepend=-1) > 1))  # No space since then.
     gaps[places[(gaps[places] == CLAUSE) & (in_number | ((page[start - 1] == _SLASH) & (lone | in_link)))]] = PAUSE
     runs_on = np.isin(mark, list(b".!?")) & (end - left > 3) & _is_capital(page, start) & (page[start + 1] >= ord("a"))
-    gaps[places[runs_on]] = np.maximum(gaps[places[runs_on]], SENTENCE)  # As in "too late.The driver".
+    runs_on |= (mark == _DOT) & (page[end + 1] == _DOT)
+    gaps[places[runs_on]] = np.maximum(gaps[places[runs_on]], SENTENCE)  # As in "late.The bus" and "late...again".
 
 # %% ../../nbs/text/tokens.ipynb #a21f4ea0
 MIXER = np.uint64(0x9E3779B97F4A7C15)
