@@ -75,7 +75,7 @@ def test_every_reading_option_has_a_flag():
 
 def test_the_flag_that_an_error_names_puts_it_right(run, survey):
     survey.to_csv("windows.csv", index=False, sep=";", encoding="cp1252")
-    assert "--encoding 'cp1252'" in run("summarize windows.csv -k 2")[2]
+    assert "--encoding 'cp1252'" in run("summarize windows.csv -k 2 --encoding utf-8")[2]
     assert run("summarize windows.csv -k 2 --json --encoding cp1252") == run("summarize survey.csv -k 2 --json")
 
 
@@ -203,11 +203,12 @@ def test_filtered_rows_keep_their_place_and_their_text(run, tickets):
     assert written.text.tolist() == expected.Q1.tolist()
 
 
-def test_apply_remembers_columns_and_names_but_not_the_filter(run, tickets):
+def test_apply_remembers_columns_and_names_and_the_filter(run, tickets):
     tickets.assign(Notes=tickets.Q1[::-1].to_numpy()).to_csv("two.csv", index=False, encoding="utf-16")
     run("summarize two.csv --encoding utf-16 --text Q1 --ids nr --where stars>1 -k 2 --name 0=First --save m")
     assert run("apply m two.csv --name 1=Second --save m --html r.html")[0] == 0
-    found = json.loads(run("apply m two.csv --json --with-text")[1])
+    assert len(json.loads(run("apply m two.csv --json")[1])["documents"]) == (tickets.stars > 1).sum()
+    found = json.loads(run("apply m two.csv --json --with-text --where=")[1])
     assert [topic["label"] for topic in found["topics"][:2]] == ["First", "Second"]
     assert [(row["id"], row["text"]) for row in found["documents"]] == list(
         zip(tickets.nr.astype(str), tickets.Q1, strict=True)
