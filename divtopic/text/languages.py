@@ -53,24 +53,26 @@ without won't wont would wouldn't wouldnt ye yeah yes yet you your yours yoursel
 # %% ../../nbs/text/languages.ipynb #663e1a48
 _CONTENT_WORDS = {
     "ar": "اطار اعادة الوقت زيارة شخصا صباح مساء قوة لقاء للامم لوكالة عين حار نهاية",
-    "de": """besser besten dasein ehrlich ei ernst gott gut gute guter gutes hoch lang lange laut leicht mann mensch menschen mittel offen
-        ordnung recht rechte rechten rechter rechtes richtig satt schlecht startseite suche wissen zeit""",
-    "es": """acuerdo buen buena buenas bueno buenos cerca cuenta despacio embargo empleo empleais emplean emplear empleas estado
-        estados horas largo lejos lugar mal mejor pais paìs peor poder tarde tiempo trabaja trabajais trabajamos trabajan trabajar
-        trabajas trabajo valor verdad""",
+    "de": """besser besten dasein ehrlich ei ernst gott gut gute guter gutes hoch lang lange laut leicht mann mensch
+        menschen mittel offen ordnung recht rechte rechten rechter rechtes richtig satt schlecht startseite suche wissen
+        zeit""",
+    "es": """acuerdo buen buena buenas bueno buenos cerca cuenta despacio embargo empleo empleais emplean emplear
+        empleas estado estados horas largo lejos lugar mal mejor pais paìs peor poder tarde tiempo trabaja trabajais
+        trabajamos trabajan trabajar trabajas trabajo valor verdad""",
     "fr": """beau bon cher chers chère chères droite essai état force gens mince mine naturel naturelle naturelles
-        ouvert ouverte ouverts parole personnes pièce pire proche rare rares remarquable restrictif tardive tente retour sein stop sujet valeur voie""",
+        ouvert ouverte ouverts parole personnes pièce pire proche rare rares remarquable restrictif tardive tente retour
+        sein stop sujet valeur voie""",
     "id": """baik bapak bekerja besar ibu jawaban kasus keadaan kecil keinginan masalah penting persoalan rasa tempat
         waktu""",
-    "it": """attesa comprare lontano lungo vicino bene benissimo brava bravo buono citta città consiglio cortesia forza futuro gente gruppo luogo male
-        malissimo meglio mondo nome paese peggio persone piedi posto registrazione scola scopo stati stato tempo titolo
-        uomo vita""",
+    "it": """attesa bene benissimo brava bravo buono citta città comprare consiglio cortesia forza futuro gente gruppo
+        lontano lungo luogo male malissimo meglio mondo nome paese peggio persone piedi posto registrazione scola scopo
+        stati stato tempo titolo uomo vicino vita""",
     "ko": "시간 시각 아이 좋아 전자 혼자 자기집 타인",
     "nl": "onzeker vrij",
     "pl": "dobrze sposób kierunku",
-    "pt": """apoio perto longe pontos área bem boa boas bom bons caminho conselho corrente custa desligado direita dúvida estado falta
-        grupo hora horas ligado local lugar maioria mal nível noite nome número obra pessoas poder posição povo questão
-        sistema tarde tempo trabalhar trabalho valor verdade viagem""",
+    "pt": """apoio bem boa boas bom bons caminho conselho corrente custa desligado direita dúvida estado falta grupo
+        hora horas ligado local longe lugar maioria mal noite nome nível número obra perto pessoas poder pontos posição
+        povo questão sistema tarde tempo trabalhar trabalho valor verdade viagem área""",
     "ru": """белый вечер взгляд вода война вопрос время времени глаз голова голос город дверь деньги дом дорога друг
         душа ждать жена женщина жизнь жить земля книга комната лицо лучше любить люди маленький мать машина место мира
         мир москва народ нога ночь окно отец писать плечо пол правда прекрасно путь работа работать ребенок россия рука

@@ -88,7 +88,7 @@ def _among(prints: np.ndarray, wanted: np.ndarray) -> np.ndarray:
 def _of_forms(has: sparse.csr_matrix, fewest: float) -> np.ndarray:
     """Which labels are a form's or a speaker's, given how often each is in each document."""
     documents = np.diff(has.indptr)
-    found, common = has.sum(axis=1).A1 >= TURNS * documents, np.flatnonzero(documents >= fewest)[:MOST_LABELS]
+    found, common = has.sum(axis=1).A1 / documents >= TURNS, np.flatnonzero(documents >= fewest)[:MOST_LABELS]
     pairs = (has[common].sign() @ has[common].sign().T).toarray() - np.diag(documents[common])
     found[common] |= pairs.max(axis=1, initial=0) >= NEARLY_ALL * documents[common]
     return found

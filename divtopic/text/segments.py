@@ -154,29 +154,36 @@ def sentences(text: str) -> list[tuple[int, int]]:
 _NON_ANSWERS = [
     # English
     r"n a|n r|nil|null|nan|nope|nah|x+|idk|dk|d k|dunno|tbd|unknown|blank|skip(ped)?|refused|unsure|undecided",
-    r"((i )?have |i ve |i (ve )?got )?(no|none|nothing)( (else|more|much|further|other|additional|specific|particular))*"
-    r"( (comments?|ideas?|clue|opinions?|suggestions?|feedback|remarks?|thoughts?|answer (given|provided)|comments? given))?"
+    r"((i )?have |i ve |i (ve )?got )?(no|none|nothing)( (else|more|much|further|other|additional"
+    r"|specific|particular))*"
+    r"( (comments?|ideas?|clue|opinions?|suggestions?|feedback|remarks?|thoughts?|answer (given"
+    r"|provided)|comments? given))?"
     r"( (to (add|say|report|note|mention|share|suggest|comment( on)?)|(that )?i can think of|(that )?comes to mind))?",
     r"no (answer|response)|(i am |i m )?not (sure|really|applicable|provided|answered|specified|stated|given)",
     r"(i )?(really )?do(es)? n(o| )t (really )?(know( (of )?any| what to (say|write))?|remember|have one"
     r"|have (any(thing)?|an?)( comments?| opinion| idea| clue| to (add|say))?)",
-    r"(i )?(can t|can not) (say|think of any(thing)?)|does(n t| not) apply|(i d |i would |i )?(prefer|rather) not( to)? (say|answer)",
+    r"(i )?(can t|can not) (say|think of any(thing)?)|does(n t| not) apply|(i d |i would "
+    r"|i )?(prefer|rather) not( to)? (say|answer)",
     # German
     r"k a|nein|nö|nix|(dazu )?(keine?r?|nichts)( (weitere[nrs]?|weiter|besonderes))?"
-    r"( (angaben?|ahnung|kommentare?|meinung|idee|antwort|anmerkung(en)?|vorschläge|hinzuzufügen|zu (sagen|ergänzen)))?",
+    r"( (angaben?|ahnung|kommentare?|meinung|idee|antwort|anmerkung(en)?|vorschläge|hinzuzufügen"
+    r"|zu (sagen|ergänzen)))?",
     r"(ich )?wei(ß|ss)( ich| es)? nicht|nicht zutreffend|trifft nicht zu|entfällt|(mir )?fällt (mir )?nichts ein",
     # French
-    r"non|r a s|nsp|n[ée]ant|rien( (de (plus|sp[ée]cial|particulier)|d autre))?( [àa] (dire|ajouter|signaler|d[ée]clarer))?",
+    r"non|r a s|nsp|n[ée]ant|rien( (de (plus|sp[ée]cial|particulier)|d autre))?( [àa] (dire|ajouter"
+    r"|signaler|d[ée]clarer))?",
     r"(aucune?|sans|pas de?)( (commentaires?|avis|id[ée]es?|opinion|objet|remarques?|suggestions?))|aucune?",
     r"(je )?(ne )?sais pas|ne sait pas|ne se prononce pas|non (applicable|concern[ée]e?|renseign[ée])",
     # Spanish and Portuguese
     r"n s( n [cr])?|nada( m[áa]i?s)?( (que|a|para) (a[ñn]adir|agregar|decir|comentar|declarar|acrescentar|dizer))?",
     r"ningun[oa]|nenhuma?|(sin|sem|ning[úu]n|ninguna|no tengo) (coment[aá]rios?|opini[óo]n|respuesta|sugerencias?)",
-    r"no (lo )?s[ée]|no sabe( no (contesta|responde))?|no (aplica|procede|contesta)|(ni|no tengo) idea|n[ãa]o( sei| se aplica)?",
+    r"no (lo )?s[ée]|no sabe( no (contesta|responde))?|no (aplica|procede|contesta)|(ni"
+    r"|no tengo) idea|n[ãa]o( sei| se aplica)?",
     # Italian, Dutch, Swedish, Polish, Turkish, Russian, Chinese, Japanese and Korean
     r"(niente|nulla)( da (dire|aggiungere|segnalare))?|nessun[oa]|nessun commento|non (lo )?so|non saprei",
     r"n v t|nee|niets|niks|geen( (idee|mening|commentaar|opmerkingen?))?|(ik )?weet (ik |het )?niet",
-    r"nej|inget|vet (ej|inte)|inga kommentarer|nie wiem|brak( (uwag|zdania))?|nie dotyczy|yok|yorum yok|bilmiyorum|fikrim yok",
+    r"nej|inget|vet (ej|inte)|inga kommentarer|nie wiem|brak( (uwag|zdania))?|nie dotyczy|yok"
+    r"|yorum yok|bilmiyorum|fikrim yok",
     r"нет|ничего|не знаю|(без|нет) комментариев|затрудняюсь ответить",
     r"[无無]|[没沒]有|暂无|不知道|[无無没沒]意[见見]|(特に)?(なし|無し|ない|ありません)|[わ分]か(らない|りません)|없음|없습니다|모름",
 ]
