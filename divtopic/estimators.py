@@ -19,13 +19,13 @@ from .base.runtime import Threads, as_seed
 from .base.shards import Block, Shards, stacked
 from .engines.inference import fold_in, predictive_log_likelihood
 from .models.baselines import sparse_mixes, train_ptm
-from .models.fitting import fit_plan
 from .models.lda import train_lda
-from .models.mixture import Mixture
 from .models.plsa import train_plsa
 from .models.training import METHODS, Plan, Trained, checkpoint_of, whole_tokens
 from .text.corpus import Corpus
 from .text.reading import as_corpus
+from .themes.fitting import fit_guided
+from .themes.scorer import guided_mixes
 
 # %% ../nbs/estimators.ipynb #95482107
 def _as_corpus(model: "TopicModel", data: object, reset: bool) -> Corpus:
@@ -57,14 +57,14 @@ Learned = tuple[Trained, Any, Any]  # With the guide and the evidence for the nu
 
 
 def _guided(blocks: Shards, plan: Plan, path: Destination | None) -> Learned:
-    fit = fit_plan(blocks, plan, path)
-    return Trained(fit.mixture.topic_word, fit.record, fit.doc_prior), fit.mixture.guide, fit.choice
+    fit = fit_guided(blocks, plan, checkpoint_of(path, blocks, plan))
+    return Trained(fit.topic_word, fit.record, fit.doc_prior), fit.scorer, fit.choice
 
 
 def _mixes(block: Block, threads: Threads, topic_word: np.ndarray, prior: float | np.ndarray, guide: Any) -> np.ndarray:
     if guide is None:
         return fold_in(block.counts, topic_word, threads, prior)
-    return Mixture(topic_word, guide).mixes(block.counts, block.vectors, threads)
+    return guided_mixes(block, topic_word, guide.pseudo_counts(block, guide.scores(block, threads)), threads)
 
 # %% ../nbs/estimators.ipynb #3d87a30c
 class TopicModel(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -5,30 +5,33 @@
 # %% auto #0
 __all__ = ['MAX_THEMES', 'summarize', 'load']
 
-# %% ../nbs/summarizing.ipynb #16dd4d23
+# %% ../nbs/summarizing.ipynb #75d6ab56
+import os
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .analysis.codebook import Codebook, Hints, coded, codes_of
-from .analysis.learning import assignment_of
+from .analysis.assignment import Assignment, assign
+from .analysis.edits import at_level, drop_topics, labelled, largest_first
 from .base.errors import InputError, whole_number
 from .base.files import Destination, check_writable, expect, read_archive
 from .base.runtime import as_seed
 from .engines.sparse import word_usage
-from .models.fitting import MODELS, fit_themes
-from .models.topics import Options
+from .models.training import METHODS, Plan
 from .storage import read_summary
-from .summary import Summary
+from .summary import Summary, weighted
 from .text.corpus import Corpus
-from .text.embeddings import Embeddings, embed
+from .text.embeddings import Embeddings, embed, open_embedder
 from .text.reading import as_corpus
+from .themes.codebook import Codebook, codes_of
+from .themes.fitting import fit
+from .themes.sample import level_of
 
 if TYPE_CHECKING:
     from distributed import Client
 
-# %% ../nbs/summarizing.ipynb #fc10aa43
+# %% ../nbs/summarizing.ipynb #0831eb62
 MAX_THEMES = 1000
 
 
@@ -38,7 +41,8 @@ def summarize(
     *,
     embeddings: Embeddings = None,  # True, a model's name or folder, an object with `.encode`, or an array of vectors.
     codebook: Codebook | None = None,  # From each code's name to its words, description or examples; or a file of them.
-    model: str = "plsa",  # "plsa" for DivPLSA, or "lda" for DivLDA.
+    weights: object = None,  # Survey weights: the name of a column, or a number for each document.
+    model: str = "plsa",  # "plsa" for guided PLSA, or "lda" for guided LDA.
     n_start_topics: int | None = None,  # How many fine themes to begin with.
     random_state: int | np.random.Generator | None = 0,  # The seed. One seed gives one result on any number of threads.
     n_jobs: int | None = None,  # Threads. The default is every core that the process may use.
@@ -47,25 +51,29 @@ def summarize(
     **reading: Any,  # As for `read_corpus`: text, language, stop_words...
 ) -> Summary:
     """Find the few main themes of some documents."""
-    if not isinstance(model, str) or model not in MODELS:
+    if not isinstance(model, str) or model not in METHODS:
         raise InputError(f'model must be "plsa" or "lda"; got {model!r}.')
     k = None if k is None else whole_number("k", k, maximum=MAX_THEMES)
-    options = Options(n_start_topics=n_start_topics, random_state=as_seed(random_state))
+    plan = Plan(n_topics=k, model=model, n_start_topics=n_start_topics, seed=as_seed(random_state))
     if checkpoint is not None:
         check_writable(checkpoint)
     codes = [] if codebook is None else codes_of(codebook, k)
     corpus = _read(data, client, n_jobs, reading)
+    corpus = corpus.with_sources(codebook) if isinstance(codebook, str | os.PathLike) else corpus
     _check_enough_text(corpus, max(1, (k or 0) - len(codes)))
-    wants_vectors = corpus.has_vectors or not (embeddings is None or embeddings is False)
-    corpus, embedder, notes = embed(corpus, embeddings, n_jobs) if wants_vectors else (corpus, None, [])
-    pinned = Hints(codes, corpus.encoder, embedder) if codes else None
-    fit = fit_themes(corpus, k, model, n_start_topics, options["random_state"], n_jobs, checkpoint, pinned)
-    assignment = assignment_of(fit, corpus, model, options, n_jobs)
-    topics = replace(assignment.topics.noting(*notes), layout=_layout(corpus), embedder=embedder)
-    assignment = replace(assignment, topics=topics)
-    return Summary(coded(assignment, codes, k) if codes else assignment)
+    survey_weights, layout = weighted(corpus, weights), _layout(corpus, weights)
 
-# %% ../nbs/summarizing.ipynb #3d90a070
+    level, embedder, notes = level_of(corpus, n_jobs), None, list[str]()
+    if corpus.has_vectors or not (embeddings is None or embeddings is False):
+        opened = open_embedder(embeddings)
+        if opened.encoder is None or not opened.fingerprint:  # There is then one vector for each document, and no more.
+            level = "passages"
+        corpus, embedder, notes = embed(corpus, embeddings if opened.encoder is None else opened, n_jobs, level=level)
+    topics = replace(fit(corpus, plan, level, codes, embedder, n_jobs, checkpoint).noting(*notes), layout=layout)
+    assignment = largest_first(replace(assign(topics, corpus, n_jobs), weights=survey_weights))
+    return Summary(labelled(_as_asked(assignment, k) if codes else assignment))
+
+
 def _read(data: object, client: "Client | None", n_jobs: int | None, reading: dict[str, Any]) -> Corpus:
     if client is None:
         return as_corpus(data, n_jobs=n_jobs, **reading)
@@ -74,9 +82,10 @@ def _read(data: object, client: "Client | None", n_jobs: int | None, reading: di
     return spread(data, client, n_jobs=n_jobs, **reading)
 
 
-def _layout(corpus: Corpus) -> dict[str, object]:
-    """The options that said where the text is, and not how to count its words."""
-    return corpus.report.options | ({"text": list(corpus.report.text_columns)} if corpus.report.text_columns else {})
+def _layout(corpus: Corpus, weights: object) -> dict[str, object]:
+    """The options that said where the text and the weights are, and not how to count the words."""
+    columns = {"text": list(corpus.report.text_columns), "weights": weights if isinstance(weights, str) else None}
+    return corpus.report.options | {name: value for name, value in columns.items() if value}
 
 
 def _check_enough_text(corpus: Corpus, k: int) -> None:
@@ -88,7 +97,18 @@ def _check_enough_text(corpus: Corpus, k: int) -> None:
         if k > n:
             raise InputError(f"k is {k}, but there is too little text: {things}: {n}. Choose a k of {n} or less.")
 
-# %% ../nbs/summarizing.ipynb #9c939371
+
+def _as_asked(assignment: Assignment, k: int | None) -> Assignment:
+    """With a codebook: as many themes beside the codes as `k` leaves room for, and a note on codes that are empty."""
+    if k == (n_codes := assignment.n_codes):
+        assignment = drop_topics(assignment, range(k, len(assignment.groups)))
+    elif k is not None:
+        assignment = at_level(assignment, k)
+    empty = [f"“{assignment.labels[code]}”" for code in range(n_codes) if not assignment.mentions[:, code].any()]
+    notes = [f"Codes that matched no document when the codebook was first used: {', '.join(empty)}."] * bool(empty)
+    return replace(assignment, topics=assignment.topics.noting(*notes))
+
+# %% ../nbs/summarizing.ipynb #dab68c64
 def load(
     path: Destination,  # A file that `save` wrote.
     n_jobs: int | None = None,  # The threads that it will use. The default is every core.

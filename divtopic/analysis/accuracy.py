@@ -12,6 +12,7 @@ import pandas as pd
 from .assignment import Assignment
 from .prevalence import effective_size, weights_of, wilson
 from .tables import NotedTable
+from .verdicts import held_out
 from ..base.errors import InputError
 from ..read.columns import as_series
 
@@ -60,12 +61,13 @@ def accuracy(assignment: Assignment) -> pd.DataFrame:
         raise InputError(
             "Nothing has been checked. Judge the documents of to_audit(), and give the verdicts to audit()."
         )
+    scorer = held_out(assignment) if audited.any() else None
     found, checked, notes = np.full((len(labels), 6), np.nan), np.zeros(len(labels), int), []
     for topic, spot_check in enumerate(assignment.spot_checks):
         judged = audited & (verdicts.marks[:, topic] >= 0)
         rows, yes = verdicts.rows[judged], verdicts.marks[judged, topic] == 1
-        if len(rows):
-            scorer, checked[topic] = assignment.held_out, len(rows)
+        if scorer and len(rows):
+            checked[topic] = len(rows)
             found[topic, :3] = agreement(scorer.guesses[rows, topic], yes, weights[rows])
             found[topic, 3:] = corrected_share(scorer.chances[counted, topic], weights[counted], place[rows], yes)
         elif spot_check:

@@ -15,7 +15,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from .assignment import Assignment
-from .words import best_columns
+from ..themes.words import best_columns
 from ..diversity.explanation import Ranking, Reasoner
 from ..diversity.passages import log_ratios
 from ..diversity.ranker import learn_ranker

@@ -44,7 +44,7 @@ def _quotes(assignment: Assignment, topic: int, n: int) -> list[str]:
     own = np.flatnonzero(evidence.topics == topic)
     surer = own[np.argsort(-evidence.scores[own], kind="stable")][: max(n, len(own) // 2)]
     chosen = surer[np.linspace(0, len(surer) - 1, min(n, len(surer))).astype(int)]
-    spans = zip(corpus.texts(evidence.rows[chosen]), evidence.spans[chosen].tolist(), strict=True)
+    spans = zip(corpus.texts(evidence.rows[chosen]), evidence.spans_at(chosen).tolist(), strict=True)
     quotes = (masked(text, start, min(end, start + QUOTE_CHARACTERS)) for text, (start, end) in spans)
     return list(dict.fromkeys(map(_one_line, quotes)))
 

@@ -271,7 +271,7 @@ def sample_of(assignment: "Assignment", with_vectors: bool = False) -> Sample:
         [own[np.linspace(0, len(own) - 1, min(len(own), TEXTS_A_THEME)).astype(int)] for own in by_theme]
     )
     rows, places = np.unique(evidence.rows[chosen], return_inverse=True)
-    documents, spans = corpus.texts(rows), evidence.spans[chosen].astype(int)
+    documents, spans = corpus.texts(rows), evidence.spans_at(chosen).astype(int)
     is_whole = (np.bincount(evidence.rows)[rows] == 1)[places] & ~corpus.long[rows][places]
     spans[is_whole] = 0, SAMPLE_CHARACTERS
     most = max(FEWEST_CHARACTERS, SAMPLE_CHARACTERS // len(chosen))

@@ -131,7 +131,7 @@ def _explained(path: Destination) -> Iterator[None]:
         raise InputError(f"Cannot write {path}: {error.strerror or error}. {fix}.") from error
 
 # %% ../../nbs/base/files.ipynb #0a578502
-FORMAT = 2
+FORMAT = 3
 MAX_UNPACKED_BYTES = 16_000_000_000
 MAX_SETTINGS_BYTES = 1_000_000_000  # Words, ids and metadata.
 

@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['MAX_TOPICS', 'METHODS', 'BYTES_A_TOKEN', 'Engine', 'PAPERS_START', 'PAPERS_WARM_UP', 'EARLY_STEPS', 'FULL_STEPS',
-           'EARLY_SHARE', 'FEWEST_EARLY_ROWS', 'MOST_EARLY_ROWS', 'EARLY_ROWS_A_TOPIC', 'Pinned', 'Plan',
-           'check_memory', 'checked_topics', 'whole_tokens', 'check_for_sampling', 'Checkpoint', 'checkpoint_of',
-           'train', 'Trained', 'train_on_words', 'starting_topics', 'walk_schedule', 'sample', 'train_plain']
+           'EARLY_SHARE', 'FEWEST_EARLY_ROWS', 'MOST_EARLY_ROWS', 'EARLY_ROWS_A_TOPIC', 'Plan', 'check_memory',
+           'checked_topics', 'whole_tokens', 'check_for_sampling', 'Checkpoint', 'checkpoint_of', 'train', 'Trained',
+           'train_on_words', 'starting_topics', 'walk_schedule', 'sample', 'train_plain']
 
 # %% ../../nbs/models/training.ipynb #257dada1
 import hashlib
@@ -14,7 +14,7 @@ import os
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
@@ -35,16 +35,6 @@ MAX_TOPICS = 2_000
 METHODS = {"plsa": "guided PLSA", "lda": "guided LDA"}  # What the default fit is called, by its engine.
 
 
-class Pinned(Protocol):
-    """Topics that must exist, such as the codes of a codebook."""
-
-    def __len__(self) -> int: ...
-
-    def hints(self, rows: Block, groups: np.ndarray) -> np.ndarray:
-        """For each row, a hint of each topic from 0 to 1. `groups` are the corpus's own, as memberships."""
-        ...
-
-
 @dataclass(frozen=True, kw_only=True)
 class Plan:
     """What a fit is told."""
@@ -63,8 +53,6 @@ class Plan:
     doc_topic_prior: float | None = None  # For Gibbs sampling, like the next.
     topic_word_prior: float = 0.01
     seed: int = 0
-    pinned: Pinned | None = None
-    languages: Callable[[Block], np.ndarray] | None = None  # Numbers each row's language.
 
     def __post_init__(self) -> None:
         _check_each(self)
@@ -216,7 +204,7 @@ class Checkpoint:
 # %% ../../nbs/models/training.ipynb #ffcdd554
 def checkpoint_of(path: Destination | None, blocks: Shards, plan: Plan) -> Checkpoint | None:
     """The checkpoint of this plan on these documents, if a file is named."""
-    options = {name: True if callable(value) else value for name, value in vars(plan).items()}
+    options = dict(vars(plan))
     options["random_state"] = options.pop("seed")  # A refusal names the option as the user knows it.
     return None if path is None else Checkpoint(path, blocks, options)
 

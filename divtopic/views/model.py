@@ -392,7 +392,7 @@ class View:
         evidence, found = self.assignment.evidence, hits(text, terms) if terms else []
         own = slice(*np.searchsorted(evidence.rows, [row, row + 1]))
         topics = evidence.topics[own].tolist()
-        marks = [(a, b, one) for (a, b), one in zip(evidence.spans[own].tolist(), topics, strict=True) if topic in (None, one)]
+        marks = [(a, b, one) for (a, b), one in zip(evidence.spans_at(own).tolist(), topics, strict=True) if topic in (None, one)]
         if found or topic is None or not marks:
             start, end = window_of(text, found[0] if found else (0, 0), width)
         else:
