@@ -505,6 +505,9 @@ FIRST_PRIOR, BURN_IN, PRIOR_FLOOR = 0.1, 50, 0.1
 class Gibbs:
     """Collapsed Gibbs sampling for LDA."""
 
+    sizes: np.ndarray  # Tokens in each topic.
+    _word_topic: np.ndarray
+
     def __init__(
         self,
         blocks: Shards,  # The documents.

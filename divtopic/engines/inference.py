@@ -21,22 +21,19 @@ def _settle(
     cells: Sparse,
     mixes: np.ndarray,
     topics: np.ndarray,
-    extra: np.ndarray,  # Prior plus pseudo-counts: a row for each document, or one for all.
+    extra: np.ndarray,  # The prior plus the pseudo-counts.
     sums: np.ndarray,  # One row to work in.
     max_steps: int,
     tolerance: float,
-    start: int,
-    stop: int,
 ) -> None:
-    first, width = cells[0][start], mixes.shape[1]
-    ratios = np.empty(cells[0][stop] - first, np.float32)
-    for row in range(start, stop):
+    first, width = cells[0][0], mixes.shape[1]
+    ratios = np.empty(cells[0][-1] - first, np.float32)
+    for row in range(len(mixes)):
         for _ in range(max_steps):
             sum_partners(cells, mixes, row, topics, sums, 0, ratios, np.uint64(first))
             weights, moved = repeat(0), repeat(0)
             for column in range(0, width, LANES):
-                weight = load(sums, 0, column) * load(mixes, row, column)
-                weight += load(extra, row if len(extra) > 1 else 0, column)
+                weight = load(sums, 0, column) * load(mixes, row, column) + load(extra, row, column)
                 store(sums, 0, column, weight)
                 weights += weight
             scale = repeat(np.float32(1) / total(weights))
@@ -64,16 +61,18 @@ def fold_in(
 ) -> np.ndarray:
     """Each document's mix of the topics, as `float32`. A document with no words gets the prior's proportions."""
     n_topics, cells, topics = len(topic_word), as_cells(counts), word_major(topic_word)
-    mixes = even_mixes(counts.shape[0], n_topics)
-    shape = 1 if pseudo_counts is None else len(mixes), n_topics
-    extra = padded(np.broadcast_to(0 if pseudo_counts is None else pseudo_counts, shape))
-    extra[:, :n_topics] += np.asarray(prior + TRACE, np.float32)
+    result, prior = np.empty((counts.shape[0], n_topics), np.float32), np.asarray(prior + TRACE, np.float32)
+    given = np.broadcast_to(np.float32(0) if pseudo_counts is None else pseudo_counts, result.shape)
 
     def work(span: tuple[int, int]) -> None:
-        _settle(cells, mixes, topics, extra, padded_empty(1, n_topics), max_steps, float(tolerance), *span)
+        start, stop = span
+        mixes, extra = even_mixes(stop - start, n_topics), padded(given[start:stop] + prior)
+        own_cells = cells[0][start : stop + 1], cells[1], cells[2]
+        _settle(own_cells, mixes, topics, extra, padded_empty(1, n_topics), max_steps, float(tolerance))
+        result[start:stop] = mixes[:, :n_topics]
 
     threads.map(work, spans_of(cells, n_topics, USUAL_STEPS))
-    return np.ascontiguousarray(mixes[:, :n_topics])
+    return result
 
 # %% ../../nbs/engines/inference.ipynb #7f7b4cb7
 def hide_tokens(counts: sp.csr_matrix, share: float = 0.2, seed: int = 0) -> tuple[sp.csr_matrix, sp.csr_matrix]:

@@ -1,39 +1,27 @@
 """Folding documents in."""
 
 import numpy as np
-import pytest
 import scipy.sparse as sp
 
 from divtopic.base.runtime import Threads
-from divtopic.base.shards import Shards
+from divtopic.engines import sparse
 from divtopic.engines.inference import fold_in
 
-RNG = np.random.default_rng(0)
 
-COUNTS = RNG.poisson(0.5, (40, 30)) + np.eye(40, 30, dtype=int)
-
-TOPICS, PSEUDO = RNG.dirichlet(np.ones(30), 4), 5 * RNG.dirichlet(np.ones(4), 40)
-
-
-def rows_to_one(matrix):
-    return matrix / matrix.sum(axis=1, keepdims=True)
-
-
-@pytest.fixture
-def blocks():
-    with Threads(2) as threads:
-        yield Shards.of(sp.csr_matrix(COUNTS), threads)
-
-
-def test_folding_in_adds_the_pseudo_counts(blocks):
+def test_each_document_gets_its_own_pseudo_counts_in_any_span(monkeypatch):
+    monkeypatch.setattr(sparse, "SPAN_WORK", 20_000)
+    rng = np.random.default_rng(0)
+    counts, topics, pseudo_counts = rng.poisson(0.5, (40, 30)), rng.dirichlet([1] * 30, 4), rng.gamma(1, 1, (40, 4))
     mixes = np.full((40, 4), 1 / 4)
     for _ in range(200):
-        mixes = rows_to_one(mixes * ((COUNTS / (mixes @ TOPICS)) @ TOPICS.T) + 0.1 + PSEUDO)
-    found = fold_in(sp.csr_matrix(COUNTS), TOPICS, blocks.threads, max_steps=200, tolerance=0, pseudo_counts=PSEUDO)
+        mixes = mixes * ((counts / (mixes @ topics)) @ topics.T) + 0.1 + pseudo_counts
+        mixes /= mixes.sum(axis=1, keepdims=True)
+    with Threads(2) as threads:
+        found = fold_in(sp.csr_matrix(counts), topics, threads, 0.1, 200, 0, pseudo_counts)
     np.testing.assert_allclose(found, mixes, atol=1e-4)
 
 
-def test_one_row_of_pseudo_counts_and_a_prior_for_each_topic_are_added_up(blocks):
-    prior, empty = np.array([1.0, 2, 3, 4]), sp.csr_matrix((2, 30))
-    found = fold_in(empty, TOPICS, blocks.threads, prior, pseudo_counts=np.array([10.0, 0, 0, 0]))
+def test_a_document_without_words_gets_its_prior_and_pseudo_counts():
+    prior, pseudo_counts = np.array([1.0, 2, 3, 4]), np.array([10.0, 0, 0, 0])
+    found = fold_in(sp.csr_matrix((2, 5)), np.ones((4, 5)), Threads(1), prior, pseudo_counts=pseudo_counts)
     np.testing.assert_allclose(found, [[0.55, 0.1, 0.15, 0.2]] * 2, rtol=1e-5)
