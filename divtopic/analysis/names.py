@@ -19,14 +19,12 @@ import numpy as np
 
 from .masking import contact_spans
 from ..engines.sparse import unit
+from ..text.cleaning import PADDING, Texts, decoded
 from ..text.embeddings import Embedder
-from ..text.vocabulary import Grammar
-from ..text.cleaning import PADDING
-from ..text.tokens import NO_GAP, SENTENCE
-from ..text.spelling import STEMMED_LANGUAGES, stems
 from ..text.languages import NEGATORS
-from ..text.cleaning import Texts, decoded
-from ..text.tokens import scanned
+from ..text.spelling import STEMMED_LANGUAGES, stems
+from ..text.tokens import NO_GAP, PAUSE, SENTENCE, scanned
+from ..text.vocabulary import Grammar
 
 if TYPE_CHECKING:
     from divtopic.analysis.assignment import Assignment
@@ -59,6 +57,7 @@ class SampleTokens:
         self.ids, self.themes = tokens.ids.astype(np.int64), sample.themes[rows]
         self.joined = np.append(tokens.gaps == NO_GAP, False)  # Whether only a space stands before it.
         self.joined[tokens.offsets] = False
+        self.closes = np.roll(tokens.gaps, -1) > PAUSE  # Whether it ends a clause.
 
         keys = [*words, *grammar.ignored]
         keys = stems(keys, grammar.languages[0]) if set(grammar.languages[:1]) & STEMMED_LANGUAGES else keys
@@ -69,19 +68,18 @@ class SampleTokens:
         self.stems, self.n_stems = np.where(is_stop, -1, numbered)[self.ids].astype(int), len(numbers)
         self.negates = np.array([word in negators for word in words], bool)[self.ids]
         usable = np.array([_is_word(word) and key not in ignored for word, key in zip(words, keys, strict=False)], bool)
-        self.counted = (
-            usable[self.ids] & self._first_copies(tokens.offsets) & self._first_copies(np.flatnonzero(~self.joined))
-        )
+        is_short, runs = (np.diff(tokens.offsets) <= SHORT_ANSWER)[rows], np.flatnonzero(~self.joined)
+        self.counted = usable[self.ids] & (is_short | (self._first_copies(tokens.offsets) & self._first_copies(runs)))
 
         voices, voice_of = np.unique(sample.authors * n_themes + sample.themes, return_inverse=True)
         self._voices, self._voice_themes = voice_of[rows], voices % n_themes
         self.sizes = np.bincount(self._voice_themes[np.unique(self._voices[self.counted])], minlength=n_themes)
 
     def _first_copies(self, offsets: np.ndarray) -> np.ndarray:
-        """Whether a token's stretch is short, or is the first of its kind in its theme."""
+        """Whether a token's stretch is the first of its kind in its theme, or has only a word or two."""
         offsets = np.unique(offsets)
         prints = self._batch.tokens.fingerprints(offsets[:-1], offsets[1:]).astype(np.int64) + self.themes[offsets[:-1]]
-        kept = np.diff(offsets) <= SHORT_ANSWER
+        kept = np.diff(offsets) <= 2
         kept[np.unique(prints, return_index=True)[1]] = True
         return np.repeat(kept, np.diff(offsets))
 
@@ -132,7 +130,7 @@ PARTICLE_ENDS = 0.08  # Of a particle's uses, at least this share end a clause.
 def phrase_uses(tokens: SampleTokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The number, first token and length of each use of a candidate."""
     ids, is_content = tokens.ids, tokens.stems >= 0
-    may_end = (np.bincount(ids, ~tokens.joined[1:]) >= PARTICLE_ENDS * np.bincount(ids))[ids]
+    may_end = (np.bincount(ids, tokens.closes) >= PARTICLE_ENDS * np.bincount(ids))[ids]
     goes_on = tokens.joined & np.append(tokens.counted, False)
     is_negated = tokens.joined[:-1] & np.roll(tokens.negates, 1)
     starts = np.flatnonzero(tokens.counted & (is_content | tokens.negates) & ~is_negated)
@@ -197,7 +195,7 @@ def shortlists(tokens: SampleTokens, themes: Iterable[int]) -> list[list[Phrase]
 
 # %% ../../nbs/analysis/names.ipynb #98ca7c82
 SECOND_PHRASE, MOST_WORDS = 1.2, 8
-WORDS_BESIDE_MEANING = 0.2
+WORDS_BESIDE_MEANING = 0.1
 
 
 def best_name(phrases: list[Phrase], vectors: np.ndarray | None, direction: np.ndarray | None) -> list[Phrase]:
