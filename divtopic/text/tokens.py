@@ -166,7 +166,7 @@ def _is_capital(page: np.ndarray, places: np.ndarray) -> np.ndarray:
 
 def _regrade(page: np.ndarray, starts: np.ndarray, ends: np.ndarray, tokens: "Tokens") -> None:
     gaps = tokens.gaps
-    breaks = np.flatnonzero((page.take(starts - 1) == ord("\n")) & (gaps < LINE) & (gaps != LABEL))
+    breaks = np.flatnonzero((page.take(starts - np.int64(1)) == ord("\n")) & (gaps < LINE) & (gaps != LABEL))
     rows = tokens.rows_of(breaks)
     gaps[breaks[np.bincount(rows, ~tokens.capitals[breaks])[rows] == 0]] = LINE
 
@@ -310,15 +310,11 @@ class Words:
         """Some of the words."""
         return decoded(self.spellings.take(places).data).split(BLANK)[:-1]
 
-    def find(self, others: Collection[str]) -> tuple[np.ndarray, np.ndarray]:
-        """The places of the words that are in `others`: here, and there."""
-        keys = _keys(packed(others if len(self) else ()))
-        places = np.searchsorted(self.keys[:-1], keys)
-        return places[found := np.flatnonzero(self.keys[places] == keys)], found
-
     def among(self, others: Collection[str]) -> np.ndarray:
         """Which of the words are in `others`."""
-        return np.bincount(self.find(others)[0], minlength=len(self)) > 0
+        keys = _keys(packed(others if len(self) else ()))
+        places = np.searchsorted(self.keys[:-1], keys)
+        return np.bincount(places[self.keys[places] == keys], minlength=len(self)) > 0
 
     def stems(self, language: str) -> list[str]:
         """The stem of each word."""

@@ -172,11 +172,6 @@ def _looked_up(table: Mapping[str, int], words: Iterable[str]) -> np.ndarray:
     return np.fromiter(map(table.get, words, repeat(UNKNOWN)), np.int32)
 
 
-def _enter(table: Mapping[str, int], words: Words, terms: np.ndarray) -> None:
-    here, there = words.find(table)
-    terms[here] = np.fromiter(table.values(), np.int32)[there]
-
-
 def _in_normal_form(words: Words) -> list[str]:
     return normal(packed(words.strings)).split(BLANK)[:-1]
 
@@ -239,18 +234,18 @@ class Vectorizer:
         for language in grammar.stemmed:  # Where a key comes twice, its first term counts.
             by_stem[language] = dict(zip((keys := stems(words, language))[::-1], terms[::-1], strict=True))
             terms[inside] = map(by_stem[language].__getitem__, keys[inside])
-        return _Terms(dict(zip(words[::-1], terms[::-1], strict=True)), by_stem, grammar.stop_terms(negator), negator)
+        known, stop_terms = dict(zip(words[::-1], terms[::-1], strict=True)), grammar.stop_terms(negator)
+        acronyms = {one: known[one.lower()] for one in ACRONYMS if one.lower() in known and not self.tokenizer}
+        return _Terms(stop_terms | acronyms | known, by_stem, stop_terms, negator)
 
     def terms(self, words: Words) -> np.ndarray:
         """The term of each word."""
         by_spelling, by_stem, stop_terms, _ = self._terms
+        terms = _looked_up(by_spelling, words.strings)
         if self.tokenizer:  # Its tokens are not in normal form.
-            terms = _looked_up(stop_terms, _in_normal_form(words))
+            terms = np.where(terms == UNKNOWN, _looked_up(stop_terms, _in_normal_form(words)), terms)
         else:
-            terms = np.where(np.any([*_faults(words).values()], axis=0), SKIPPED, UNKNOWN).astype(np.int32)
-            _enter(stop_terms, words, terms)
-            _enter({one: by_spelling[one.lower()] for one in ACRONYMS if one.lower() in by_spelling}, words, terms)
-        _enter(by_spelling, words, terms)
+            terms[(terms == UNKNOWN) & np.any([*_faults(words).values()], axis=0)] = SKIPPED
         for language, table in by_stem.items():
             lost = np.flatnonzero(terms == UNKNOWN)
             terms[lost] = _looked_up(table, map(words.stems(language).__getitem__, lost.tolist()))
@@ -488,8 +483,8 @@ def draft_vectorizer(evidence: Evidence, settings: Settings) -> tuple[Vectorizer
     grammar = Grammar.of(sample, settings)
     choice, common = _choose_words(evidence, grammar, settings)
     terms, negator = choice.terms.copy(), int(choice.terms.max()) + 1
-    _enter(grammar.stop_terms(negator), words, terms)
-    terms = np.where(choice.terms >= 0, choice.terms, terms)
+    stops = np.flatnonzero(words.among(listed := grammar.stop_terms(negator)) & (terms < 0))
+    terms[stops] = _looked_up(listed, words.at(stops))
     is_content = (choice.terms >= UNKNOWN) | words.among(common)
     boilerplate = find_boilerplate(sample, is_content, copies) if settings.clean and not settings.tokenizer else []
     phrases, free = list[tuple[str, str]](), np.ones(len(words))
