@@ -167,7 +167,7 @@ CLASSES = "divtopic tex2jax_ignore mathjax_ignore"
 _TABLE = """
 <div class="{{ classes }}" style="max-width:60em"><style>{{ style }}</style>
 <p><b>{{ view.heading }}</b></p><p class="dt-note">{{ view.read }} {{ view.choice }} {{ view.counting }}</p>
-{% for theme in view.rows %}{% set example = examples[theme.topic] %}
+{% for theme in view.rows %}{% set example = examples.get(theme.topic) %}
 <div class="dt-row" style="--colour:{{ theme.colour }}">{{ chip(theme.topic) }}{{ title_of(theme) }}
 {{ measured(theme.figure, view.scale) }}{% if example and not view.missing %}{{ quote(view, example) }}{% endif %}</div>
 {% endfor %}
@@ -178,4 +178,4 @@ _TABLE = """
 def as_html(summary: Summary) -> str:
     """Each theme's figure, sub-themes and a quote, for Jupyter."""
     view = View(summary)
-    return str(render(_TABLE, view=view, examples=[*view.examples(200), None], style=STYLE, classes=CLASSES))
+    return str(render(_TABLE, view=view, examples=view.examples(200), style=STYLE, classes=CLASSES))

@@ -239,6 +239,66 @@ def highlights(view: View, sections: Sequence[Section], drivers: Drivers | None 
     return [one for _, one in sorted(chosen[:n], key=lambda pair: pair[0])]
 
 # %% ../../nbs/views/findings.ipynb #3ff6da8f
+_PAPER = "Tang, Li, Zhang and Mei, “Less is More: Learning Prominent and Diverse Topics for Data Summarization”"
+
+
+def _how_found(view: View) -> Iterator[str]:
+    summary, topics = view.summary, view.summary.learned
+    model, embedder = topics.model.upper(), topics.embedder
+    earlier = " They were learned from an earlier batch of documents." * (len(view.assignment.history) > 1)
+    yield f"Themes were found with divtopic, by {view.assignment.method}, with seed {summary.options['random_state']}.{earlier}"
+    if topics.guided:
+        vectors = f" and their sentence embeddings{f' ({embedder.name})' * bool(embedder.name)}" if embedder else ""
+        yield (
+            f"Texts were represented by their words (tf-idf){vectors} and cut into small clusters, which a reinforced random "
+            f"walk ({_PAPER}) merged into themes. A linear scorer learned from those groups then guided a {model} topic model."
+        )
+    if topics.codes:
+        yield f"A codebook gave {counted(view.assignment.n_codes, 'theme')}; a match of a code's own words counts as a mention."
+    else:
+        yield f"The number of themes was {'chosen by the program' if view.choice else 'set by the analyst'}."
+    edits = topics.edits
+    done = {
+        "merged or moved some themes": edits.merged or edits.moved,
+        "left some themes out": not topics.codes and sum(map(len, edits.groups)) < view.assignment.n_leaves,
+        "named some themes": any(view.assignment.names[view.assignment.n_codes :]),
+        f"coded {counted(len(edits.verdicts), 'document')}, whose verdicts stand": edits.verdicts,
+    }
+    if any(done.values()):
+        yield f"The analyst {'; '.join(edit for edit, made in done.items() if made)}."
+    if topics.lessons:
+        yield "A regression on those verdicts corrects the other documents."
+    if any(view.assignment.model_named):
+        yield "Names marked as model-written came from a language model, which changed no count."
+
+
+def _how_counted(view: View) -> Iterator[str]:
+    found, base = view.assignment, view.no_theme.figure.base
+    among = f"the {base:,} documents" + f" that answered, of {len(found.ids):,}" * (base < len(found.ids))
+    if found.by_text:
+        yield f"Documents were read in passages, and a theme's figure is its mean share of the text of {among}."
+    elif found.main_only:
+        yield f"A theme's figure is the share of {among} that have it as their main theme."
+    else:
+        part = "one of its clauses" if found.topics.level == "segments" else "it"
+        yield (
+            f"A document mentions its largest theme, and any other for which {part} scores above a threshold set on held-out "
+            f"text; one that fits no theme mentions none. A theme's figure is the share that mention it among {among}."
+        )
+    weighted = " on the effective sample size, with survey weights" * (found.weights is not None)
+    yield f"Intervals are 95% Wilson intervals{weighted}; they allow for sampling, and not for the model's mistakes."
+    yield f"The figures were computed with version {divtopic.__version__}."
+
+
 def method(view: View, tested: bool, controls: Sequence[pd.Series], cluster: pd.Series | None) -> str:
     """How the themes and their figures were made, in one paragraph."""
-    return f"divtopic {divtopic.__version__}"
+    said = [*_how_found(view), *_how_counted(view)]
+    if tested:
+        unit = "documents" if cluster is None else f"the clusters of {cluster.name}"
+        held = f", holding {' and '.join(str(one.name) for one in controls)} equal" * bool(controls)
+        said.append(
+            f"Differences were estimated by least squares{held}, with jackknife standard errors that take {unit} to be "
+            "independent, and are reported at a false discovery rate of 5% (Benjamini and Hochberg). Over time, each theme "
+            "was tested for a slope, a step and a spike."
+        )
+    return plain(" ".join(said))

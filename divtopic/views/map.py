@@ -67,7 +67,8 @@ class Chart(NamedTuple):
 
 
 def _thickest(xy: np.ndarray) -> list[float]:
-    places = xy[:200] @ [1, 1j]
+    xy = xy[:: len(xy) // 200 + 1]
+    places = xy @ [1, 1j]
     return list(xy[np.exp(-((np.abs(places[:, None] - places) / 0.06) ** 2)).sum(axis=1).argmax()])
 
 
@@ -76,8 +77,8 @@ def chart_of(view: View) -> Chart:
     found = view.assignment
     found.need_corpus("A map of the documents")
     usable = np.flatnonzero(found.answered & (found.lengths > 0))
-    rows = stream(0).permutation(usable if len(usable) else len(found.lengths))[:MAX_DOTS]
-    places = flattened(np.sqrt(found.fine[rows]), found.main_topic[rows])
+    rows = np.sort(stream(0).permutation(usable if len(usable) else len(found.lengths))[:MAX_DOTS])
+    places = flattened(found.points(rows), found.main_topic[rows])
     xy = np.column_stack([places.real, places.imag]).astype(float)
     xy = 0.04 + 0.92 * (xy - xy.min(axis=0)) / np.maximum(np.ptp(xy, axis=0), 1e-9)
     topics, parts = found.main_topic[rows], found.subthemes.main_topic[rows]

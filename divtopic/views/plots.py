@@ -140,7 +140,7 @@ def topics_over_time(
         raise InputError("No document that answered has a time, so there is nothing to draw.")
     undated = found.answers[n:].sum()
     title = view.measure + f", by {found.period}" * bool(found.period) + f" ({undated:,} undated)" * bool(undated)
-    figures = np.array([found.shares, found.low, found.high])[:, :n, : len(view.rows)].transpose(2, 0, 1)
+    figures = np.array([found.shares, found.low, found.high])[:, :n, [theme.topic for theme in view.rows]].transpose(2, 0, 1)
     rows = {theme.topic: _named(theme) for theme in view.rows}
     return _timelines(ax, rows, title, found.names, found.places, found.answers[:n], figures)
 
@@ -157,25 +157,25 @@ def topics_by_group(
     """Each theme's share in each group."""
     view = View(summary)
     found, n = by_group(view.assignment, values_of(view.assignment, column)), len(view.rows)
-    groups, peak = np.arange(len(found.names)), max(found.shares[:, :n].max(initial=0), 0.01)
+    groups, peak = np.arange(len(found.names)), max(found.shares.max(initial=0), 0.01)
     ax = row_axes(ax, [_named(theme) for theme in view.rows], f"{view.measure}, by group", "", tall=1.6)
     ax.set_xlim(-0.5, len(groups) - 0.5)
     width, height = room(ax) / [max(len(groups), 1), n]
     if width >= _MIN_BAR:
         ax.set_xticks(groups - 0.48, [in_lines(name, int(width / 6)) for name in found.names], **literal(ha="left"))
         for row, theme in enumerate(view.rows):
-            share, low, high = (0.9 * values[:, row] / found.high.max() for values in (found.shares, found.low, found.high))
+            share, low, high = (0.9 * values[:, theme.topic] / found.high.max() for values in (found.shares, found.low, found.high))
             ax.barh(row + 0.2, share, 0.24, left=groups - 0.48, color=theme.colour)
             ax.hlines([row + 0.2] * len(groups), groups - 0.48 + low, groups - 0.48 + high, INK, lw=0.8)
             for group in groups.tolist():
-                figure = figure_in(found, group, row)
+                figure = figure_in(found, group, theme.topic)
                 write(ax, f"{percent(figure.share)} ({figure.basis})", group - 0.48, row - 0.17, size=SIZE - 1.5)
         return ax
     names = [in_lines(f"{name} ({size:,})", 30) for name, size in zip(found.names, found.answers, strict=True)]
     ax.set_xticks(groups, names, **literal(size=min(SIZE - 1, width), rotation=60, rotation_mode="anchor", ha="right"))
     ax.set_xlabel(f"The largest disc is {peak:.0%} of a group", **literal())
     for row, theme in enumerate(view.rows):
-        areas = min(width, 0.7 * height, 28) ** 2 * found.shares[:, row] / peak
+        areas = min(width, 0.7 * height, 28) ** 2 * found.shares[:, theme.topic] / peak
         ax.scatter(groups, [row] * len(groups), areas, color=theme.colour, lw=0)
     return ax
 

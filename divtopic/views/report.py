@@ -104,7 +104,7 @@ _OPENING = """<!doctype html>
  aria-label="Search the quotes" placeholder='Search: word, "a phrase", start*'></span>{% endif %}</div>
 <p class="dt-note">{{ view.counting }} The thin line is a 95% interval.
 <span class="screen">Open a theme to {{ "read its documents" if documents else "see more" }}.</span></p>
-{% for theme in rows %}{% set topic = theme.topic %}
+{% for theme in view.rows %}{% set topic = theme.topic %}
 <details class="theme" id="topic-{{ topic }}" style="--colour:{{ theme.colour }}">
 <summary class="dt-row">{{ chip(topic) }}<span>{{ title_of(theme) }}<output></output></span>
 <span class="trend">{% if trend %}{{ drawn(trend[topic]) }}{% endif %}</span>{{ measured(theme.figure, view.scale) }}
@@ -113,17 +113,17 @@ _OPENING = """<!doctype html>
 {% endfor %}{% endfor %}
 {% for tag in theme.tags %}<p>{{ tags[tag] }}</p>{% endfor %}
 {% if theme.words %}<h3>Telling words</h3>{{ words(theme) }}{% endif %}
-{% if theme.subthemes %}<h3>Sub-themes</h3>{{ subthemes(view, theme) }}{% endif %}
+{% if theme.subthemes %}<h3>Sub-themes</h3><div class="list">{{ subthemes(view, theme) }}</div>{% endif %}
 {% if documents and documents[topic] %}
 <h3>{{ counted(documents[topic]|length, "document") }}{{ ", from typical to borderline" if topic >= 0 }}</h3>
-<div class="documents">{% for one in documents[topic] %}{{ document(view, one, facts(one.row), topic) }}{% endfor %}</div>
+<div class="list documents">{% for one in documents[topic] %}{{ document(view, one, facts(one.row), topic) }}{% endfor %}</div>
 {% endif %}</div></details>{% endfor %}</section>
 """
 
 # %% ../../nbs/views/report.ipynb #65d8cfc4
 _COMPARISONS = """
 {% macro charts(lines, first, last) %}
-<div class="charts">{% for theme in rows if theme.topic >= 0 %}{% set line = lines[theme.topic] %}
+<div class="charts">{% for theme in view.rows if theme.topic >= 0 %}{% set line = lines[theme.topic] %}
 <figure style="--colour:{{ theme.colour }}"><figcaption>{{ named(theme) }}</figcaption>
 <small>{{ percent(line.top) }}</small>{{ drawn(line) }}<small><span>{{ first }}</span> <span>{{ last }}</span></small></figure>
 {% endfor %}</div>
@@ -140,7 +140,7 @@ _COMPARISONS = """
 {% macro groups(section) %}{% set found = section.found %}{% set scale = [found.shares.max() * 1.15, 0.01]|max %}
 {% for some in range(found.names|length)|batch(5) %}
 <div class="scroll" tabindex="0" role="region" aria-label="Themes by {{ section.name }}, table {{ loop.index }}"><table>
-{{ head(found.names[some[0]:some[-1] + 1]) }}{% for theme in rows %}
+{{ head(found.names[some[0]:some[-1] + 1]) }}{% for theme in view.rows %}
 <tr style="--colour:{{ theme.colour }}"><th scope="row">{{ named(theme) }}</th>{% for group in some %}
 {{ cell(figure_in(found, group, theme.topic), scale, section.marks.get((found.names[group], theme.topic), "")) }}
 {% endfor %}</tr>{% endfor %}</table></div>{% endfor %}
@@ -148,7 +148,7 @@ _COMPARISONS = """
 {% endmacro %}
 
 {% if change %}<section id="change"><h2>What changed since the last batch</h2>
-<div class="scroll"><table>{{ head(["Before", "Now", ""]) }}{% for theme in rows if theme.topic >= 0 %}{% set topic = theme.topic %}
+<div class="scroll"><table>{{ head(["Before", "Now", ""]) }}{% for theme in view.rows if theme.topic >= 0 %}{% set topic = theme.topic %}
 <tr style="--colour:{{ theme.colour }}"><th scope="row">{{ named(theme) }}</th>
 {% if topic in before %}{{ cell(before[topic], change_scale) }}{% else %}<td><small>not counted</small></td>{% endif %}
 {{ cell(theme.figure, change_scale) }}<td>{% if topic in change.new_topics %}<b>New</b>{% elif topic in change.moved %}
@@ -250,7 +250,7 @@ summary.dt-row:hover b bdi { text-decoration: underline 2px var(--colour); text-
 main button:not([data-factor]) { padding: .3em 0; border: 0; font: inherit; font-size: .86em; background: none; cursor: pointer;
   color: light-dark(#2563b8, #8fb3f0); }
 .dt-about > button:not([data-factor]) { padding: 0; font-size: 1em; }
-.scripted:not(.searching) .documents:not(.whole) > :nth-child(n + 6),
+.scripted:not(.searching) .list:not(.whole) > :nth-child(n + 6),
 .scripted:not(.searching) .dt-document:not(.whole) .dt-aside > span,
 .searching .inside > :not(.documents), .searching .inside button { display: none; }
 .scripted:not(.searching) .dt-document:not(.whole) .dt-aside::before { content: "…"; }
@@ -313,7 +313,7 @@ for (const one of all(".dt-document:has(.dt-aside)"))
   one.querySelector(".dt-about").append(button("Read all", ({target}) => {
     target.textContent = one.classList.toggle("whole") ? "Show less" : "Read all";
   }));
-for (const list of all(".documents").filter(list => list.children.length > 5))
+for (const list of all(".list").filter(list => list.children.length > 5))
   list.after(button(`Show all ${list.children.length}`, ({target}) => { list.classList.add("whole"); target.remove(); }));
 
 const reveal = hash => themes.filter(theme => "#" + theme.id === hash).forEach(theme => theme.open = true);
@@ -408,14 +408,23 @@ def listed_rows(view: View, topic: int, n: int) -> np.ndarray:
     return np.concatenate([first, rest[steps.round().astype(int)]])
 
 
+def _documents(view: View, n: int, whole: int) -> dict[int, list[Excerpt]]:
+    pairs = [(row, theme.topic) for theme in view.rows for row in listed_rows(view, theme.topic, n)]
+    rows, topics = zip(*pairs, strict=True) if pairs else ((), ())
+    lists: dict[int, list[Excerpt]] = {theme.topic: [] for theme in view.rows}
+    for topic, excerpt in zip(topics, view.excerpts(rows, _PREVIEW, topics, whole=whole), strict=True):
+        lists[topic].append(excerpt)
+    return lists
+
+
 def _diverse(view: View) -> list[tuple[str, list[tuple[Any, Excerpt]]]]:
     """The most diverse documents, each with its mentions of up to four themes."""
     scores, mentions = view.summary.diversity().scores, view.assignment.mentions
     rows = np.flatnonzero((mentions.sum(axis=1) > 1) & (scores > 0) & ~view.assignment.need_corpus("Quoting").repeated)
     chosen = []
     for row in rows[np.argsort(-scores[rows], kind="stable")[:_N_DIVERSE]].tolist():
-        topics = sorted(np.flatnonzero(mentions[row]).tolist(), key=lambda topic: -view.assignment.doc_topic[row, topic])
-        chosen.append((view.names([row])[0], [(view.themes[t], view.excerpts([row], 220, t)[0]) for t in topics[:4]]))
+        topics = sorted(np.flatnonzero(mentions[row]).tolist(), key=lambda topic: -view.assignment.doc_topic[row, topic])[:4]
+        chosen.append((view.names([row])[0], list(zip((view.themes[t] for t in topics), view.excerpts([row] * len(topics), 220, topics), strict=True))))
     return chosen
 
 
@@ -445,7 +454,6 @@ def report_html(
     chart = chart_of(view) if view.listable and summary.k > 1 and np.count_nonzero(found.lengths * found.answered) >= 20 else None
     contents = _change(view) | {
         "view": view,
-        "rows": sorted(view.rows, key=lambda theme: (theme.topic < 0, -theme.figure.share)),
         "title": title or "The main themes",
         "highlights": highlights(view, sections, costs, rated.name if rated else ""),
         "sections": sections,
@@ -455,7 +463,7 @@ def report_html(
         "chart": chart,
         "map": chart and map_html(view, chart, quoting),
         "diverse": _diverse(view) if quoting and summary.k > 1 else [],
-        "method": method(view, bool(sections), held, clusters),
+        "method": method(view, any(section.found for section in sections) or costs is not None, held, clusters),
         "facts": lambda row: [fact for section in sections if (fact := section.fact(row))],
         "figure_in": figure_in,
         "signed": signed,
@@ -465,8 +473,7 @@ def report_html(
     }
     whole = int(np.clip(0.4 * limit / max(sum(min(n, theme.figure.base) for theme in view.rows), 1) // 100 * 100, _PREVIEW, _WHOLE))
     while True:
-        topics = [theme.topic for theme in view.rows] if quoting else []
-        documents = {topic: view.excerpts(listed_rows(view, topic, n), _PREVIEW, topic, whole=whole) for topic in topics}
+        documents = _documents(view, n, whole) if quoting else {}
         page = str(render(_OPENING + _COMPARISONS + _CLOSING, documents=documents, whole=whole, **contents))
         if len(page.encode()) < limit or n == 1 or not quoting:
             return page

@@ -9,6 +9,7 @@ __all__ = ['columns', 'shorten', 'wrap', 'as_text']
 import shutil
 import unicodedata
 from bisect import bisect_right
+from dataclasses import replace
 from itertools import accumulate
 
 from ..analysis.prevalence import percent
@@ -62,7 +63,10 @@ def _cell(view: View, theme: Theme, example: Excerpt | None, width: int) -> list
     lines += [f"{counted(len(theme.subthemes), 'sub-theme')}: {'; '.join(parts)}"] * bool(parts)
     if example:
         source = f"[{shorten(example.name, width // 2)}]"
-        quote = shorten(example.text, 2 * width - columns(source) - 20)  # A line break wastes some room.
+        room = 2 * width - columns(source) - 16  # A line break wastes some.
+        if columns(example.text) > room and example.pieces[1:] and not example.pieces[0].topics:  # Keep the mention.
+            example = replace(example, pieces=example.pieces[1:], before=1)
+        quote = shorten(example.text, room)
         lines.append(f"Typical document: {source}" if view.missing else f"“{quote}” {source}")
     title = theme.label + "".join(f" [{tag}]" for tag in theme.tags)
     return wrap(title, width) + [f"  {part}" for line in lines for part in wrap(line, width - 2)]
@@ -76,9 +80,10 @@ def as_text(summary: Summary, width: int | None = None) -> str:
     room = width - len(header)
     lines = [line for text in (view.heading, view.read, view.choice, view.counting) for line in wrap(text, width)]
     lines += ["", header + "Theme"]
-    for theme, example in zip(view.rows, [*view.examples(2 * room - 36), None], strict=False):
+    examples = view.examples(2 * room - 36)
+    for theme in view.rows:
         figures = f"{theme.topic if theme.topic >= 0 else '-':>5}  {percent(theme.figure.share):>5}"
-        cell = ("\n" + " " * len(header)).join(_cell(view, theme, example, room))
+        cell = ("\n" + " " * len(header)).join(_cell(view, theme, examples.get(theme.topic), room))
         lines += [f"{figures}  {theme.figure.basis:>{across}}  {cell}", ""]
     lines += [line for text in (*view.remarks, view.missing) for line in wrap(text, width)]
     return "\n".join(lines).rstrip()

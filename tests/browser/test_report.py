@@ -40,7 +40,7 @@ def test_a_finding_leads_to_whole_documents(page, report, summary):
     theme = page.locator(".theme[open]")
     expect(theme.locator("summary")).to_be_in_viewport()
     expect(theme.locator(".dt-document:visible")).to_have_count(5)
-    theme.get_by_role("button", name="Show all").click()
+    theme.get_by_role("button", name="Show all").last.click()
     expect(theme.locator(".dt-document:visible")).to_have_count(50)
     item = theme.locator(".dt-document:has(button)").first
     (text,) = summary.corpus.texts([summary.ids.index(item.locator(".dt-id").inner_text())])

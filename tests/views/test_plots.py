@@ -47,7 +47,7 @@ def test_an_estimator_is_refused_in_words(name):
 
 def test_shares_are_drawn_with_their_counts_and_labels_as_written(summary):
     ax, file = plots.topic_shares(summary, ax=new_axes()), io.BytesIO()
-    assert np.allclose([bar.get_width() for bar in ax.patches][:3], summary.prevalence()["share"])
+    assert np.allclose([bar.get_width() for bar in ax.patches][:3], sorted(summary.prevalence()["share"])[::-1])
     with mpl.rc_context({"svg.fonttype": "none"}):
         ax.figure.savefig(file, format="svg")
     drawn = " ".join("".join(ElementTree.fromstring(file.getvalue()).itertext()).split())
