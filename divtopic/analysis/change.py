@@ -99,32 +99,28 @@ def holders(corpus: Corpus | None, weights: np.ndarray | None, least: int = MIN_
 class Batch:
     """The counts of one batch."""
 
-    name: str | None
-    updated: bool  # Whether new themes were looked for in it.
     by_text: bool
     n_documents: int  # With those that did not answer.
     n_words: int  # The size of the vocabulary that it was counted over.
     length: float  # Of an answer, on average.
     patterns: sparse.csr_matrix  # Distinct rows of mentions, or of shares of text, by fine themes.
     sums: np.ndarray  # For each pattern: its documents, their weights, and their squared weights.
+    name: str | None = None
+    updated: bool = False  # Whether new themes were looked for in it.
     phrases: Phrases | None = None
 
     @classmethod
-    def of(cls, assignment: Assignment, name: str | None = None, updated: bool = False) -> Self:
-        answered, leaves = assignment.answered, [frozenset({leaf}) for leaf in range(assignment.n_leaves)]
-        if assignment.by_text:
-            table = assignment.leaf_mixes[answered].toarray().astype(float).round(4)
-        else:
-            table = assignment.mentions_of(leaves)[answered]
-        rows, weights = sparse.csr_matrix(table).astype(float), weights_of(assignment)[answered]
-        keys = rows @ np.random.default_rng(0).random(len(leaves))
+    def of(cls, assignment: Assignment, by_text: bool | None = None) -> Self:
+        """By default it goes by the figure on show. A file from before mentions has only shares of text."""
+        by_text = assignment.by_text or assignment.main_only if by_text is None else by_text
+        answered = assignment.answered
+        rows = (assignment.leaf_mixes if by_text else assignment.marks.sign())[answered].astype(float).sorted_indices()
+        rows.data, weights = rows.data.round(4), weights_of(assignment)[answered]
+        keys = rows @ np.random.default_rng(0).random(assignment.n_leaves)  # Equal rows get equal keys.
         _, first, pattern = np.unique(keys, return_index=True, return_inverse=True)
         sums = np.column_stack([np.bincount(pattern, weights**power) for power in range(3)])
-        n_words, length = (
-            len(assignment.topics.encoder.vocabulary),
-            assignment.lengths[answered].sum() / max(len(keys), 1),
-        )
-        return cls(name, updated, assignment.by_text, len(answered), n_words, float(length), rows[first], sums)
+        length = assignment.lengths[answered].sum(dtype=float) / max(len(keys), 1)
+        return cls(by_text, len(answered), len(assignment.topics.encoder.vocabulary), float(length), rows[first], sums)
 
     @property
     def base(self) -> int:
@@ -134,7 +130,7 @@ class Batch:
     def shares(self, assignment: Assignment) -> tuple[np.ndarray, np.ndarray]:
         """The figure for each of these topics and for no theme, or NaN if it is unknown; and its effective size."""
         n_leaves, groups = self.patterns.shape[1], assignment.groups
-        if not self.sums[:, 1].any() or self.by_text != assignment.by_text:
+        if not self.sums[:, 1].any():
             return np.full(len(groups) + 1, np.nan), np.ones(len(groups) + 1)
         sources = list(range(assignment.n_leaves))  # The fine theme of this batch that each was cut from.
         for leaf in range(n_leaves, assignment.n_leaves):
@@ -178,7 +174,7 @@ def batches(assignment: Assignment, phrases: bool = False) -> list[Batch]:
 def recorded(before: Assignment, after: Assignment, name: object = None, updated: bool = False) -> Assignment:
     """`after`, as the batch that follows `before`."""
     *older, last = batches(before)
-    present = Batch.of(after, None if name is None else str(name), updated)
+    present = replace(Batch.of(after), name=None if name is None else str(name), updated=updated)
     return replace(after, history=(*(replace(batch, phrases=None) for batch in older), last, present))
 
 # %% ../../nbs/analysis/change.ipynb #01a42634
@@ -196,18 +192,22 @@ def history(assignment: Assignment) -> "pd.DataFrame":
     for number, batch in enumerate(distinct, 1):
         share, size = (figure[:-1] for figure in batch.shares(assignment))
         part = pd.DataFrame({"batch": batch.name or str(number), "topic": labels.index, "label": labels})
+        share = share if batch.by_text == distinct[-1].by_text else share * np.nan
         low, high = wilson(share, size)
         parts.append(
             part.assign(documents=(share * batch.base).round(6), base=batch.base, share=share, low=low, high=high)
         )
     table = pd.concat(parts, ignore_index=True)
-    gaps = ["A theme has no figure in the batches from before it was added or split off."] * table["share"].hasnans
+    gaps = [
+        "A theme has no figure from before it was added or split off, or in a batch that was counted another way."
+    ] * table["share"].hasnans
     return NotedTable.of(table, gaps)
 
 
 def _same(first: Batch, second: Batch) -> bool:
-    alike = (first.n_documents, first.length) == (second.n_documents, second.length)
-    return alike and second.name in (None, first.name) and np.array_equal(first.sums, second.sums)
+    if second.name not in (None, first.name) or first.sums.shape != second.sums.shape:
+        return False
+    return math.isclose(first.length, second.length) and np.allclose(first.sums, second.sums)
 
 # %% ../../nbs/analysis/change.ipynb #49a32fa2
 _MAX_RISING, _MAX_QUOTES, _MAX_JOINED = 20, 3, 5
@@ -246,8 +246,8 @@ def _rising_phrases(assignment: Assignment, then: Phrases, found: Holders, growt
     after, size = found.table @ found.weights, 1 / (found.weights @ found.weights)
     before = np.array([then.shares.get(phrase, then.ceiling) for phrase in found.phrases])
     topics = (found.table @ outcomes(assignment)[found.rows].astype(float)).argmax(axis=1)
-    expected = np.minimum(np.maximum(before, 1e-9) * growth[topics], 1)
-    rising = _real(np.where(after >= 2 * expected, p_values(expected, then.size, after, size), 1))
+    beyond, room = after / growth[topics], size * growth[topics]
+    rising = _real(np.where(beyond >= 2 * before, p_values(before, then.size, beyond, room), 1))
     texts, rises = {one: set(found.table[one].indices) for one in rising}, list[Rise]()
     while rising and len(rises) < _MAX_RISING:
         best = rising[0]
@@ -258,7 +258,15 @@ def _rising_phrases(assignment: Assignment, then: Phrases, found: Holders, growt
         quotes = [_around(text, found.phrases[best]) for text in assignment.need_corpus("Quoting").texts(rows)]
         topic = int(topics[best]) if topics[best] < len(assignment.groups) else -1
         rises.append(
-            Rise("phrase", _joined(found.phrases[best], along), topic, before[best], after[best], rows, quotes)
+            Rise(
+                "phrase",
+                _joined(found.phrases[best], along),
+                topic,
+                float(before[best]),
+                float(after[best]),
+                rows,
+                quotes,
+            )
         )
     return rises
 
@@ -339,14 +347,16 @@ def _move(label: str, before: float, after: float) -> str:
     return f"“{label}” from {shown(before)} to {shown(after)}"
 
 
-def _batch_sentences(then: Batch, now: Batch) -> list[str]:
+def _batch_sentences(then: Batch, now: Batch, by_text: bool) -> list[str]:
     """What makes the two batches hard to compare."""
     said, rates = [], np.array([[then.base / then.n_documents], [now.base / now.n_documents]])
     if p_values(rates[0], then.n_documents, rates[1], now.n_documents) < 0.01:
         said.append(f"Shares are of those who answered: {percent(rates[1, 0])} now, {percent(rates[0, 0])} before.")
-    if then.by_text != now.by_text:
-        said.append("Only one batch has long documents, which go by their share of text. So no shares are compared.")
-    elif not now.by_text and then.length and now.length and not 2 / 3 < (ratio := now.length / then.length) < 1.5:
+    if then.by_text != by_text:
+        said.append(
+            f"The earlier batch was counted by {'shares of text' if then.by_text else 'mentions'}, so both are here."
+        )
+    if not now.by_text and then.length and now.length and not 2 / 3 < (ratio := now.length / then.length) < 1.5:
         said.append(f"Answers are {ratio:.1f} times as long as before, and longer ones mention more.")
     return said
 
@@ -355,21 +365,25 @@ def change_of(assignment: Assignment, earlier_corpus: Corpus | None = None) -> C
     """Compare the present batch with the one before it, if there was one. Its corpus tells of its rarer phrases."""
     if len(assignment.history) < 2:
         return None
-    *_, then, now = batches(assignment)
+    then, updated = assignment.history[-2], assignment.history[-1].updated
+    now = Batch.of(assignment, then.by_text)
     (before, n_before), (after, n_after), labels = then.shares(assignment), now.shares(assignment), assignment.labels
     new, p = assignment.new_topics, p_values(before, n_before, after, n_after)[:-1]
     moved = sorted(_real(p), key=lambda topic: -abs(after[topic] - before[topic]))
     before[new], after = 0, np.nan_to_num(after)
-    growth = np.fmax(np.append(after[:-1] / before[:-1].clip(1e-9), 1), max(now.length / max(then.length, 1), 1))
+    growth = np.fmax(np.append(after[:-1] / before[:-1].clip(1e-6), 1), max(now.length / max(then.length, 1), 1))
 
-    rising, unknown = _rising_subthemes(assignment, then, now), list[str]()
+    rising = _rising_subthemes(assignment, then, now) if then.by_text == assignment.by_text else []
+    unknown = list[str]()
     if found := holders(assignment.corpus, assignment.weights):
         unknown, earlier = _unknown_words(assignment, then, found), holders(earlier_corpus, None, 2)
         if phrases := earlier.counted() if earlier else then.phrases:
             rising += _rising_phrases(assignment, phrases, found, growth)
 
     lines = [f"New theme {t}, “{labels[t]}”: {percent(after[t])} ({after[t] * now.base:,.0f} documents)." for t in new]
-    lines += ["These documents bring no new theme."] * (now.updated and not new) + _batch_sentences(then, now)
+    lines += ["These documents bring no new theme."] * (updated and not new) + _batch_sentences(
+        then, now, assignment.by_text
+    )
     was = "" if np.isnan(before[-1]) else f"; it was {percent(before[-1])}"
     lines.append(f"No theme: {after[-1] * now.base:,.0f} of {now.base:,} documents ({percent(after[-1])}{was}).")
     if moved:

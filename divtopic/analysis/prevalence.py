@@ -124,7 +124,7 @@ def prevalence(assignment: Assignment) -> "pd.DataFrame":
 
     from divtopic.analysis.tables import NotedTable
 
-    found, k, n_codes = figures(assignment), len(assignment.labels), getattr(assignment, "n_codes", 0)
+    found, k, n_codes = figures(assignment), len(assignment.labels), assignment.n_codes
     table = pd.DataFrame({"topic": np.arange(k), "label": pd.Series(assignment.labels, dtype=object)})
     table = table.assign(documents=found.documents[:k], base=found.base)
     table = table.assign(share=found.share[:k], low=found.low[:k], high=found.high[:k])

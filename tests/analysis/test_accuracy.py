@@ -8,6 +8,7 @@ import pytest
 from divtopic import InputError
 from divtopic.analysis.accuracy import accuracy, corrected_share
 from divtopic.analysis.prevalence import wilson
+from divtopic.analysis.verdicts import HeldOut
 
 from .planted import Planted
 
@@ -49,11 +50,12 @@ def checked(audited, spot_checks):
     planted = Planted(guesses, answered=np.arange(500) < 400)
     marks = np.column_stack([np.arange(40) % 2 == 0, np.full((40, 2), -1)]).astype(np.int8)
     planted.verdicts = SimpleNamespace(rows=np.arange(40), marks=marks, audited=np.full(40, audited))
-    planted.held_out, planted.spot_checks = SimpleNamespace(chances=guesses * 0.9, guesses=guesses), spot_checks
+    planted.spot_checks = spot_checks
     return planted
 
 
-def test_audits_and_spot_checks_share_a_table():
+def test_audits_and_spot_checks_share_a_table(monkeypatch):
+    monkeypatch.setattr("divtopic.analysis.accuracy.held_out", lambda one: HeldOut(one.mentions * 0.9, one.mentions))
     table = accuracy(checked(True, [(1, 10), (17, 20), None])).set_index("topic")
     assert np.allclose(table.loc[0, ["precision", "recall", "kappa", "share"]].tolist(), [1, 0.5, 0.5, 0.5])
     assert (
