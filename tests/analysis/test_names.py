@@ -8,7 +8,7 @@ import pytest
 from divtopic import Corpus
 from divtopic.analysis.names import Sample, name_themes, phrase_labels, sample_of
 from divtopic.text.embeddings import embed, open_embedder
-from divtopic.text.encoder import Grammar
+from divtopic.text.vocabulary import Grammar
 
 OTHER = ["The cold soup again", "Such cold soup today"]
 WORDS = [["first", "second", "third", "fourth"], ["soup"]]
@@ -91,7 +91,7 @@ def mentioning_both(texts, level="segments"):
     """An assignment in which each text's first clause is of theme 0, and its second of theme 1."""
     corpus, embedder, _ = embed(Corpus.from_texts(texts, min_documents=1), Letters(), level=level)
     rows, spans = corpus.segments.rows, corpus.segments.spans
-    evidence = SimpleNamespace(rows=rows, topics=np.arange(len(rows)) % 2, spans=spans)
+    evidence = SimpleNamespace(rows=rows, topics=np.arange(len(rows)) % 2, spans_at=spans.__getitem__)
     topics = SimpleNamespace(embedder=embedder, encoder=corpus.encoder)
     return SimpleNamespace(corpus=corpus, evidence=evidence, topics=topics, top_words=lambda _: WORDS)
 
