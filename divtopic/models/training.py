@@ -280,7 +280,7 @@ def walk_schedule(plan: Plan, first_gamma: float, patience: int = Printed.patien
     return Steered(n_topics=plan.n_topics or 1, gamma=first_gamma, polish=polish, **shared)
 
 # %% ../../nbs/models/training.ipynb #1127d589
-EARLY_STEPS, FULL_STEPS = 40, 20
+EARLY_STEPS, FULL_STEPS = 40, 16
 EARLY_SHARE, FEWEST_EARLY_ROWS, MOST_EARLY_ROWS, EARLY_ROWS_A_TOPIC = 0.25, 800, 100_000, 4
 
 

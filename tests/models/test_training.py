@@ -135,7 +135,7 @@ def test_early_steps_on_a_sample_count_as_steps_and_find_the_topics(make, tmp_pa
 
 @pytest.mark.parametrize(
     ("n_documents", "k", "max_iter", "n_early"),
-    [(1500, 3, 50, 0), (1700, 3, 50, 30), (1700, 3, 39, 0), (1700, 250, 40, 0)],
+    [(1500, 3, 50, 0), (1700, 3, 50, 34), (1700, 3, 31, 0), (1700, 250, 40, 0)],
 )
 def test_a_sample_is_used_only_with_enough_documents_and_steps(n_documents, k, max_iter, n_early):
     counts = np.random.default_rng(0).poisson(2, (n_documents, 12))
