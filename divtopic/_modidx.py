@@ -2662,6 +2662,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                     'divtopic/views/findings.py'),
                                          'divtopic.views.findings._changes': ('views/findings.html#_changes', 'divtopic/views/findings.py'),
                                          'divtopic.views.findings._costs': ('views/findings.html#_costs', 'divtopic/views/findings.py'),
+                                         'divtopic.views.findings._has_dates': ( 'views/findings.html#_has_dates',
+                                                                                 'divtopic/views/findings.py'),
                                          'divtopic.views.findings._how_counted': ( 'views/findings.html#_how_counted',
                                                                                    'divtopic/views/findings.py'),
                                          'divtopic.views.findings._how_found': ( 'views/findings.html#_how_found',

@@ -58,12 +58,18 @@ def _years(times: pd.Series) -> pd.Series:
     return (times if times.dtype.kind in "iuf" else times.dt.year).astype(float)
 
 
+def _has_dates(column: pd.Series) -> bool:
+    """A quick look at some values, which spares tidying a long column of other text."""
+    known = column.dropna()
+    return tidied(known.iloc[:: len(known) // 300 + 1]).dtype.kind != "O"
+
+
 def date_for_trend(metadata: pd.DataFrame) -> tuple[list[pd.Series], list[str]]:
     """The one date to show, or none; and what to tell the user about the choice."""
     times, said = [], []
     for _, column in metadata.items():
         try:
-            values = tidied(column)
+            values = tidied(column) if column.dtype.kind != "O" or _has_dates(column) else column
         except InputError as question:  # Lists, or dates that could be read two ways.
             said += [str(question)] * ("dayfirst" in str(question) and not _PERSONAL.search(str(column.name).lower()))
             continue
@@ -86,7 +92,8 @@ def columns_to_show(view: View, by: Column | None) -> list[pd.Series]:
     if by is None or (columns and all(kind_of(values) != "time" for values in columns)):
         dates, said = date_for_trend(found.metadata)
         columns, shown = dates + columns, [values.name for values in dates]
-        if by is None and (others := [name for name in plain_columns(found.metadata) if name not in shown]):
+        some = found.metadata.iloc[:: len(found.metadata) // 1000 + 1]
+        if by is None and (others := [name for name in plain_columns(some) if name not in shown]):
             said.append(f"The report could also compare by {listed(others)}.")
         if said:
             tell(plain(" ".join(said)) + " Name columns with by=, or --by on the command line.")

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ..analysis.assignment import Assignment
-from ..analysis.masking import MARGIN, masked, masked_offsets
+from ..analysis.masking import MARGIN, contact_spans, masked, masked_offsets
 from ..analysis.prevalence import figure_notes, figures, percent
 from ..base.errors import InputError
 from ..summary import Summary
@@ -103,7 +103,7 @@ TAGS = {
     "shaky": "Repeated runs disagree about what belongs to it, so read its documents before you rely on it.",
     "model-written": "A language model wrote its name and description.",
 }
-_SHAKY = 0.45  # The stability below which a reader is warned.
+_SHAKY = 0.3  # The stability below which a reader is warned.
 
 # %% ../../nbs/views/model.ipynb #8c29c505
 def _figures(assignment: Assignment) -> list[Figure]:
@@ -419,8 +419,9 @@ class View:
             start, end = window_of(text, marks[0][:2], width, self.themes[topic].words)
         first, last = window_of(text, (start, end), whole) if whole > width else (start, end)
         last = max(last, end)
+        mask = self.mask and bool(contact_spans(text[max(0, first - MARGIN) : last + MARGIN]))  # Most have none.
         lead, pieces, tail = (
-            pieces_of(text, (a, b), marks, found, self.mask) if text[a:b].strip() else []
+            pieces_of(text, (a, b), marks, found, mask) if text[a:b].strip() else []
             for a, b in pairwise([first, start, end, last])
         )
         before, after = (len(part) * bool(part.strip()) for part in (text[:first], text[last:]))

@@ -472,9 +472,10 @@ def report_html(
         "policy": _POLICY,
     }
     whole = int(np.clip(0.4 * limit / max(sum(min(n, theme.figure.base) for theme in view.rows), 1) // 100 * 100, _PREVIEW, _WHOLE))
+    template = _OPENING + _COMPARISONS * bool(sections or rated or summary.change) + _CLOSING
     while True:
         documents = _documents(view, n, whole) if quoting else {}
-        page = str(render(_OPENING + _COMPARISONS + _CLOSING, documents=documents, whole=whole, **contents))
+        page = str(render(template, documents=documents, whole=whole, **contents))
         if len(page.encode()) < limit or n == 1 or not quoting:
             return page
         whole, n = (max(_PREVIEW, whole // 2), n) if whole > _PREVIEW else (whole, n // 2)

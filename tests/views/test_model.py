@@ -78,7 +78,7 @@ def test_the_rich_view_shows_markup_as_text(summary):
 
 def test_the_reason_for_no_theme_is_the_true_one(summary, table):
     assert "in dropped themes" in View(summary.drop("Money")).no_theme.description
-    coded = divtopic.summarize(table, text="text", codebook={"Sea": SUBJECTS[0], "Money": SUBJECTS[1]})
+    coded = divtopic.summarize(table, 2, text="text", codebook={"Sea": SUBJECTS[0], "Money": SUBJECTS[1]})
     assert "outside the codebook" in View(coded).no_theme.description and "dropped" not in repr(coded)
     strange = summary.apply([*answers([0] * 9), "zeppelin"])
     assert View(strange).why(9) == "with no usable words"
