@@ -20,7 +20,7 @@ import numpy as np
 
 from .assignment import Assignment
 from .masking import masked
-from .names import MOST_WORDS
+from .names import MOST_WORDS, spread_over
 from ..base.errors import InputError, number_between, require, whole_number
 from ..base.runtime import progress
 from ..engines.sparse import unit
@@ -43,7 +43,8 @@ def _quotes(assignment: Assignment, topic: int, n: int) -> list[str]:
     evidence = assignment.evidence
     own = np.flatnonzero(evidence.topics == topic)
     surer = own[np.argsort(-evidence.scores[own], kind="stable")][: max(n, len(own) // 2)]
-    chosen = surer[np.linspace(0, len(surer) - 1, min(n, len(surer))).astype(int)]
+    if not len(chosen := spread_over(surer, n)):
+        return []
     spans = zip(corpus.texts(evidence.rows[chosen]), evidence.spans_at(chosen).tolist(), strict=True)
     quotes = (masked(text, start, min(end, start + QUOTE_CHARACTERS)) for text, (start, end) in spans)
     return list(dict.fromkeys(map(_one_line, quotes)))

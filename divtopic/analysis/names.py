@@ -4,10 +4,10 @@
 
 # %% auto #0
 __all__ = ['SHORT_ANSWER', 'EXCLUSIVITY', 'LONGEST_PHRASE', 'PARTICLE_ENDS', 'BREVITY', 'LONE_WORD', 'TOKENS_A_COINCIDENCE',
-           'SHORTLIST', 'LONGEST_TEXT', 'SECOND_PHRASE', 'MOST_WORDS', 'WORDS_BESIDE_MEANING', 'TEXTS_A_THEME',
-           'SAMPLE_CHARACTERS', 'FEWEST_CHARACTERS', 'Sample', 'SampleTokens', 'Usage', 'stem_weights', 'phrase_uses',
-           'Phrase', 'shortlists', 'best_name', 'directions_of', 'word_label', 'name_themes', 'sample_of',
-           'phrase_labels']
+           'SHORTLIST', 'LONGEST_TEXT', 'SECOND_PHRASE', 'MOST_WORDS', 'WORDS_BESIDE_MEANING', 'FEWEST_TEXTS',
+           'MOST_TEXTS', 'SAMPLE_WORDS', 'WORDS_A_TEXT', 'SAMPLE_CHARACTERS', 'Sample', 'SampleTokens', 'Usage',
+           'stem_weights', 'phrase_uses', 'Phrase', 'shortlists', 'best_name', 'directions_of', 'word_label',
+           'name_themes', 'spread_over', 'sample_of', 'phrase_labels']
 
 # %% ../../nbs/analysis/names.ipynb #5a6dbd3c
 from collections import Counter
@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from .masking import contact_spans
+from ..base.shards import Block
 from ..engines.sparse import unit
 from ..text.cleaning import PADDING, Texts, decoded
 from ..text.embeddings import Embedder
@@ -255,8 +256,26 @@ def name_themes(
     return [names[theme] for theme in wanted]
 
 # %% ../../nbs/analysis/names.ipynb #d2e9b675
-TEXTS_A_THEME = 100
-SAMPLE_CHARACTERS, FEWEST_CHARACTERS = 600_000, 200  # Of all the texts together, and of one that is cut for that.
+FEWEST_TEXTS, MOST_TEXTS = 15, 100  # Of one theme.
+SAMPLE_WORDS, WORDS_A_TEXT = 80_000, 40  # Counted words to aim at in all, and the most that one text is reckoned at.
+SAMPLE_CHARACTERS = 600_000  # Shared out equally: a text is cut to its share.
+
+
+def spread_over(items: np.ndarray, most: int) -> np.ndarray:
+    """Up to `most` of the items, at even steps from the first to the last."""
+    return items[np.linspace(0, len(items) - 1, min(len(items), most)).astype(int)]
+
+
+def _vectors_at(block: Block, places: np.ndarray, starts: np.ndarray, is_whole: np.ndarray) -> np.ndarray:
+    """The vectors of these documents, or of the finest encoded parts of them that hold these characters."""
+    parts, vectors = block.passages if block.segments.vectors is None else block.segments, np.asarray(block.vectors)
+    if parts.spans is None or parts.vectors is None:
+        return vectors[places]
+    part_starts = (parts.rows.astype(np.int64) << 32) + parts.spans[:, 0]
+    found = np.searchsorted(part_starts, (places << 32) + starts, "right") - 1
+    return np.where(
+        is_whole[:, None], vectors[places], parts.vectors[np.maximum(found, parts.rows.searchsorted(places))]
+    )
 
 
 def sample_of(assignment: "Assignment", with_vectors: bool = False) -> Sample:
@@ -265,31 +284,22 @@ def sample_of(assignment: "Assignment", with_vectors: bool = False) -> Sample:
     if corpus is None or not corpus.has_texts or not len((evidence := assignment.evidence).rows):
         return Sample([], nothing, nothing)
     by_theme = [np.flatnonzero(evidence.topics == theme) for theme in np.unique(evidence.topics)]
-    chosen = np.concatenate(
-        [own[np.linspace(0, len(own) - 1, min(len(own), TEXTS_A_THEME)).astype(int)] for own in by_theme]
-    )
+    n_texts = SAMPLE_WORDS / np.clip(corpus.lengths.mean(), 1, WORDS_A_TEXT) / len(by_theme)
+    chosen = np.concatenate([spread_over(own, int(np.clip(n_texts, FEWEST_TEXTS, MOST_TEXTS))) for own in by_theme])
     rows, places = np.unique(evidence.rows[chosen], return_inverse=True)
-    documents, spans = corpus.texts(rows), evidence.spans_at(chosen).astype(int)
-    is_whole = (np.bincount(evidence.rows)[rows] == 1)[places] & ~corpus.long[rows][places]
-    spans[is_whole] = 0, SAMPLE_CHARACTERS
-    most = max(FEWEST_CHARACTERS, SAMPLE_CHARACTERS // len(chosen))
-    texts = [
-        documents[place][start : min(end, start + most)]
-        for place, (start, end) in zip(places, spans.tolist(), strict=True)
-    ]
+    is_whole = ((np.bincount(evidence.rows)[rows] == 1) & ~corpus.long[rows])[places]
+    documents, spans = corpus.texts(rows), np.tile([0, SAMPLE_CHARACTERS], (len(chosen), 1))
+    if not is_whole.all():
+        spans[~is_whole] = evidence.spans_at(chosen[~is_whole])
+    spans[:, 1] = np.minimum(spans[:, 1], spans[:, 0] + SAMPLE_CHARACTERS // len(chosen))
+    texts = [documents[place][start:end] for place, (start, end) in zip(places, spans.tolist(), strict=True)]
 
     firsts: dict[str, int] = {}  # The short clauses of a pasted letter have one author.
     writers = np.array([firsts.setdefault(text, place) for place, text in enumerate(documents)])
     sample = Sample(texts, np.where(is_whole, places, writers[places]), evidence.topics[chosen].astype(int))
-    if not with_vectors or not corpus.has_vectors:
-        return sample
-    block = corpus.take(rows).whole()
-    parts = block.passages if block.segments.vectors is None else block.segments
-    if parts.spans is None or parts.vectors is None or block.vectors is None:
-        return sample._replace(vectors=np.asarray(block.vectors)[places])
-    starts = (parts.rows.astype(np.int64) << 32) + parts.spans[:, 0]
-    found = np.searchsorted(starts, (places << 32) + np.maximum(spans[:, 0], block.spans[places, 0]), "right") - 1
-    return sample._replace(vectors=np.where(is_whole[:, None], block.vectors[places], parts.vectors[found]))
+    if with_vectors and corpus.has_vectors:
+        return sample._replace(vectors=_vectors_at(corpus.take(rows).whole(), places, spans[:, 0], is_whole))
+    return sample
 
 
 def phrase_labels(

@@ -97,7 +97,7 @@ def mentioning_both(texts, level="segments"):
 
 
 def test_a_summary_is_named_from_a_bounded_sample_of_its_mentions(monkeypatch):
-    monkeypatch.setattr("divtopic.analysis.names.TEXTS_A_THEME", 4)
+    monkeypatch.setattr("divtopic.analysis.names.MOST_TEXTS", 4)
     texts = [
         f"My broken tooth in {place}. The cold soup at {place}." for place in "Oslo Lima Rome Bern Kyiv Doha".split()
     ]
