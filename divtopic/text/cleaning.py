@@ -21,7 +21,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 # %% ../../nbs/text/cleaning.ipynb #3c440b0b
-def decoded(data: bytes | np.ndarray) -> str:
+def decoded(data: bytes | memoryview | np.ndarray) -> str:
     """UTF-8 as a string. Half an emoji, which a text that was cut short may end in, passes through."""
     return str(memoryview(data), "utf-8", "surrogatepass")  # type: ignore[arg-type]
 
@@ -195,18 +195,21 @@ _LINKS = [
 ]
 
 _CLAIM = r"(?:(?:Crown )?(?i:copyright):? ?)?"
-_OPENS_NOTICE = re.compile(r"[.?!)\n]|[^©]*©\s*\d{4}[,.]?\s+[A-Z]")
+_SIGNS = "©", r"\([Cc]\) ?[12]\d{3}"
+_NOTICE = re.compile(r"([.?!)\n])[^©(]*[©(]|[^©(]*(?:©|\(.\))\s*\d{4}[,.]?\s+(?=[A-Z])")
+_SENTENCE_END = re.compile(r"\.(?:\s|[A-Z][a-z])|$")
 
 
 def _notice(text: str) -> str:
-    """`text` runs from the end of the sentence before a ©, if there is one, to the end of the line."""
-    end = re.compile(r"\.(?:\s+|(?=[A-Z][a-z]))|$").search(text, text.index("©") if len(text) > 300 else len(text))
-    cut = end.start() if end and _OPENS_NOTICE.match(text) else 0
-    start = int(text[0] in ".?!)")
-    return text[:start] + _blanks(text[start:cut]) + text[max(start, cut) :]
+    """`text` runs from the end of the sentence before the sign, if there is one, to the end of the line."""
+    if not (opening := _NOTICE.match(text)):
+        return text
+    start, longest = len(opening[1] or ""), 150 if opening[1] == "\n" else 300  # An abstract may follow its notice.
+    end = len(text) if len(text) <= longest else next(_SENTENCE_END.finditer(text, opening.end())).start()
+    return text[:start] + _blanks(text[start:end]) + text[end:]
 
 
-_NOTICES = Rule("copyright notices", rf"(?:[.?!)\n][ \t]*)?{_CLAIM}©[^\n]*", "©", _notice)
+_NOTICES = [Rule("copyright notices", rf"(?:[.?!)\n][ \t]*)?{_CLAIM}{sign}[^\n]*", sign, _notice) for sign in _SIGNS]
 
 # %% ../../nbs/text/cleaning.ipynb #cfc0809d
 _SUBJECTS, _SENDERS = "Subject|Betreff|Objet|Asunto", "From|Von|De"
@@ -257,7 +260,7 @@ _LAYOUT = [
     Rule("mail headers", r"\n(?:Sent from my|Get Outlook for) (?:iP\w+|iOS|Android|Samsung|phone|mobile)\b"),
     Rule("encoded data", r"\n[!-~]{50,}(?:\r?\n[!-~]{50,})*", rewrite=_unless_words),
 ]
-RULES = [*_BACKSLASHES, *_MARKUP, *_LINKS, _NOTICES, *_LAYOUT]
+RULES = [*_BACKSLASHES, *_MARKUP, *_LINKS, *_NOTICES, *_LAYOUT]
 _LEFT_TO_A_TOKENIZER = "escapes", "handles", "broken words", "mail headers", "encoded data"
 
 # %% ../../nbs/text/cleaning.ipynb #2ab8bc57

@@ -100,6 +100,7 @@ _CONTENT_WORDS |= {
     "ro": "acord bine bună drept frumos nevoie noroc spate timp",
     "sl": """dober dobra dobri dobro lep lepa lepe lepi lepo mesec odprt odprta odprti prazen prazna prazno slab težak
         težka težki težko zaprta zaprti zaprto""",
+    "sw": "muda watu",
     "tl": "mahusay panahon",
     "ur": "افراد اچھب اچھی اچھے خگہ علاقہ علاقے علاقوں فرد لوگ لوگوں کبم هطئلہ هطئلے هطبئل گروپ",
     "zh": "人们 当地 本地 结果",

@@ -117,7 +117,7 @@ def _continued(page: np.ndarray, kinds: np.ndarray, start: int, end: int, next_e
 def _find_words(
     page: np.ndarray, kinds: np.ndarray, edges: np.ndarray, starts: np.ndarray, ends: np.ndarray, gaps: np.ndarray
 ) -> int:
-    n, start, end, line, in_emoji = np.uint64(0), np.int64(0), np.int64(0), 0, False  # Of the last word.
+    n, start, end, line, in_emoji = np.uint64(0), np.int64(0), np.int64(0), np.int64(0), False  # Of the last word.
     opener = n  # The first word of this line.
     for run in range(len(edges) // 2):
         i, run_end, gap = np.int64(edges[2 * run]), np.int64(edges[2 * run + 1]), NO_GAP
@@ -136,7 +136,7 @@ def _find_words(
                     n, start, end, gap, in_emoji = n + _ONE, i, i + width, PAUSE, True
                 elif kind == _NEWLINE:
                     unwrapped = ((i - line < NARROWEST) | (i - line > WIDEST)) & (gap != LABEL)
-                    ended = LINE * (stopped | (gap >= SENTENCE) | unwrapped)
+                    ended = LINE if stopped | (gap >= SENTENCE) | unwrapped else NO_GAP
                     gap, line, opener = PARAGRAPH if line >= end else max(gap, ended), i, n
                 elif (page[i] == _COLON) & (page[i + 1] <= _STAR) & (opener < n) & (n <= opener + LONGEST_LABEL):
                     if not 97 <= page[starts[opener]] <= 122:  # A small letter may go on from a wrapped line.

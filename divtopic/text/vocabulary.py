@@ -502,8 +502,8 @@ def draft_vectorizer(evidence: Evidence, settings: Settings) -> tuple[Vectorizer
     )
     vocabulary = sorted({phrase_name(*pair) for pair in phrases}.difference(settings.stop_words).union(names))
     grammar = replace(grammar, ignored=[*grammar.ignored, *common])
-    steps = settings.clean, settings.tokenizer, grammar, [], settings.non_answers
-    return Vectorizer(vocabulary, phrases, boilerplate, *steps), choice
+    steps = settings.clean, settings.tokenizer, grammar
+    return Vectorizer(vocabulary, phrases, boilerplate, *steps, non_answers=settings.non_answers), choice
 
 
 def kept_columns(draft: Vectorizer, documents: np.ndarray, choice: Choice, settings: Settings) -> np.ndarray:

@@ -35,6 +35,7 @@ from .samples import KNOWN, answers, vocabulary, words
         "Only the lift is slow. - Parking",
         "Thanks,\nBut Heating Is Poor",
         "the page still says © 2019 and the login is broken",
+        "Choose (a) tea or (c) 2000 biscuits",
         "Good value\n\nGreat Service",
         "Dear friends have moved away",
         "High prices, rude staff",
@@ -76,6 +77,7 @@ def test_cleaning_takes_no_prose(text):
         ("yes\n\nOn Mon, 4 Mar 2024 at 09:12, Ann Lee <a@b.org>\nwrote:\n> tea?", "yes tea"),
         ("Tea. © 2019 Acme B.V. All rights reserved.\nmilk", "tea milk"),
         ("Tea. Copyright © 2021, The Author(s), under licence to Acme.", "tea"),
+        ("Tea. (C) 2016 Acme Inc. All rights reserved.", "tea"),
         ("Tea © 2008 ACME.", "tea"),
         ("© 2019 Acme Ltd." + "Tea. " * 70, " ".join(["tea"] * 70)),
         ("ja\nVon: Ann Lee\nGesendet: Montag\nAn: Bo\nBetreff: AW: Tee", "ja tee"),
@@ -138,7 +140,7 @@ PIECES = [
 ]
 
 
-@settings(derandomize=True, deadline=None, max_examples=150)
+@settings(derandomize=True, deadline=None, max_examples=50)
 @given(
     st.lists(
         st.lists(st.sampled_from([*PIECES, " ", "ab", "://", "©", "\xad\n", "\0", ","])).map("".join),

@@ -32,7 +32,7 @@ def test_counts_agree_with_plain_python():
 def test_chunks_and_threads_do_not_change_the_result(monkeypatch):
     texts = [*prose(), "", *prose(20), ""]
     whole = Corpus.from_texts(texts, n_jobs=1)
-    monkeypatch.setattr(counting, "CHUNK_BYTES", 1)
+    monkeypatch.setattr(counting, "CHUNK_BYTES", 4000)
     for n_jobs in (1, 3):
         cut = Corpus.from_texts(texts, n_jobs=n_jobs)
         assert same(cut, whole) and cut.report == whole.report

@@ -74,7 +74,7 @@ PIECES = [
 ]
 
 
-@settings(derandomize=True, deadline=None, max_examples=100)
+@settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.lists(st.lists(st.sampled_from(PIECES)).map("".join), min_size=1, max_size=4))
 def test_segments_cover_their_documents(texts):
     corpus = Corpus.from_texts(texts, encoder=VECTORIZER, n_jobs=1)

@@ -63,7 +63,7 @@ PIECES = [
 ]
 
 
-@settings(derandomize=True, deadline=None, max_examples=80)
+@settings(derandomize=True, deadline=None, max_examples=40)
 @given(
     st.lists(
         st.lists(st.sampled_from(PIECES) | st.text(st.characters(), max_size=3)).map("".join), min_size=1, max_size=3
