@@ -39,9 +39,8 @@ website:
                read/sheets, read/counts, text/reading, text/report]
           - section: Text
             contents:
-              [text/corpus, text/settings, text/store, text/masks, text/furniture, text/cleaning, text/scanning, text/spelling,
-               text/stop_words, text/words, text/tokens, text/passages, text/languages, text/boilerplate, text/phrases,
-               text/encoder, text/vocabulary, text/chunks, text/counting, text/sentence_encoder, text/embeddings, text/*]
+              [text/corpus, text/cleaning, text/spelling, text/tokens, text/languages, text/phrases, text/segments,
+               text/vocabulary, text/counting, text/sentence_encoder, text/embeddings, text/*]
           - section: Views
             contents: [views/model, views/search, views/text, views/components, views/findings, views/report, views/map, views/plots, views/*]
           - section: Clusters
