@@ -51,12 +51,13 @@ figure.share / scale, figure.low / scale, [figure.high / scale, 1]|min) }}"></sp
 {% if topics|length >= least %}</mark>{% endif %}
 {% endfor %}{% endmacro %}
 
-{% macro quote(view, excerpt) %}
-<span class="dt-quote" dir="auto">{{ "…" if excerpt.before }}
-{%- if excerpt.lead %}<span class="dt-aside"><span>{{ marked(view, excerpt.lead) }}</span></span>{% endif %}
-{{- marked(view, excerpt.pieces, 1 if excerpt.pieces[1:] else 2) }}
-{%- if excerpt.tail %}<span class="dt-aside"><span>{{ marked(view, excerpt.tail) }}</span></span>{% endif %}
-{{- "…" if excerpt.after }}</span>
+{% macro quote(view, excerpt) %}{% set before, after = "…" if excerpt.before else "", "…" if excerpt.after else "" %}
+<span class="dt-quote" dir="auto">
+{%- if excerpt.lead %}<span class="dt-aside"><span>{{ before }}{{ marked(view, excerpt.lead) }}</span></span>
+{%- else %}{{ before }}{% endif %}
+{{- marked(view, excerpt.pieces, 1 if excerpt.pieces[1:] or excerpt.lead or excerpt.tail else 2) }}
+{%- if excerpt.tail %}<span class="dt-aside"><span>{{ marked(view, excerpt.tail) }}{{ after }}</span></span>
+{%- else %}{{ after }}{% endif %}</span>
 {%- endmacro %}
 
 {% macro document(view, excerpt, about=(), topic=none) %}
@@ -82,9 +83,13 @@ def _shown(value: object) -> object:
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(autoescape=True, finalize=_shown, undefined=StrictUndefined, trim_blocks=True, optimized=False)
+    environment = Environment(
+        autoescape=True, finalize=_shown, undefined=StrictUndefined, trim_blocks=True, optimized=False
+    )
     environment.globals |= {"colour_of": colour_of, "counted": counted, "percent": percent, "tags": TAGS}
-    environment.globals |= {name: macro for name, macro in vars(environment.from_string(_MACROS).module).items() if name[0] != "_"}
+    environment.globals |= {
+        name: macro for name, macro in vars(environment.from_string(_MACROS).module).items() if name[0] != "_"
+    }
     return environment
 
 
@@ -101,7 +106,7 @@ def render(source: str, **values: object) -> Markup:
 STYLE = Markup("""
 .divtopic { --muted: color-mix(in srgb, currentColor 68%, transparent); --line: #8884; --wash: #8881;
   --paper: var(--jp-layout-color0, Canvas); line-height: 1.45; overflow-wrap: anywhere; container-type: inline-size;
-  font-variant-numeric: tabular-nums; }
+  --serif: Charter, "Bitstream Charter", "Charis SIL", "Sitka Text", Cambria, Georgia, serif; }
 .divtopic p { margin: .4em 0; }
 .divtopic :is(small, .dt-note) { color: var(--muted); font-size: .86em; font-weight: 400; }
 .divtopic .dt-chip { display: inline-block; flex: none; min-width: 1.75em; border-radius: .9em; font-size: .82em;
@@ -110,7 +115,7 @@ STYLE = Markup("""
 .divtopic .dt-named { display: inline-flex; align-items: baseline; gap: .45em; }
 .divtopic .dt-title > b { font-size: 1.08em; font-weight: 600; }
 .divtopic .dt-title > small { display: block; }
-.divtopic .dt-title .dt-check { color: inherit; margin-top: .2em; padding-left: .5em; border-left: 2px solid; }
+.divtopic .dt-title .dt-check { color: inherit; margin-top: .2em; padding-left: .5em; border-left: 2px solid var(--line); }
 .divtopic .dt-tag { padding: .1em .55em; border-radius: 1em; font-size: .76em; white-space: nowrap;
   vertical-align: .1em; background: #e5a83540; }
 .divtopic .dt-bar { display: block; position: relative; height: .6em; border-radius: 2px; background:
@@ -130,8 +135,7 @@ STYLE = Markup("""
 .divtopic .dt-part .dt-bar { height: .4em; }
 .divtopic .dt-words { display: flex; flex-wrap: wrap; gap: .3em; font-size: .88em; }
 .divtopic .dt-words bdi { padding: .1em .6em; border-radius: 4px; background: var(--wash); }
-.divtopic .dt-quote { display: block; white-space: pre-line; font-variant-numeric: normal;
-  font-family: Charter, "Iowan Old Style", "Sitka Text", Cambria, Georgia, serif; font-size: 1.04em; }
+.divtopic .dt-quote { display: block; white-space: pre-line; font-family: var(--serif); font-size: 1.04em; }
 .divtopic mark { color: inherit; padding: .08em 0; background: color-mix(in srgb, var(--colour) 19%, transparent); }
 .divtopic .dt-hit { background: #ffe14d; color: #000; }
 .divtopic ::highlight(dt-hit) { background: #ffe14d; color: #000; }
@@ -147,7 +151,9 @@ STYLE = Markup("""
 """)
 
 # %% ../../nbs/views/components.ipynb #c917e769
-SCRIPT = SEARCH_SCRIPT + """
+SCRIPT = (
+    SEARCH_SCRIPT
+    + """
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 
 function highlight(quotes, patterns) {
@@ -161,6 +167,7 @@ function highlight(quotes, patterns) {
   CSS.highlights.set("dt-hit", ranges);
 }
 """
+)
 
 # %% ../../nbs/views/components.ipynb #48829e11
 CLASSES = "divtopic tex2jax_ignore mathjax_ignore"

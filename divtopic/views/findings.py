@@ -43,7 +43,9 @@ _PERSONAL = re.compile(
     r"birth|born|\b[dy]\.? ?o\.? ?b\b|b-?day|geb(urt|oren|\b)|naiss|naci|nasc|geboorte|出生|生日|生年|death|died|deceas|"
     r"hire|join|employ|member|enrol|gradu|retire|marri|wedding|annivers|admi[st]|discharg|diagnos|surgery|expir"
 )
-_PLAINLY_WRITTEN = re.compile(r"(date|year|time(stamp)?|datum|jahr|année|fecha|año)|.*(publi|sent|posted|creat|submit).*")
+_PLAINLY_WRITTEN = re.compile(
+    r"(date|year|time(stamp)?|datum|jahr|année|fecha|año)|.*(publi|sent|posted|creat|submit).*"
+)
 
 
 def is_personal(values: pd.Series) -> bool:
@@ -76,7 +78,9 @@ def date_for_trend(metadata: pd.DataFrame) -> tuple[list[pd.Series], list[str]]:
         if kind_of(values) == "time" and values.nunique() > 1 and not is_personal(values):
             times.append(values)
     full = [values for values in times if values.dtype.kind not in "iuf"]
-    times = full + [one for one in times if one.dtype.kind in "iuf" and not any(_years(one).equals(_years(f)) for f in full)]
+    times = full + [
+        one for one in times if one.dtype.kind in "iuf" and not any(_years(one).equals(_years(f)) for f in full)
+    ]
     if len(times) > 1:
         return [], [*said, f"The report shows no trend, since it could go by {listed(one.name for one in times)}."]
     return times, said
@@ -108,7 +112,9 @@ class Section:
     name: str
     found: Breakdown | None = None  # None if it cannot be shown. The notes say why.
     findings: list[Finding] = field(default_factory=list)
-    marks: dict[tuple[str, int], str] = field(default_factory=dict)  # ▲ or ▼ for a group and a theme that really differ.
+    marks: dict[tuple[str, int], str] = field(
+        default_factory=dict
+    )  # ▲ or ▼ for a group and a theme that really differ.
     notes: list[str] = field(default_factory=list)
     beside: bool = True  # Whether a quote can carry its group without singling out those that have none.
 
@@ -132,15 +138,23 @@ def _section(view: View, values: pd.Series, least: int) -> tuple[Section, pd.Ser
         found = (over_time if kind == "time" else by_group)(assignment, values, least=least)
     if found is None or len(found.names if found.places is None else found.places) < 2:
         units = "periods" if kind == "time" else "groups"
-        return Section(name, notes=[f"This is not shown: it has fewer than two {units} with {least} or more answers."]), values
+        return Section(
+            name, notes=[f"This is not shown: it has fewer than two {units} with {least} or more answers."]
+        ), values
     hidden = assignment.answered & (found.codes < 0)
-    notes = [f"Left out: {counted(hidden.sum(), 'answer')} with no value, or in a group of under {least}."] * bool(hidden.any())
+    notes = [f"Left out: {counted(hidden.sum(), 'answer')} with no value, or in a group of under {least}."] * bool(
+        hidden.any()
+    )
     section = Section(name, found, notes=notes, beside=not 0 < hidden.sum() < least or kind == "time")
     return section, values.mask(hidden)
 
 
 def sections_of(
-    view: View, columns: Sequence[pd.Series], least: int, controls: Sequence[pd.Series] = (), cluster: pd.Series | None = None
+    view: View,
+    columns: Sequence[pd.Series],
+    least: int,
+    controls: Sequence[pd.Series] = (),
+    cluster: pd.Series | None = None,
 ) -> list[Section]:
     """A section for each column. No group or period with under `least` answers is in it."""
     made, compared = [_section(view, values, least) for values in columns], dict[str, Comparison]()
@@ -176,7 +190,11 @@ class Highlight(NamedTuple):
 def _raised_most(view: View) -> Iterator[Highlight]:
     first, *others = sorted(view.themes, key=lambda theme: -theme.figure.share)
     figure, by_text = first.figure, view.assignment.by_text
-    claim = f"takes up {percent(figure.share)} of the text" if by_text else f"is in {percent(figure.share)} of answers ({figure.basis})"
+    claim = (
+        f"takes up {percent(figure.share)} of the text"
+        if by_text
+        else f"is in {percent(figure.share)} of {view.noun} ({figure.basis})"
+    )
     if others:
         close = "Close behind" if others[0].figure.high > figure.low else "Next"
         claim += f". {close} is “{others[0].label}”, with {percent(others[0].figure.share)}"
@@ -189,11 +207,19 @@ def _changes(view: View) -> Iterator[list[Highlight]]:
         before, after = ([percent(share) for share in shares] for shares in (change.before, change.after))
         yield [Highlight("New", topic, f"is new in this batch, at {after[topic]}") for topic in change.new_topics]
         yield [
-            Highlight("Up" if change.after[t] > change.before[t] else "Down", t, f"went from {before[t]} in the last batch to {after[t]}")
+            Highlight(
+                "Up" if change.after[t] > change.before[t] else "Down",
+                t,
+                f"went from {before[t]} in the last batch to {after[t]}",
+            )
             for t in change.moved
         ]
         yield [
-            Highlight("Rising", rise.topic, f"has more of “{view.safe(rise.label)}”: {rise.after:.1%} of answers, up from {rise.before:.1%}")
+            Highlight(
+                "Rising",
+                rise.topic,
+                f"has more of “{view.safe(rise.label)}”: {rise.after:.1%} of {view.noun}, up from {rise.before:.1%}",
+            )
             for rise in change.rising
             if rise.topic not in (*change.new_topics, *change.moved)
         ]
@@ -204,13 +230,30 @@ def _costs(drivers: Drivers | None, sign: int) -> Iterator[Highlight]:
     if drivers is not None:
         real = drivers[(drivers["q"] < REAL) & (sign * drivers["estimate"] > 0)]
         for row in sorted(real.to_dict("records"), key=lambda row: -abs(row["estimate"]) * row["share"]):
-            change = f"{drivers.unit[0].lower()}{drivers.unit[1:]} of {signed(row['estimate'])}"
-            yield Highlight("Rated higher" if sign > 0 else "Rated lower", row["topic"], f"goes with a {change}, other themes being equal")
+            change = f"{'gain' if sign > 0 else 'drop'} of {signed(row['estimate'])[1:]}{drivers.unit.removeprefix('Change')}"
+            yield Highlight(
+                "Rated higher" if sign > 0 else "Rated lower",
+                row["topic"],
+                f"goes with a {change}, other themes being equal",
+            )
 
 
 def signed(number: float) -> str:
     """A difference with its sign, to two decimals if it is small."""
     return f"{number:+z,.{2 if abs(number) < 10 else 0}f}".replace("-", "−")
+
+
+def _in_detail(view: View) -> Iterator[Highlight]:
+    """The commonest sub-theme, which is often the most concrete thing that can be said."""
+    for theme in sorted((one for one in view.themes if one.subthemes), key=lambda one: -one.subthemes[0].figure.share)[
+        :1
+    ]:
+        part = theme.subthemes[0]
+        yield Highlight(
+            "In detail",
+            theme.topic,
+            f"has the largest sub-theme: “{part.label}”, at {percent(part.figure.share)} ({part.figure.basis})",
+        )
 
 
 def _together(view: View) -> Iterator[Highlight]:
@@ -225,25 +268,32 @@ def _together(view: View) -> Iterator[Highlight]:
         yield Highlight("Together", int(first), f"{claim}, where chance would give {chance[first, second]:,.0f}")
 
 
-def highlights(view: View, sections: Sequence[Section], drivers: Drivers | None = None, rating: str = "", n: int = 5) -> list[Highlight]:
+def highlights(
+    view: View, sections: Sequence[Section], drivers: Drivers | None = None, rating: str = "", n: int = 5
+) -> list[Highlight]:
     """Up to `n` different things that a reader should know, the most important first."""
     lower, higher = (list(_costs(drivers, sign)) for sign in (-1, 1))
     sound = [  # A finding that comes with a "but" is no headline.
-        [Highlight("Moving" if section.timed else f"By {section.name}", one.topic, one.claim) for one in section.findings if ", but " not in one.claim]
+        [
+            Highlight("Moving" if section.timed else f"By {section.name}", one.topic, one.claim)
+            for one in section.findings
+            if ", but " not in one.claim
+        ]
         for section in sorted(sections, key=lambda section: not section.timed)
         if section.name != rating or not (lower or higher)
     ]
     rest = view.no_theme.figure
-    outside = [Highlight("Left over", -1, f"was found in {percent(rest.share)} of answers ({rest.basis})")] * (rest.share > 0.15)
+    outside = [Highlight("Left over", -1, f"was found in {percent(rest.share)} of {view.noun} ({rest.basis})")] * (
+        rest.share > 0.15
+    )
     kinds = [list(_raised_most(view)), *_changes(view), lower, *sound, higher, list(_together(view)), outside]
-    chosen: list[tuple[int, Highlight]] = []
-    for turn in range(2):
-        for rank, offered in enumerate(kinds):
-            named = [one.topic for _, one in chosen]
-            fresh = [one for one in offered if one.topic not in named]
-            repeats = [one for one in offered[:1] if turn == 0 and named.count(one.topic) < 2]
-            chosen += [(rank, one) for one in (repeats or fresh)[:1]]
-    return [one for _, one in sorted(chosen[:n], key=lambda pair: pair[0])]
+    chosen: list[Highlight] = []
+    for turn, offers in enumerate([kinds, kinds, [list(_in_detail(view))]]):
+        for offered in offers:
+            named = [one.topic for one in chosen]
+            best = [one for one in offered[:1] if turn != 1 and named.count(one.topic) < 2]
+            chosen += (best or [one for one in offered if one.topic not in named])[:1]
+    return chosen[:n]
 
 # %% ../../nbs/views/findings.ipynb #3ff6da8f
 _PAPER = "Tang, Li, Zhang and Mei, “Less is More: Learning Prominent and Diverse Topics for Data Summarization”"

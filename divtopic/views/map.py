@@ -6,6 +6,7 @@
 __all__ = ['MAX_DOTS', 'MAP_STYLE', 'MAP_SCRIPT', 'flattened', 'Label', 'Chart', 'chart_of', 'map_html']
 
 # %% ../../nbs/views/map.ipynb #39318cfe
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from .model import Theme, View, plain
 
 # %% ../../nbs/views/map.ipynb #6ddccd24
 _NEIGHBOURS, _STRANGERS, _STEPS = 8, 12, 100
-_PULL, _TO_THEME, _TO_MIDDLE = 0.1, 0.035, 0.03
+_PULL, _TO_THEME, _TO_MIDDLE = 0.1, 0.05, 0.03
 
 
 def flattened(vectors: np.ndarray, topics: np.ndarray) -> np.ndarray:
@@ -31,7 +32,9 @@ def flattened(vectors: np.ndarray, topics: np.ndarray) -> np.ndarray:
     _, own, sizes = np.unique(topics, return_inverse=True, return_counts=True)
 
     def middles(places: np.ndarray) -> np.ndarray:
-        return np.where(topics < 0, places, ((np.bincount(own, places.real) + 1j * np.bincount(own, places.imag)) / sizes)[own])
+        return np.where(
+            topics < 0, places, ((np.bincount(own, places.real) + 1j * np.bincount(own, places.imag)) / sizes)[own]
+        )
 
     main_axes = np.linalg.eigh(vectors.T @ vectors)[1][:, [-1, -min(2, vectors.shape[1])]]
     places = (vectors @ main_axes + random.normal(0, 0.02, (n, 2))) @ [1, 1j]
@@ -66,10 +69,10 @@ class Chart(NamedTuple):
     sampled: bool
 
 
-def _thickest(xy: np.ndarray) -> list[float]:
+def _thickest(xy: np.ndarray, reach: float) -> list[float]:
     xy = xy[:: len(xy) // 200 + 1]
     places = xy @ [1, 1j]
-    return list(xy[np.exp(-((np.abs(places[:, None] - places) / 0.06) ** 2)).sum(axis=1).argmax()])
+    return list(xy[np.exp(-((np.abs(places[:, None] - places) / reach) ** 2)).sum(axis=1).argmax()])
 
 
 def chart_of(view: View) -> Chart:
@@ -83,8 +86,14 @@ def chart_of(view: View) -> Chart:
     xy = 0.04 + 0.92 * (xy - xy.min(axis=0)) / np.maximum(np.ptp(xy, axis=0), 1e-9)
     topics, parts = found.main_topic[rows], found.subthemes.main_topic[rows]
     owners = [(theme, topics == theme.topic, False) for theme in view.themes]
-    owners += [(part, (parts == part.topic) & (topics == theme.topic), True) for theme in view.themes for part in theme.subthemes]
-    labels = [Label(theme, *_thickest(xy[own]), fine) for theme, own, fine in owners if own.any()]  # type: ignore[call-arg]
+    owners += [
+        (part, (parts == part.topic) & (topics == theme.topic), True)
+        for theme in view.themes
+        for part in theme.subthemes
+    ]
+    labels = [
+        Label(theme, *_thickest(xy[own], 0.05 if fine else 0.2), fine) for theme, own, fine in owners if own.any()
+    ]  # type: ignore[call-arg]
     labels.sort(key=lambda label: (label.fine, -label.theme.figure.share))
     return Chart(rows, xy, topics, labels, len(rows) < len(usable))
 
@@ -94,8 +103,8 @@ _MAP = """
 <div class="dt-map" style="--dot:{{ dot }}px"><div class="dt-frame" tabindex="0" role="group"
  aria-label="A map of {{ counted(chart.rows|length, 'document') }}. Plus and minus zoom, and the arrow keys move it.">
 <svg viewBox="0 0 1000 1000" preserveAspectRatio="none" aria-hidden="true">
-{% for topic, own in dots|groupby(0) %}<g stroke="{{ colour_of(topic) }}">{% for _, x, y, text in own %}
-<path d="M{{ x }} {{ y }}h.01">{% if text %}<title>{{ text }}</title>{% endif %}</path>
+{% for topic, own in dots|groupby(0) %}<g stroke="{{ colour_of(topic) }}">{% for _, x, y, text, row in own %}
+<path d="M{{ x }} {{ y }}h.01"{{ attributes(row)|xmlattr if attributes }}>{% if text %}<title>{{ text }}</title>{% endif %}</path>
 {%- endfor %}</g>{% endfor %}</svg>
 {% for theme, x, y, fine in chart.labels %}<bdi class="{{ 'dt-fine' if fine }}"
  style="--colour:{{ theme.colour }};--x:{{ x|round(3) }};--y:{{ y|round(3) }}">{{ theme.label }}</bdi>{% endfor %}
@@ -104,15 +113,22 @@ _MAP = """
 """
 
 
-def map_html(view: View, chart: Chart, quotes: bool = True) -> Markup:
+def map_html(
+    view: View,
+    chart: Chart,
+    quotes: bool = True,
+    attributes: Callable[[int], dict[str, object]] | None = None,  # More for the dot of a row.
+) -> Markup:
     """The map. With `quotes`, each dot has its document's id and opening, masked. It needs `MAP_STYLE` and `MAP_SCRIPT`."""
     rows, openings = chart.rows.tolist(), [""] * len(chart.rows)
     if quotes and not view.missing:
         texts = view.assignment.need_corpus("Quoting").texts(rows)
         starts = [plain(masked(text, 0, _OPENING)) + "…" * (len(text) > _OPENING) for text in texts]
         openings = [f"{name}: {start}" for name, start in zip(view.names(rows), starts, strict=True)]
-    dots = zip(chart.topics.tolist(), *(1000 * chart.xy.T).round().astype(int).tolist(), openings, strict=True)
-    return render(_MAP, chart=chart, dots=list(dots), dot=int(np.clip(190 / len(chart.rows) ** 0.5, 5, 11)))
+    dots = zip(chart.topics.tolist(), *(1000 * chart.xy.T).round().astype(int).tolist(), openings, rows, strict=True)
+    return render(
+        _MAP, attributes=attributes, chart=chart, dots=list(dots), dot=int(np.clip(190 / len(chart.rows) ** 0.5, 5, 11))
+    )
 
 
 MAP_STYLE = Markup("""

@@ -18,10 +18,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ..analysis.assignment import Assignment
+from ..analysis.examples import typical_of
 from ..analysis.masking import MARGIN, contact_spans, masked, masked_offsets
 from ..analysis.prevalence import figure_notes, figures, percent
 from ..base.errors import InputError
 from ..summary import Summary
+from ..text.spelling import UNSPACED
 from .search import folded, hits, holding, terms_of
 
 if TYPE_CHECKING:
@@ -133,19 +135,26 @@ def _tags(found: Assignment) -> list[list[str]]:
     return [list(compress(TAGS, own)) for own in holds]
 
 
+_RATES = {"precision": "right", "recall": "found"}
+
+
+def _audited(found: Assignment) -> int:
+    return int((found.verdicts.audited & found.answered[found.verdicts.rows]).sum())
+
+
 def _checks(summary: Summary) -> list[list[str]]:
     """For each theme, its spot check and its audit in words."""
     checks = [
         [f"Spot check: {check[0]:,} of {check[1]:,} were right ({percent(check[0] / check[1])})."] if check else []
         for check in summary.spot_checks
     ]
-    if (summary.assignment.verdicts.audited & summary.answered[summary.assignment.verdicts.rows]).any():
+    if _audited(summary.assignment):
         for row in summary.accuracy().dropna(subset="share").to_dict("records"):
             share, low, high = (row[name] for name in ("share", "low", "high"))
-            said = f"Corrected by an audit of {row['checked']:,}: {percent(share)} ({_interval(low, high)}) mention it."
-            rates = {"of those counted are right": row["precision"], "of true mentions are found": row["recall"]}
-            rated = "; ".join(f"{percent(rate)} {what}" for what, rate in rates.items() if not np.isnan(rate))
-            checks[row["topic"]].append(f"{said} {rated}." if rated else said)
+            rates = [f"{percent(row[name])} {word}" for name, word in _RATES.items() if not np.isnan(row[name])]
+            checks[row["topic"]].append(
+                " · ".join([f"Audited share: {percent(share)} ({_interval(low, high)})", *rates])
+            )
     return checks
 
 # %% ../../nbs/views/model.ipynb #6beeb6f2
@@ -249,18 +258,34 @@ class View:
                 f"This needs a summary, and got {type(summary).__name__}. Make one with divtopic.summarize(data, k)."
             )
         self.summary, self.assignment, self.mask = summary, summary.assignment, mask
+        self._typical: dict[int, np.ndarray] = {}
 
     @cached_property
     def themes(self) -> list[Theme]:
         """The themes in their order, each with its sub-themes."""
         found, fine, checks = self.assignment, self.assignment.subthemes, _checks(self.summary)
         parts: list[list[Theme]] = [[] for _ in found.labels]
-        for part, (parent, figure, words) in enumerate(zip(found.parents, _figures(fine), fine.top_words(6), strict=False)):
+        for part, (parent, figure, words) in enumerate(
+            zip(found.parents, _figures(fine), self._words(fine, 6), strict=False)
+        ):
             if figure.documents:
                 parts[parent].append(Theme(part, self.safe(fine.labels[part]), colour_of(parent), figure, words))
         parts = [sorted(own, key=lambda part: -part.figure.share) if len(own) > 1 else [] for own in parts]
-        details = zip(self._figures, found.top_words(12), map(self.safe, (one or "" for one in found.descriptions)), _tags(found), checks, parts, strict=False)
-        return [Theme(topic, self.safe(found.labels[topic]), colour_of(topic), *own) for topic, own in enumerate(details)]
+        details = zip(
+            self._figures,
+            self._words(found, 12),
+            map(self.safe, (one or "" for one in found.descriptions)),
+            _tags(found),
+            checks,
+            parts,
+            strict=False,
+        )
+        return [
+            Theme(topic, self.safe(found.labels[topic]), colour_of(topic), *own) for topic, own in enumerate(details)
+        ]
+
+    def _words(self, found: Assignment, n: int) -> list[list[str]]:
+        return [[self.safe(word) for word in words] for words in found.top_words(n)]
 
     @cached_property
     def _figures(self) -> list[Figure]:
@@ -290,17 +315,26 @@ class View:
         return f"{counted(self.summary.k, 'theme')} in {counted(len(self.summary.ids), 'document')}"
 
     @property
+    def noun(self) -> str:
+        """What the base is made of."""
+        return "documents" if self.assignment.answered.all() else "answers"
+
+    @property
     def measure(self) -> str:
         """What the figure is, to head a column or an axis."""
         weighted = "weighted " * (self.assignment.weights is not None)
-        return f"{weighted}share of {'the text' if self.assignment.by_text else 'answers'}".capitalize()
+        return f"{weighted}share of {'the text' if self.assignment.by_text else self.noun}".capitalize()
 
     @property
     def counting(self) -> str:
         """What a reader must know to take the figure rightly."""
         several = ", and one can mention several" * bool((self.assignment.mentions.sum(axis=1) > 1).any())
         rule = [f"A theme counts each document that mentions it{several}."] * (not self.assignment.by_text)
-        return " ".join(rule + figure_notes(self.assignment))
+        audit = (
+            f"An audited share is corrected by a person's reading of {_audited(self.assignment):,} random documents. Beside it "
+            "are how many of those counted were right, and how many of the true mentions were found."
+        )
+        return " ".join(rule + figure_notes(self.assignment) + [audit] * bool(_audited(self.assignment)))
 
     @property
     def read(self) -> str:
@@ -340,11 +374,12 @@ class View:
         return masked(plain(text)) if self.mask else plain(text)
 
     def names(self, rows: Iterable[int]) -> list[str]:
-        """What these documents are called: their ids, or else their rows in the file."""
+        """What these documents are called: their ids, or their rows in the file. A masked id gives way to a number."""
         ids, in_file = self.summary.ids, self.assignment.file_rows
         if in_file is not None:
             return [f"Row {in_file[row]}" for row in rows]
-        return [self.safe(ids[row]) for row in rows]
+        names = [(row, plain(ids[row])) for row in rows]
+        return [f"Document {row + 1}" if self.mask and contact_spans(name) else name for row, name in names]
 
     @cached_property
     def _reasons(self) -> np.ndarray:
@@ -372,12 +407,9 @@ class View:
             return rows[np.argsort(found.lengths[rows] == 0, kind="stable")]
         own = found.evidence.topics == topic
         rows = found.evidence.rows[own][np.argsort(-found.evidence.scores[own], kind="stable")]
-        typical = np.array([row for row in self._typical[topic] if found.mentions[row, topic]], int)
-        return np.concatenate([typical, rows[~np.isin(rows, typical)]])
-
-    @cached_property
-    def _typical(self) -> list[list[int]]:
-        return self.summary.typical(_N_TYPICAL) if self.listable else [[]] * self.summary.k
+        if topic not in self._typical:
+            self._typical[topic] = np.array(typical_of(found, topic, _N_TYPICAL) if self.listable else [], int)
+        return np.concatenate([self._typical[topic], rows[~np.isin(rows, self._typical[topic])]])
 
     def examples(self, width: int) -> dict[int, Excerpt]:
         """A typical mention of each theme that has one at hand."""
@@ -400,7 +432,9 @@ class View:
         marks: list[list[Mark]] = [[] for _ in rows]
         if corpus.has_texts:
             places, of = np.nonzero(wanted if topic is None else wanted & np.equal.outer(topics, range(self.summary.k)))
-            for place, span, one in zip(places, self.assignment.spans(np.array(rows)[places], of).tolist(), of.tolist(), strict=True):
+            for place, span, one in zip(
+                places, self.assignment.spans(np.array(rows)[places], of).tolist(), of.tolist(), strict=True
+            ):
                 marks[place].append((span[0], span[1], one))
         texts = corpus.texts(rows) if corpus.has_texts else map(self._words_of, rows, topics)
         return [self._excerpt(*own, width, terms, whole) for own in zip(rows, texts, topics, marks, strict=True)]
@@ -411,8 +445,12 @@ class View:
         scores = self.assignment.word_scores[self.assignment.main_topic[row] if topic is None else topic, held]
         return ", ".join(self.summary.vocabulary[word] for word in held[np.argsort(-scores, kind="stable")[:12]])
 
-    def _excerpt(self, row: int, text: str, topic: int | None, marks: list[Mark], width: int, terms: list[str], whole: int) -> Excerpt:
+    def _excerpt(
+        self, row: int, text: str, topic: int | None, marks: list[Mark], width: int, terms: list[str], whole: int
+    ) -> Excerpt:
         found, topics = hits(text, terms) if terms else [], np.flatnonzero(self.assignment.mentions[row]).tolist()
+        if topic is not None and UNSPACED.search(text, 0, 40):  # Each character is twice as wide, and says more.
+            width //= 2
         if found or topic is None or not marks:
             start, end = window_of(text, found[0] if found else (0, 0), width)
         else:

@@ -97,14 +97,22 @@ def coverage_and_coherence(
     """Each theme's share against the coherence of its words."""
     view = View(summary)
     places = np.column_stack([[theme.figure.share for theme in view.themes], summary.coherence])
-    ax = axes(ax, float(np.interp(summary.k, [8, 50], [3.8, 7])), "Coverage and coherence", view.measure, "Coherence (NPMI)")
+    ax = axes(
+        ax, float(np.interp(summary.k, [8, 50], [3.8, 7])), "Coverage and coherence", view.measure, "Coherence (NPMI)"
+    )
     _in_percent(ax)
     _scatter(ax, range(summary.k), _counted_labels(view.themes), places)
     return ax
 
 # %% ../../nbs/views/plots.ipynb #a6548a03
 def _timelines(
-    ax: Axes | None, rows: dict[int, str], title: str, names: Sequence[str], places: np.ndarray, sizes: np.ndarray, figures: np.ndarray
+    ax: Axes | None,
+    rows: dict[int, str],
+    title: str,
+    names: Sequence[str],
+    places: np.ndarray,
+    sizes: np.ndarray,
+    figures: np.ndarray,
 ) -> Axes:
     """A row for each theme. `figures` holds, for each, the shares at each time and their intervals' ends."""
     top, n = max(scale_of(sizes, own) for own in figures), len(rows)
@@ -114,14 +122,16 @@ def _timelines(
         known = np.flatnonzero(~np.isnan(own[0]))
         for run in np.split(known, np.flatnonzero(np.diff(places[known]) > 1) + 1):
             x = places[run] + (0 if len(run) != 1 else np.array([-0.25, 0.25]))
-            share, low, high = (np.broadcast_to(row + 0.46 - 0.9 * np.minimum(y / top, 1), x.shape) for y in own[:, run])
+            share, low, high = (
+                np.broadcast_to(row + 0.46 - 0.9 * np.minimum(y / top, 1), x.shape) for y in own[:, run]
+            )
             ax.fill_between(x, low, high, color=colour_of(topic), alpha=0.3, lw=0)
             ax.plot(x, share, color=colour_of(topic), lw=1.4)
     ax.hlines(np.arange(n) + 0.46, -0.5, places[-1] + 0.5, FAINT, lw=0.7, zorder=0)
     ax.bar(places, -0.8 * sizes / sizes.max(), bottom=n + 0.5, color=FAINT)
     ax.set_xlim(-0.5, places[-1] + 0.5)
     every = np.ceil((places[-1] + 1) * (14 + 6 * min(14, max(map(len, names)))) / room(ax)[0])
-    ticks = np.flatnonzero((places % every == 0))
+    ticks = np.flatnonzero(places % every == 0)
     ax.set_xticks(places[ticks], [in_lines(names[tick], 14) for tick in ticks], **literal(size=SIZE - 1))
     return ax
 
@@ -140,7 +150,9 @@ def topics_over_time(
         raise InputError("No document that answered has a time, so there is nothing to draw.")
     undated = found.answers[n:].sum()
     title = view.measure + f", by {found.period}" * bool(found.period) + f" ({undated:,} undated)" * bool(undated)
-    figures = np.array([found.shares, found.low, found.high])[:, :n, [theme.topic for theme in view.rows]].transpose(2, 0, 1)
+    figures = np.array([found.shares, found.low, found.high])[:, :n, [theme.topic for theme in view.rows]].transpose(
+        2, 0, 1
+    )
     rows = {theme.topic: _named(theme) for theme in view.rows}
     return _timelines(ax, rows, title, found.names, found.places, found.answers[:n], figures)
 
@@ -164,7 +176,9 @@ def topics_by_group(
     if width >= _MIN_BAR:
         ax.set_xticks(groups - 0.48, [in_lines(name, int(width / 6)) for name in found.names], **literal(ha="left"))
         for row, theme in enumerate(view.rows):
-            share, low, high = (0.9 * values[:, theme.topic] / found.high.max() for values in (found.shares, found.low, found.high))
+            share, low, high = (
+                0.9 * values[:, theme.topic] / found.high.max() for values in (found.shares, found.low, found.high)
+            )
             ax.barh(row + 0.2, share, 0.24, left=groups - 0.48, color=theme.colour)
             ax.hlines([row + 0.2] * len(groups), groups - 0.48 + low, groups - 0.48 + high, INK, lw=0.8)
             for group in groups.tolist():
@@ -196,7 +210,9 @@ def effects_plot(
     _expect(table, Effects, "the table from summary.effects(column)")
     shown = table.sort_values("p", kind="stable").head(_MAX_EFFECTS).sort_values("estimate", ascending=False)
     names = shown["label"] if table["term"].nunique() == 1 else shown["label"] + " · " + shown["term"]
-    title = "Filled dots are more than chance" + f" ({len(shown)} clearest of {len(table):,})" * (len(shown) < len(table))
+    title = "Filled dots are more than chance" + f" ({len(shown)} clearest of {len(table):,})" * (
+        len(shown) < len(table)
+    )
     ax = row_axes(ax, names.tolist(), title, table.unit)
     colours, places = [colour_of(topic) for topic in shown["topic"]], np.arange(len(shown))
     ax.axvline(0, color=INK, lw=0.8)
@@ -216,7 +232,9 @@ def drivers_plot(
     ax.axhline(0, color=INK, lw=0.8)
     ax.vlines(shown["share"], shown["low"], shown["high"], [colour_of(topic) for topic in shown["topic"]], lw=1.2)
     _in_percent(ax)
-    _scatter(ax, shown["topic"].tolist(), shown["label"].tolist(), shown[["share", "estimate"]].to_numpy(), shown["q"] < REAL)
+    _scatter(
+        ax, shown["topic"].tolist(), shown["label"].tolist(), shown[["share", "estimate"]].to_numpy(), shown["q"] < REAL
+    )
     return ax
 
 # %% ../../nbs/views/plots.ipynb #474170c8
@@ -226,7 +244,12 @@ def change_plot(
 ) -> Axes:
     """Each theme's share in the last batch, as a ring, and in this one. A strong line is more than chance."""
     _expect(change, Change, "summary.change, which a summary has after apply or update")
-    ax = row_axes(ax, change.labels, "From the last batch (ring) to this one", "Share of {:,} answers, and then of {:,}".format(*change.bases))
+    ax = row_axes(
+        ax,
+        change.labels,
+        "From the last batch (ring) to this one",
+        "Share of {:,} answers, and then of {:,}".format(*change.bases),
+    )
     for topic, (before, after) in enumerate(zip(change.before, change.after, strict=True)):
         colour, new = colour_of(topic), topic in change.new_topics
         ax.plot([before, after], [topic] * 2, color=colour, lw=3, alpha=1 if new or topic in change.moved else 0.3)
@@ -244,7 +267,10 @@ def history_plot(
 ) -> Axes:
     """Each theme's share in every batch so far, with 95% intervals."""
     _expect(table, pd.DataFrame, "the table from summary.history()")
-    rows, batches = dict(zip(table["topic"], table["label"], strict=True)), table[table["topic"] == table["topic"].min()]
+    rows, batches = (
+        dict(zip(table["topic"], table["label"], strict=True)),
+        table[table["topic"] == table["topic"].min()],
+    )
     figures = np.array([table.loc[table["topic"] == topic, ["share", "low", "high"]].to_numpy().T for topic in rows])
     names, sizes = batches["batch"].tolist(), batches["base"].to_numpy()
     return _timelines(ax, rows, "Every batch so far", names, np.arange(len(names)), sizes, figures)
@@ -297,7 +323,9 @@ def document_map(
     ax.scatter(chart.xy[:, 0], chart.xy[:, 1], area, colours, alpha=0.65, lw=0, rasterized=True)
     ax.set(xlim=(0, 1), ylim=(1, 0))
     labels = [label for label in chart.labels if not label.fine]
-    label_points(ax, np.array([[label.x, label.y] for label in labels]), {one.theme.topic: one.theme.label for one in labels}, 0)
+    label_points(
+        ax, np.array([[label.x, label.y] for label in labels]), {one.theme.topic: one.theme.label for one in labels}, 0
+    )
     return ax
 
 

@@ -43,7 +43,9 @@ def line_of(names: Sequence[str], places: np.ndarray, sizes: np.ndarray, figures
     top, path, band = scale_of(sizes, figures), "", ""
     for run in np.split(known, np.flatnonzero(np.diff(places[known]) > 1) + 1):
         x = (places[run] + (0.5 if len(run) != 1 else np.array([0.25, 0.75]))) * 100 / (places[-1] + 1)
-        share, low, high = ([f"{a:.1f},{100 - 100 * b / top:.0f}" for a, b in np.broadcast(x, y)] for y in figures[:, run])
+        share, low, high = (
+            [f"{a:.1f},{100 - 100 * b / top:.0f}" for a, b in np.broadcast(x, y)] for y in figures[:, run]
+        )
         path, band = f"{path}M{' '.join(share)}", f"{band}M{' '.join(high + low[::-1])}Z"
     ends = dict.fromkeys([*known[:1], *known[np.argsort(-figures[1, known])[:1]], *known[-1:]])
     return Line(path, band, top, ", ".join(f"{figures[0, at]:.0%} in {names[at]}" for at in ends))
@@ -54,7 +56,10 @@ def _lines(section: Section) -> list[Line]:
     if found is None or found.places is None:
         return []
     figures = np.array([found.shares, found.low, found.high])[:, : len(found.places)]
-    return [line_of(found.names, found.places, found.answers[: len(found.places)], own) for own in figures.transpose(2, 0, 1)]
+    return [
+        line_of(found.names, found.places, found.answers[: len(found.places)], own)
+        for own in figures.transpose(2, 0, 1)
+    ]
 
 
 def _history(view: View) -> tuple[list[str], list[Line]]:
@@ -63,7 +68,10 @@ def _history(view: View) -> tuple[list[str], list[Line]]:
     if len(table) <= 2 * view.summary.k:
         return [], []
     batches = table[table["topic"] == 0]  # type: ignore[call-overload]
-    names, sizes = [f"batch {name}" if name.isdigit() else name for name in batches["batch"]], batches["base"].to_numpy()
+    names, sizes = (
+        [f"batch {name}" if name.isdigit() else name for name in batches["batch"]],
+        batches["base"].to_numpy(),
+    )
     figures = table[["share", "low", "high"]].to_numpy().reshape(len(names), -1, 3).transpose(1, 2, 0)  # type: ignore[call-overload]
     return names, [line_of(names, np.arange(len(names)), sizes, own) for own in figures]
 
@@ -156,8 +164,8 @@ _COMPARISONS = """
 {% elif topic in before %}<small>within chance</small>{% endif %}</td></tr>{% endfor %}</table></div>
 {% if change.rising %}<h3>Smaller things on the rise</h3>{% endif %}
 {% for rise in change.rising[:8] %}<div class="rise"><p><b><bdi>{{ view.safe(rise.label) }}</bdi></b>, a {{ rise.kind }}, is
-in {{ "{:.1%} of answers, up from {:.1%}".format(rise.after, rise.before) }}{{ " at most" if rise.kind == "phrase" }}.</p>
-{% for one in view.excerpts(rise.rows[:2], 300, query='"%s"'|format(rise.label)) if documents %}
+in {{ "{:.1%} of {}, up from {:.1%}".format(rise.after, view.noun, rise.before) }}{{ " at most" if rise.kind == "phrase" }}.</p>
+{% for one in view.excerpts(rise.rows[:2] if documents else [], 300, query='"%s"'|format(rise.label)) %}
 {{ document(view, one, facts(one.row)) }}{% endfor %}</div>{% endfor %}
 {% if history %}<h3>Every batch so far</h3>{{ charts(history, batches[0], batches[-1]) }}{% endif %}</section>{% endif %}
 
@@ -192,7 +200,7 @@ gathered by its main theme, and near others like it. The gaps between themes mea
 
 {% if diverse %}<section id="diverse"><h2>Documents that span several themes</h2>
 <p class="dt-note">These give the most room to themes that are least alike.</p>
-{% for name, parts in diverse %}<div class="diverse"><h3><bdi>{{ name }}</bdi></h3>{% for theme, excerpt in parts %}
+{% for name, parts in diverse %}<div class="diverse"><h3>{{ "#" if name.isdigit() }}<bdi>{{ name }}</bdi></h3>{% for theme, excerpt in parts %}
 <div>{{ named(theme) }}{{ quote(view, excerpt) }}</div>{% endfor %}</div>{% endfor %}</section>{% endif %}
 
 <section id="method"><h2>How it was made</h2><p class="method">{{ method }}</p>
@@ -210,8 +218,8 @@ html { color-scheme: light dark; scroll-padding-top: 3.5rem; }
 body { margin: 0; --page: light-dark(#fdfcfa, #17191d); background: var(--page); color: light-dark(#1d222b, #e4e6ea);
   font: 15.5px system-ui, -apple-system, "Segoe UI", sans-serif; print-color-adjust: exact; }
 body > .divtopic { --paper: var(--page); max-width: 60rem; margin: 0 auto; padding: 2.4rem 1.2rem 4rem; }
-h1 { margin: 0; font: 600 clamp(1.7rem, 5vw, 2.4rem) / 1.15 Charter, "Iowan Old Style", Georgia, serif; letter-spacing: -.01em; }
-h2 { margin: 0 0 .3em; font: 600 1.4rem / 1.25 Charter, "Iowan Old Style", Georgia, serif; }
+h1 { margin: 0; font: 600 clamp(1.7rem, 5vw, 2.4rem) / 1.15 var(--serif); letter-spacing: -.01em; }
+h2 { margin: 0 0 .3em; font: 600 1.4rem / 1.25 var(--serif); }
 h3, #highlights li > b { font-size: .74em; font-weight: 600; letter-spacing: .06em; text-transform: uppercase; color: var(--muted); }
 h3 { margin: 1.6em 0 .5em; }
 b, th { font-weight: 600; }
@@ -264,7 +272,7 @@ main button:not([data-factor]) { padding: .3em 0; border: 0; font: inherit; font
 .charts svg { width: 100%; height: 4.6em; border-top: 1px dotted var(--line); border-bottom: 1px solid var(--line); }
 .fold > summary { margin: .5em 0; font-size: .9em; cursor: pointer; }
 .scroll { overflow-x: auto; margin: .8em 0; }
-table { width: 100%; border-collapse: collapse; font-size: .9em; }
+table { width: 100%; border-collapse: collapse; font-size: .9em; font-variant-numeric: tabular-nums; }
 th, td { padding: .5em 1.3em .55em 0; text-align: left; vertical-align: top; }
 thead th { vertical-align: bottom; }
 tbody tr { border-top: 1px solid var(--line); }
@@ -310,8 +318,8 @@ document.body.classList.add("scripted");
 all(".dt-map").forEach(enlivenMap);
 
 for (const one of all(".dt-document:has(.dt-aside)"))
-  one.querySelector(".dt-about").append(button("Read all", ({target}) => {
-    target.textContent = one.classList.toggle("whole") ? "Show less" : "Read all";
+  one.querySelector(".dt-about").append(button("Read more", ({target}) => {
+    target.textContent = one.classList.toggle("whole") ? "Show less" : "Read more";
   }));
 for (const list of all(".list").filter(list => list.children.length > 5))
   list.after(button(`Show all ${list.children.length}`, ({target}) => { list.classList.add("whole"); target.remove(); }));
@@ -386,7 +394,9 @@ def _change(view: View) -> dict[str, object]:
     earlier = table.iloc[max(0, len(table) - 2 * view.summary.k) :][: view.summary.k].dropna().to_dict("records")
     whole = isinstance(view.no_theme.figure.documents, int)
     before = {
-        row["topic"]: Figure(round(row["documents"]) if whole else row["documents"], *(row[name] for name in Figure._fields[1:]))
+        row["topic"]: Figure(
+            round(row["documents"]) if whole else row["documents"], *(row[name] for name in Figure._fields[1:])
+        )
         for row in earlier
     }
     batches, lines = _history(view)
@@ -395,7 +405,7 @@ def _change(view: View) -> dict[str, object]:
 
 # %% ../../nbs/views/report.ipynb #e0d9b203
 MAX_BYTES, N_DOCUMENTS = 2_900_000, 50  # Asking for more documents raises the limit in proportion.
-_PREVIEW, _WHOLE, _N_FIRST, _N_DIVERSE = 400, 3200, 3, 4
+_PREVIEW, _WHOLE, _N_FIRST, _N_DIVERSE = 400, 3200, 3, 3
 
 
 def listed_rows(view: View, topic: int, n: int) -> np.ndarray:
@@ -423,8 +433,17 @@ def _diverse(view: View) -> list[tuple[str, list[tuple[Any, Excerpt]]]]:
     rows = np.flatnonzero((mentions.sum(axis=1) > 1) & (scores > 0) & ~view.assignment.need_corpus("Quoting").repeated)
     chosen = []
     for row in rows[np.argsort(-scores[rows], kind="stable")[:_N_DIVERSE]].tolist():
-        topics = sorted(np.flatnonzero(mentions[row]).tolist(), key=lambda topic: -view.assignment.doc_topic[row, topic])[:4]
-        chosen.append((view.names([row])[0], list(zip((view.themes[t] for t in topics), view.excerpts([row] * len(topics), 220, topics), strict=True))))
+        topics = sorted(
+            np.flatnonzero(mentions[row]).tolist(), key=lambda topic: -view.assignment.doc_topic[row, topic]
+        )[:4]
+        chosen.append(
+            (
+                view.names([row])[0],
+                list(
+                    zip((view.themes[t] for t in topics), view.excerpts([row] * len(topics), 160, topics), strict=True)
+                ),
+            )
+        )
     return chosen
 
 
@@ -447,11 +466,19 @@ def report_html(
     held = [] if controls is None else [named_values(found, one, "control") for one in several(found, controls)]
     clusters = None if cluster is None else named_values(found, cluster, "cluster")
     columns, quoting = columns_to_show(view, by), quotes and not view.missing
-    ratings = [one for one in columns if kind_of(one) == "rating"] if rating is None else [named_values(found, rating, "rating")]
+    ratings = (
+        [one for one in columns if kind_of(one) == "rating"]
+        if rating is None
+        else [named_values(found, rating, "rating")]
+    )
     rated, costs = _rating(view, ratings[0], least, controls=controls, cluster=cluster) if ratings else (None, None)
     sections = sections_of(view, columns, least, held, clusters)
     lines = [_lines(section) for section in sections]
-    chart = chart_of(view) if view.listable and summary.k > 1 and np.count_nonzero(found.lengths * found.answered) >= 20 else None
+    chart = (
+        chart_of(view)
+        if view.listable and summary.k > 1 and np.count_nonzero(found.lengths * found.answered) >= 20
+        else None
+    )
     contents = _change(view) | {
         "view": view,
         "title": title or "The main themes",
@@ -471,7 +498,11 @@ def report_html(
         "script": _SCRIPT,
         "policy": _POLICY,
     }
-    whole = int(np.clip(0.4 * limit / max(sum(min(n, theme.figure.base) for theme in view.rows), 1) // 100 * 100, _PREVIEW, _WHOLE))
+    whole = int(
+        np.clip(
+            0.4 * limit / max(sum(min(n, theme.figure.base) for theme in view.rows), 1) // 100 * 100, _PREVIEW, _WHOLE
+        )
+    )
     template = _OPENING + _COMPARISONS * bool(sections or rated or summary.change) + _CLOSING
     while True:
         documents = _documents(view, n, whole) if quoting else {}

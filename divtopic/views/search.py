@@ -63,7 +63,9 @@ def hits(text: str, terms: Sequence[str]) -> list[tuple[int, int]]:
     parts = text.lower() if text.isascii() else [folded(character) for character in text]
     bare, ends = "".join(parts), list(accumulate(map(len, parts)))
     spans = sorted(match.span() for term in terms for match in pattern_of(term).finditer(bare))
-    return [(bisect_right(ends, start), max(bisect_left(ends, end) + 1, bisect_right(ends, end))) for start, end in spans]
+    return [
+        (bisect_right(ends, start), max(bisect_left(ends, end) + 1, bisect_right(ends, end))) for start, end in spans
+    ]
 
 # %% ../../nbs/views/search.ipynb #51fb7f02
 _TABLES = {"plainLetters": _PLAIN_LETTERS, "term": _TERM, "letter": _LETTER.replace(r"[^\W_]", r"[\p{L}\p{N}]")}

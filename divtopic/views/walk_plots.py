@@ -48,7 +48,9 @@ def absorption_tree(
 ) -> Axes:
     """The fine themes, and how they merge into the summary's themes and on into one."""
     (order, merges, colours), words = _leaves(summary), summary.fine_words(3)
-    ax = row_axes(ax, [", ".join(words[leaf]) for leaf in order], "How finer themes merge", "Number of themes", tall=0.8)
+    ax = row_axes(
+        ax, [", ".join(words[leaf]) for leaf in order], "How finer themes merge", "Number of themes", tall=0.8
+    )
     n, y, shares = len(order), {leaf: row for row, leaf in enumerate(order)}, summary.tree.shares.copy()
     since, branches = dict.fromkeys(order, n + 0.5), []
     for step, (leaf, parent) in enumerate(merges):
@@ -155,7 +157,11 @@ def choice_of_k(
         raise InputError("The number of themes was given, so there is no evidence to draw. Summarize with k=None.")
     best, *others = choice.ranking[:4]
     ax = axes(ax, 2.4, f"Evidence for each number of themes ({best} was chosen)", "Number of themes", "Evidence")
-    ax.bar(choice.k, choice.evidence, color=[PALETTE[5] if k == best else PALETTE[0] if k in others else FAINT for k in choice.k])
+    ax.bar(
+        choice.k,
+        choice.evidence,
+        color=[PALETTE[5] if k == best else PALETTE[0] if k in others else FAINT for k in choice.k],
+    )
     for k in (best, *others):
         write(ax, str(k), k, choice.evidence[choice.k == k][0], (0, 6), ha="center", size=SIZE - 2)
     ax.margins(x=0.01, y=0.15)

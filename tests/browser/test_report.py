@@ -45,7 +45,7 @@ def test_a_finding_leads_to_whole_documents(page, report, summary):
     item = theme.locator(".dt-document:has(button)").first
     (text,) = summary.corpus.texts([summary.ids.index(item.locator(".dt-id").inner_text())])
     assert len(item.locator(".dt-quote").inner_text()) <= 400 < len(text)
-    item.get_by_role("button", name="Read all").click()
+    item.get_by_role("button", name="Read more").click()
     assert item.locator(".dt-quote").inner_text().split() == text.split()
 
 
@@ -66,7 +66,18 @@ def test_search_finds_what_python_finds(page, report, query):
 def test_both_searches_follow_the_same_rules(page):
     text = "Art, arts, party; late\n train; REYKJAVÍK, Tromsø, Straße, ΟΔΟΣ; don’t C++ $5 (x) 高速铁路的GPS カス ガス 한국 하"
     page.add_script_tag(content=SCRIPT)
-    for query in ["art", "art*", '“late train”', "reykjavik tromso stras*", "οδος", "don't", "c++ $5 (", "铁路 gps", "ガス", "하"]:
+    for query in [
+        "art",
+        "art*",
+        "“late train”",
+        "reykjavik tromso stras*",
+        "οδος",
+        "don't",
+        "c++ $5 (",
+        "铁路 gps",
+        "ガス",
+        "하",
+    ]:
         found = page.evaluate("([text, query]) => [...hits(text, patternsOf(query))]", [text, query])
         assert found and sorted(map(tuple, found)) == hits(text, terms_of(query)), query
 

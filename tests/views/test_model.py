@@ -68,7 +68,11 @@ def test_each_mention_is_marked_where_it_stands(summary, table):
     (excerpt,) = View(summary).excerpts([6], 1000)
     assert "".join(piece.text for piece in excerpt.pieces) == table["text"][6]
     marked = {topic: piece.text for piece in excerpt.pieces for topic in piece.topics}
-    assert len(marked) == 2 and "wheat" in marked[summary.number("Farms")] and "navy" not in marked[summary.number("Farms")]
+    assert (
+        len(marked) == 2
+        and "wheat" in marked[summary.number("Farms")]
+        and "navy" not in marked[summary.number("Farms")]
+    )
 
 
 def test_the_rich_view_shows_markup_as_text(summary):

@@ -25,7 +25,9 @@ def new_axes(size=(8, 4)):
 
 
 def arguments(name, n):
-    return {"topic_words": [0], "topics_over_time": [np.arange(n)], "topics_by_group": [[ODD, None] * (n // 2)]}.get(name, [])
+    return {"topic_words": [0], "topics_over_time": [np.arange(n)], "topics_by_group": [[ODD, None] * (n // 2)]}.get(
+        name, []
+    )
 
 
 def test_every_plot_draws_on_the_axes_given(any_summary):
@@ -74,16 +76,22 @@ def test_no_line_crosses_a_gap_and_a_thin_period_sets_no_scale(summary):
 
 def test_tables_are_drawn_at_their_values(summary):
     effects, drivers = summary.effects("site"), summary.drivers("stars")
-    assert np.allclose(sorted(effects.plot(ax=new_axes()).collections[-1].get_offsets()[:, 0]), sorted(100 * effects["estimate"]))
+    assert np.allclose(
+        sorted(effects.plot(ax=new_axes()).collections[-1].get_offsets()[:, 0]), sorted(100 * effects["estimate"])
+    )
     assert np.allclose(drivers.plot(ax=new_axes()).collections[-1].get_offsets(), drivers[["share", "estimate"]])
     later = summary.apply(answers([1] * 70 + [0, 2] * 10))
-    assert np.allclose([line.get_xdata()[1] for line in later.change.plot(ax=new_axes()).lines], later.prevalence()["share"])
+    assert np.allclose(
+        [line.get_xdata()[1] for line in later.change.plot(ax=new_axes()).lines], later.prevalence()["share"]
+    )
     assert [len(line.get_xdata()) for line in plots.history_plot(later.history(), new_axes()).lines] == [2] * 3
 
 
 def test_a_found_k_is_shown_with_its_evidence(summary):
     found = divtopic.summarize(divtopic.datasets.planted(k=4).corpus)
-    assert [bar.get_height() for bar in plots.choice_of_k(found, ax=new_axes()).patches] == found.choice.evidence.tolist()
+    assert [
+        bar.get_height() for bar in plots.choice_of_k(found, ax=new_axes()).patches
+    ] == found.choice.evidence.tolist()
     with pytest.raises(InputError, match="k=None"):
         plots.choice_of_k(summary)
 

@@ -51,7 +51,7 @@ def test_an_audit_stands_in_the_row(summary):
     money, rows = summary.number("Money"), summary.to_audit(60)
     audited = summary.audit({int(row): ["Money"] * (row % 6 == 1) for row in rows})
     row, found = said(read(audited).select_one(f"#topic-{money} > summary")), audited.accuracy().iloc[money]
-    assert f"{found['share']:.0%}" in row and f"{found['precision']:.0%} of" in row
+    assert f"{found['share']:.0%}" in row and f"{found['precision']:.0%} right" in row
 
 
 def test_a_theme_lists_its_own_documents_whole(page, summary, table):
@@ -123,7 +123,9 @@ def test_a_small_group_is_hidden(summary, values, secret):
 
 def test_min_group_can_be_lowered_or_raised(summary):
     teams = ["Chaplain"] * 9 + ["Shop", "Depot", "Office"] * 57
-    assert "Chaplain" in report_html(summary, by=teams) and "Chaplain" not in report_html(summary, by=teams, min_group=10)
+    assert "Chaplain" in report_html(summary, by=teams) and "Chaplain" not in report_html(
+        summary, by=teams, min_group=10
+    )
     assert "Chaplain" in report_html(summary, by=["Chaplain"] + ["Shop"] * 179, min_group=1)
 
 
@@ -145,7 +147,9 @@ def test_a_column_that_cannot_be_shown_has_its_reason(summary, by):
 
 def test_a_trend_that_is_a_change_in_who_answered_is_no_headline():
     late = np.arange(900) >= 600
-    days = pd.Timestamp("2026-01-01") + pd.to_timedelta(np.where(late, np.arange(900) * 0.6 - 180, np.arange(900) * 0.6), "D")
+    days = pd.Timestamp("2026-01-01") + pd.to_timedelta(
+        np.where(late, np.arange(900) * 0.6 - 180, np.arange(900) * 0.6), "D"
+    )
     texts = answers(np.where(late & (np.arange(900) % 10 > 1), 0, np.arange(900) % 3))
     summary = divtopic.summarize(pd.DataFrame({"text": texts, "day": days, "depot": np.where(late, "B", "A")}), 3)
     assert "Moving" in read(summary, quotes=False).select_one("#highlights").text
@@ -169,7 +173,9 @@ def test_a_code_for_no_answer_is_not_taken_for_a_rating(summary):
 
 def test_the_method_is_that_of_this_fit(page, table):
     assert "guided PLSA" in page.select_one(".method").text and "Benjamini" in page.select_one(".method").text
-    coded = divtopic.summarize(table[["text"]], text="text", model="lda", codebook={"Sea": ["navy"], "Space": ["rocket"]})
+    coded = divtopic.summarize(
+        table[["text"]], text="text", model="lda", codebook={"Sea": ["navy"], "Space": ["rocket"]}
+    )
     page = read(coded)
     assert "codebook" in page.select_one(".method").text and "Benjamini" not in page.select_one(".method").text
     assert said(page.select_one("#topic-1 .dt-figure")).startswith("0% 0 of 178")
@@ -188,7 +194,15 @@ def test_the_file_keeps_under_its_limit(summary, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "options", [{"quotes": "no"}, {"by": "colour"}, {"by": ["site", "sitte"]}, {"n_documents": 0}, {"min_group": 0}, {"rating": "customer"}]
+    "options",
+    [
+        {"quotes": "no"},
+        {"by": "colour"},
+        {"by": ["site", "sitte"]},
+        {"n_documents": 0},
+        {"min_group": 0},
+        {"rating": "customer"},
+    ],
 )
 def test_a_refused_report_leaves_the_old_file(summary, tmp_path, options):
     (path := tmp_path / "report.html").write_text("old")
