@@ -8,6 +8,7 @@ __all__ = ['MIN_TEXTS', 'p_values', 'Phrases', 'Holders', 'holders', 'Batch', 'b
 
 # %% ../../nbs/analysis/change.ipynb #5538127c
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
@@ -236,7 +237,7 @@ def _joined(phrase: str, others: list[str]) -> str:
 
 
 def _around(text: str, phrase: str, reach: int = 80) -> str:
-    at = max(text.lower().find(phrase), 0)
+    at = found.start() if (found := re.search(rf"\b{re.escape(phrase)}\b", text, re.I)) else max(text.find(phrase), 0)
     start, end = text.rfind(" ", 0, max(at - reach, 0)) + 1, (text + " ").find(" ", min(at + reach, len(text)))
     return "…" * (start > 0) + text[start:end] + "…" * (end < len(text))
 
