@@ -15,6 +15,7 @@ import scipy.sparse as sp
 
 from .analysis.assignment import Assignment, Roster, assign
 from .analysis.change import Batch, batches
+from .analysis.verdicts import with_teaching
 from .base.errors import InputError
 from .base.files import Arrays, Destination, expect, write_archive
 from .base.runtime import Threads, stream
@@ -47,11 +48,13 @@ def _under(prefix: str, parts: Mapping[str, Any]) -> Arrays:
 
 
 def _from_under(prefix: str, arrays: Arrays) -> dict[str, Any]:
-    parts: dict[str, Any] = {name.removeprefix(f"{prefix}."): one for name, one in arrays.items() if name.startswith(f"{prefix}.")}
+    parts: dict[str, Any] = {
+        name.removeprefix(f"{prefix}."): one for name, one in arrays.items() if name.startswith(f"{prefix}.")
+    }
     for name in [name.removesuffix(".indptr") for name in parts if name.endswith(".indptr")]:
         *cells, shape = (parts.pop(f"{name}.{piece}") for piece in ("data", "indices", "indptr", "shape"))
         parts[name] = sp.csr_matrix(tuple(cells), tuple(shape))
-        parts[name].check_format()
+        parts[name].check_format(full_check=True)
     return parts
 
 
@@ -75,7 +78,9 @@ def _packed_topics(topics: Topics) -> tuple[dict[str, Any], Arrays]:
     arrays |= _under("scorer", _fields(topics.scorer)) | _under("leaves", _fields(topics.leaves))
     for number, lesson in enumerate(topics.lessons):
         arrays |= _under(f"lesson{number}", lesson.to_arrays())
-    return settings, arrays | ({"choice_k": topics.choice.k, "choice_evidence": topics.choice.evidence} if topics.choice else {})
+    return settings, arrays | (
+        {"choice_k": topics.choice.k, "choice_evidence": topics.choice.evidence} if topics.choice else {}
+    )
 
 
 def _group(leaves: Iterable[int]) -> frozenset[int]:
@@ -99,7 +104,9 @@ def _topics_from(settings: dict[str, Any], arrays: Arrays) -> Topics:
         choice=Choice(arrays["choice_k"].astype(int), arrays["choice_evidence"]) if "choice_k" in arrays else None,
         notes=tuple(map(str, settings["notes"])),
         new_families=tuple(map(int, settings["new_families"])),
-        codes=tuple(Code(**{k: tuple(v) if isinstance(v, list) else v for k, v in one.items()}) for one in settings["codes"]),
+        codes=tuple(
+            Code(**{k: tuple(v) if isinstance(v, list) else v for k, v in one.items()}) for one in settings["codes"]
+        ),
         lessons=tuple(
             Lesson.from_arrays(tuple(map(_group, groups)), tuple(words), _from_under(f"lesson{number}", arrays))
             for number, (groups, words) in enumerate(settings["lessons"])
@@ -111,27 +118,48 @@ def _topics_from(settings: dict[str, Any], arrays: Arrays) -> Topics:
 def _check(topics: Topics) -> None:
     scorer, leaves, edits = topics.scorer, topics.leaves, topics.edits
     k, n, n_words, width = len(scorer), len(leaves), len(topics.encoder.vocabulary), len(scorer.mean_vector)
-    shapes = {
-        (k, n_words): [topics.fitted_counts, scorer.word_slopes],
-        (n_words,): [topics.word_weights, scorer.idf],
-        (k, width): [scorer.vector_slopes],
-        (k,): [scorer.constants, scorer.usual, scorer.typical, scorer.thresholds.clip(max=1e9)],
-        (n,): [leaves.sizes, leaves.votes, leaves.unity],
-        (n, width): [leaves.centres],
-        (n, n): [leaves.products],
-    }.items()
-    expect(all(one.shape == shape and one.dtype.kind == "f" and np.isfinite(one).all() for shape, some in shapes for one in some))
+    for shape, arrays in (
+        ((k, n_words), [topics.fitted_counts, scorer.word_slopes]),
+        ((n_words,), [topics.word_weights, scorer.idf]),
+        ((k, width), [scorer.vector_slopes]),
+        ((k,), [scorer.constants, scorer.usual, scorer.typical, scorer.thresholds.clip(max=1e9)]),
+        ((n,), [leaves.sizes, leaves.votes, leaves.unity]),
+        ((n, width), [leaves.centres]),
+        ((n, n), [leaves.products]),
+    ):
+        expect(all(one.shape == shape and one.dtype.kind == "f" and np.isfinite(one).all() for one in arrays))
     expect(leaves.frequency.shape == (n, n_words) and np.isfinite(leaves.frequency.data).all())
-    expect(min(one.min(initial=0) for one in (topics.fitted_counts, topics.word_weights, leaves.sizes, leaves.frequency.data)) >= 0)
+    expect(
+        min(
+            one.min(initial=0)
+            for one in (topics.fitted_counts, topics.word_weights, leaves.sizes, leaves.frequency.data)
+        )
+        >= 0
+    )
     expect(leaves.family.dtype.kind == leaves.origin.dtype.kind == "i" and leaves.family.shape == leaves.origin.shape)
-    expect(np.array_equal(np.unique(leaves.family), np.arange(k)) and all(0 <= code.family < k for code in topics.codes))
+    expect(
+        np.array_equal(np.unique(leaves.family), np.arange(k)) and all(0 <= code.family < k for code in topics.codes)
+    )
     expect(topics.choice is None or topics.choice.k.shape == topics.choice.evidence.shape == (len(topics.choice.k),))
     every = frozenset(range(n))
     expect(edits.groups and all(edits.groups) and sum(map(len, edits.groups)) == len(frozenset().union(*edits.groups)))
-    expect(_fields(edits.mapped(every.intersection)) == _fields(edits) and every.issuperset([*leaves.origin, *sum(edits.moved, ())]))
+    expect(
+        _fields(edits.mapped(every.intersection)) == _fields(edits)
+        and every.issuperset([*leaves.origin, *sum(edits.moved, ())])
+    )
     expect(all(group <= every for lesson in topics.lessons for group in lesson.groups))
-    expect(all(isinstance(text, str | None) for _, *texts in (*edits.names, *edits.labels, *edits.model_names) for text in texts))
-    expect(topics.model in METHODS and topics.level in ("segments", "passages") and type(topics.options["random_state"]) is int)
+    expect(
+        all(
+            isinstance(text, str | None)
+            for _, *texts in (*edits.names, *edits.labels, *edits.model_names)
+            for text in texts
+        )
+    )
+    expect(
+        topics.model in METHODS
+        and topics.level in ("segments", "passages")
+        and type(topics.options["random_state"]) is int
+    )
     expect(isinstance(topics.layout, dict) and isinstance(topics.misfit_limit, float))
 
 # %% ../nbs/storage.ipynb #a2df9a0c
@@ -146,9 +174,13 @@ def write_summary(
     (settings, arrays), documents = _packed_topics(assignment.topics), assignment.documents
     settings |= {
         "ids": documents.ids,
-        "key": assignment.key if assignment.topics.edits.checks else 0,
+        "key": assignment.key if assignment.topics.edits.checks else 0,  # It takes a pass over the texts.
         "divided": not isinstance(documents, Roster) or documents.divided,
         "main_only": assignment.main_only,
+        "counts_only": assignment.counts_only
+        or not isinstance(documents, Corpus)
+        or documents.has_texts
+        or documents.has_vectors,
         "history": [batch.to_dict() for batch in batches(assignment, phrases=True)],
     }
     settings = plain_value(settings) | {"metadata": packed_table(documents.metadata, metadata)}
@@ -171,21 +203,42 @@ def read_summary(settings: dict[str, Any], arrays: Arrays, n_jobs: int | None) -
         settings, arrays = _from_format_2(settings, arrays)
     _check(topics := _topics_from(settings, arrays))
     ids, rows = list(map(hashable, settings["ids"])), _from_under("documents", arrays)
-    tables, counts = [rows.pop(name) for name in ("mixes", "found", "marks")], rows.pop("counts", None)
+    mixes, found, marks = tables = [rows.pop(name) for name in ("mixes", "found", "marks")]
+    counts = rows.pop("counts", None)
     expect(all(table.shape == (len(ids), len(topics.leaves)) and (table.data >= 0).all() for table in tables))
     expect(all(array.shape == (len(ids),) for array in rows.values()))
-    metadata, flags = unpacked_table(settings["metadata"], len(ids)), [rows[name].astype(bool) for name in ("answered", "long")]
+    metadata = unpacked_table(settings["metadata"], len(ids))
+    answered, long = rows["answered"].astype(bool), rows["long"].astype(bool)
     file_rows = rows["file_rows"].tolist() if "file_rows" in rows else None
-    roster = Roster(ids, metadata, rows["lengths"], *flags, file_rows, int(settings["key"]), bool(settings["divided"]))  # type: ignore[call-arg]
-    history, main_only = tuple(map(Batch.from_dict, settings["history"])), bool(settings["main_only"])
-    loaded = Assignment(topics, *tables, rows["misfit"], roster, n_jobs, rows.get("weights"), history, main_only=main_only)  # type: ignore[call-arg]
+    roster = Roster(ids, metadata, rows["lengths"], answered, long, file_rows, bool(settings["divided"]))
+    loaded = Assignment(
+        topics,
+        mixes,
+        found,
+        marks,
+        rows["misfit"],
+        roster,
+        n_jobs,
+        rows.get("weights"),
+        history=tuple(map(Batch.from_dict, settings["history"])),
+        main_only=bool(settings["main_only"]),
+        known={"key": int(settings["key"])},
+    )
     if counts is None:
         return loaded
-    expect(counts.shape == (len(ids), len(topics.encoder.vocabulary)) and counts.has_canonical_format and (counts.data > 0).all())
+    expect(
+        counts.shape == (len(ids), len(topics.encoder.vocabulary))
+        and counts.has_canonical_format
+        and (counts.data > 0).all()
+    )
     block = Block(0, counts, answered=roster.answered, long=roster.long)
     corpus = Corpus(block, topics.encoder, ids, metadata, repeated=rows["repeated"].astype(bool), rows=file_rows)
-    loaded = replace(loaded, documents=corpus) if roster.divided else assign(topics, corpus, n_jobs)
-    return replace(loaded, known={"counts only": True, "key": roster.key})
+    if not roster.divided:  # The counts give each document's fine themes. In format 1, none of them was an outlier.
+        placed = assign(replace(topics, misfit_limit=1.0), corpus, n_jobs)
+        loaded = replace(placed, topics=topics, known=loaded.known)
+    if settings["counts_only"]:
+        return replace(loaded, documents=corpus, counts_only=True)
+    return with_teaching(replace(loaded, documents=corpus, known={}))  # Bare counts are all that there was.
 
 # %% ../nbs/storage.ipynb #60165ace
 MADE_UP, OF_MADE_UP = 20, 0.25  # Documents for each fine theme; and the part of their closeness that is enough.
@@ -209,20 +262,40 @@ def _from_format_2(settings: dict[str, Any], arrays: Arrays) -> tuple[dict[str, 
     counts, family, (k, n_words) = fine["counts"].astype(np.float32), fine["family"], mixture["topic_word"].shape
     families = np.eye(k, dtype=np.float32)[family]
     fitted, guided = families.T @ counts, "word_scores" in mixture
-    sizes = (np.bincount(seen["family"], seen["sizes"], k)[family] * counts.sum(axis=1) / fitted.sum(axis=1)[family]).astype(np.float32)
+    sizes = (
+        np.bincount(seen["family"], seen["sizes"], k)[family] * counts.sum(axis=1) / fitted.sum(axis=1)[family]
+    ).astype(np.float32)
     holding = np.eye(k, dtype=np.float32)[seen["family"]].T @ seen["holders"].T + PSEUDO_DOCUMENTS
     smoothing = PSEUDO_DOCUMENTS * sizes / (sizes @ families + 1e-9)[family]
-    frequency = (counts / (fitted + 1e-30)[family] * holding[family] - smoothing[:, None]).clip(1e-6) * (sizes > 0)[:, None]
+    frequency = (counts / (fitted + 1e-30)[family] * holding[family] - smoothing[:, None]).clip(1e-6) * (sizes > 0)[
+        :, None
+    ]
     centres = fine.get("centres", np.zeros((len(family), 0))).astype(np.float32)
-    points = centres - sizes @ centres / sizes.sum() if centres.size else unit(np.sqrt(counts)) - unit(np.sqrt(fitted.sum(axis=0)[None]))
+    points = (
+        centres - sizes @ centres / sizes.sum()
+        if centres.size
+        else unit(np.sqrt(counts)) - unit(np.sqrt(fitted.sum(axis=0)[None]))
+    )
     sums, ones = unit(points) * (sizes[:, None] + 1e-3), np.ones(len(family), np.float32)
-    leaves = Leaves(family, np.arange(len(family)), sizes, sp.csr_matrix(frequency, dtype=np.float32), centres, sums @ sums.T, ones, 1e6 * ones)
+    leaves = Leaves(
+        family,
+        np.arange(len(family)),
+        sizes,
+        sp.csr_matrix(frequency, dtype=np.float32),
+        centres,
+        sums @ sums.T,
+        ones,
+        1e6 * ones,
+    )
 
     if not guided:  # A word's slope is then the chance of the theme, given the word.
         slopes = fitted / (fitted.sum(axis=0) + 1e-30) - fitted.sum(axis=1, keepdims=True) / fitted.sum()
         mixture |= {"word_scores": slopes, "vector_scores": np.zeros((k, 0)), "constants": np.zeros(k)}
         mixture |= {"rarity": 1 + np.log(holding.sum(axis=0).max() / holding.sum(axis=0)), "mean_vector": np.zeros(0)}
-    parts = (mixture[name].astype(np.float32) for name in ("rarity", "mean_vector", "word_scores", "vector_scores", "constants"))
+    parts = (
+        mixture[name].astype(np.float32)
+        for name in ("rarity", "mean_vector", "word_scores", "vector_scores", "constants")
+    )
     scorer, limit = _calibrated(Scorer(*parts, *np.full((3, k), MENTION, np.float32)), leaves)  # type: ignore[call-arg]
 
     edits, mixes, misfit = dict(settings["edits"]), arrays["fine_mixes"].astype(np.float32), arrays["misfit"]
@@ -232,24 +305,38 @@ def _from_format_2(settings: dict[str, Any], arrays: Arrays) -> tuple[dict[str, 
         rivals = gathering(map(_group, [*gone, *kept]), len(family)).toarray()
         lost = (best := (mixes @ rivals).argmax(axis=1)) < len(gone)
         choices[lost] = rivals.T[best[lost]]
-    found = sp.csr_matrix(np.eye(len(family), dtype=np.int8)[(choices * (mixes + 1e-9)).argmax(axis=1)] * placed[:, None] * BY_MEANING)
+    found = sp.csr_matrix(
+        np.eye(len(family), dtype=np.int8)[(choices * (mixes + 1e-9)).argmax(axis=1)] * placed[:, None] * BY_MEANING
+    )
     scores = word_scores(shown.T @ counts, counts.sum(axis=0), arrays["word_weights"])
     labels = map(", ".join, best_words(scores, Vectorizer.from_dict(settings["encoder"]).vocabulary, 3))
-    edits |= {"labels": list(zip(edits["groups"], labels, strict=True)), "checks": [[*one, 0] for one in edits.get("checks", ())]}
+    edits |= {
+        "labels": list(zip(edits["groups"], labels, strict=True)),
+        "checks": [[*one, 0] for one in edits.get("checks", ())],
+    }
 
     lengths = arrays["lengths"]
     by_row = {"mixes": sp.csr_matrix(mixes), "found": found, "marks": found, "misfit": misfit, "lengths": lengths}
-    by_row |= {"answered": (lengths > 0) | placed, "long": np.zeros(len(lengths), bool), "repeated": arrays.get("repeated")}
+    by_row |= {
+        "answered": (lengths > 0) | placed,
+        "long": np.zeros(len(lengths), bool),
+        "repeated": arrays.get("repeated"),
+    }
     if "repeated" in arrays:
-        by_row["counts"] = sp.csr_matrix(tuple(arrays[f"counts_{part}"] for part in ("data", "indices", "indptr")), (len(lengths), n_words))
-    new = {"level": "passages", "guided": guided, "misfit_limit": limit, "edits": edits, "key": 0, "main_only": True}
+        by_row["counts"] = sp.csr_matrix(
+            tuple(arrays[f"counts_{part}"] for part in ("data", "indices", "indptr")), (len(lengths), n_words)
+        )
+    new = {"level": "passages", "guided": guided, "misfit_limit": limit, "edits": edits, "key": 0}
+    new |= {"main_only": True, "counts_only": True}
     lacking = {"layout": {}, "embedder": None, "codes": [], "lessons": [], "new_families": [], "history": []}
     parts_of_topics = _under("scorer", _fields(scorer)) | _under("leaves", _fields(leaves)) | {"fitted_counts": fitted}
     return lacking | settings | new, arrays | parts_of_topics | _under("documents", by_row)
 
 # %% ../nbs/storage.ipynb #410c1d1f
 def _from_format_1(settings: dict[str, Any], arrays: Arrays) -> tuple[dict[str, Any], Arrays]:
-    topic_word, shares, keys, topic_of = (arrays[name] for name in ("components", "component_shares", "keys", "topic_of"))
+    topic_word, shares, keys, topic_of = (
+        arrays[name] for name in ("components", "component_shares", "keys", "topic_of")
+    )
     start, names = arrays["fine_counts" if "fine_counts" in arrays else "tree_counts"], settings["names"]
     expect(topic_of.shape == shares.shape == (len(topic_word),) and arrays["doc_topic"].shape[1:] == (len(names),))
     joint = topic_word * shares[:, None]

@@ -9,7 +9,7 @@ __all__ = ['DOCUMENTS_AT_ONCE', 'LEAST_MENTIONED', 'MIXED', 'OF_USUAL_UNITY', 'N
 # %% ../../nbs/analysis/assignment.ipynb #097a958d
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
@@ -30,7 +30,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 # %% ../../nbs/analysis/assignment.ipynb #caa49c37
-def best_segments(block: Block, topics: Topics, groups: Sequence[Group], rows: np.ndarray, of: np.ndarray) -> np.ndarray:
+def best_segments(
+    block: Block, topics: Topics, groups: Sequence[Group], rows: np.ndarray, of: np.ndarray
+) -> np.ndarray:
     """The span of the segment of each document in `rows` that best shows the group numbered in `of`."""
     segments, alone = block.segments, Threads(1)
     if segments.spans is None:
@@ -96,7 +98,6 @@ class Roster(NamedTuple):
     answered: np.ndarray
     long: np.ndarray
     file_rows: Sequence[int] | None = None
-    key: int = 0  # Of the batch.
     divided: bool = True  # Whether the file knows each document's fine themes, and not only its topics.
 
 
@@ -106,6 +107,16 @@ class Verdicts(NamedTuple):
     rows: np.ndarray
     marks: np.ndarray  # Verdicts by topics: 1 for yes, 0 for no, and -1 if it was not judged.
     audited: np.ndarray  # Whether the document was drawn at random from this batch.
+    implied: np.ndarray  # The marks to learn from: a yes to a divided theme goes to the part that the scorer chose.
+
+
+_ELSEWHERE = 2  # A yes to a theme that is only partly in this topic.
+
+
+def _mark(yes: tuple[Group, ...], no: Group, topic: Group) -> int:
+    if not topic <= no.union(*yes):
+        return -1
+    return 0 if topic <= no else 1 if any(group <= topic for group in yes) else _ELSEWHERE
 
 
 MIXED, OF_USUAL_UNITY = 1.6, 0.3
@@ -130,6 +141,7 @@ class Assignment:
     history: tuple[Any, ...] = ()  # The counts of every batch so far.
     judged: tuple[tuple[int, Verdict], ...] = ()  # The verdicts on these documents, each with its row.
     main_only: bool = False  # A file from before mentions knows only each document's main topic.
+    counts_only: bool = False  # A file saved with `counts=True` has lost any texts, segments and vectors.
     parent: "Assignment | None" = None  # For sub-themes: the themes above them.
     known: dict[str, Any] = field(default_factory=dict)  # What is slow to work out, and outlasts an edit.
 
@@ -138,19 +150,24 @@ class Assignment:
         return self.documents if isinstance(self.documents, Corpus) else None
 
     def need_corpus(self, purpose: str, whole: bool = False) -> Corpus:
-        """The corpus, or an error that says what needed it. `whole` asks for all that the scorer reads."""
+        """The corpus, or an error that says what needed it. `whole` asks for its texts and vectors too."""
         if not isinstance(corpus := self.documents, Corpus):
             raise InputError(
                 f"{purpose} needs the documents, and this summary was saved without them. "
-                "Use summary.apply(the same data), or save with counts=True."
+                f"Use summary.apply(the same data){'' if whole else ', or save with counts=True'}."
             )
-        by_clauses = self.topics.level == "segments" or self.topics.codes
-        if whole and "counts only" in self.known and (self.topics.embedder or by_clauses):
+        if whole and self.counts_only:
             raise InputError(
                 f"{purpose} needs the documents' {'vectors' if self.topics.embedder else 'texts'}, and a saved file "
                 "holds only their word counts. Use summary.apply(the same data)."
             )
         return corpus
+
+    def need_scoring(self, purpose: str) -> Corpus:
+        """The corpus, if it has all that placing its documents again would read."""
+        topics = self.topics
+        beyond_counts = topics.embedder, topics.level == "segments", topics.codes, topics.lessons, topics.edits.verdicts
+        return self.need_corpus(purpose, whole=any(beyond_counts) or bool(self.documents.long.any()))
 
     def edited(self, **changes: object) -> Self:
         """The same documents, with some of the topics' edits changed."""
@@ -191,9 +208,7 @@ class Assignment:
 
     @property
     def key(self) -> int:
-        """The hash of the batch, whatever its order."""
-        if isinstance(self.documents, Roster):
-            return self.documents.key
+        """The hash of the batch, whatever its order. It is 0 if a saved file did not record it."""
         return self.known["key"] if "key" in self.known else int(self.keys.sum())
 
     # Mentions and mixes
@@ -298,7 +313,9 @@ class Assignment:
         """Some documents' closeness to every fine theme, which serves as coordinates for a map."""
         block = self.need_corpus("A map").take(rows).whole()
         finer, firsts = rows_of(block, "passages"), np.searchsorted(block.owners("passages"), np.arange(len(rows)))
-        return np.add.reduceat(self.topics.leaves.closeness(finer, Threads(1)), firsts) / block.sizes("passages")[:, None]
+        return (
+            np.add.reduceat(self.topics.leaves.closeness(finer, Threads(1)), firsts) / block.sizes("passages")[:, None]
+        )
 
     # Sub-themes
 
@@ -350,6 +367,7 @@ class Assignment:
         """The user's name; or a language model's; or a phrase. With no documents, a part's phrase or some words."""
         edits, sizes, labels = self.topics.edits, self.topics.leaves.sizes, list[str]()
         phrases = dict(edits.labels) | {group: name for group, name, _ in edits.model_names}
+        phrases = {group: phrase for group, phrase in phrases.items() if phrase not in self.names}
         for topic, (group, name) in enumerate(zip(self.groups, self.topics.names, strict=True)):
             if not (phrase := name.text if name.text and not name.part else phrases.get(group)):
                 part = max((part for part in phrases if part < group), key=lambda p: sizes[list(p)].sum(), default=None)
@@ -374,7 +392,11 @@ class Assignment:
 
     @property
     def method(self) -> str:
-        return METHODS[self.topics.model] if self.topics.guided else {"plsa": "DivPLSA", "lda": "DivLDA"}[self.topics.model]
+        return (
+            METHODS[self.topics.model]
+            if self.topics.guided
+            else {"plsa": "DivPLSA", "lda": "DivLDA"}[self.topics.model]
+        )
 
     def _mean(self, by_leaf: np.ndarray) -> np.ndarray:
         members, sizes = gathering(self.groups, self.n_leaves), self.topics.leaves.sizes + 1e-9
@@ -399,13 +421,18 @@ class Assignment:
 
     @cached_property
     def verdicts(self) -> Verdicts:
-        def mark(verdict: Verdict, group: Group) -> int:
-            return 1 if any(yes <= group for yes in verdict.yes) else 0 if group <= verdict.no else -1
+        @cache
+        def marks_of(yes: tuple[Group, ...], no: Group) -> list[int]:
+            return [_mark(yes, no, group) for group in self.groups]
 
-        marks = np.array([[mark(verdict, group) for group in self.groups] for _, verdict in self.judged], np.int8)
-        key = self.key if self.judged else None
-        audited = np.array([verdict.audit == key for _, verdict in self.judged], bool)
-        return Verdicts(np.array([row for row, _ in self.judged], int), marks.reshape(-1, len(self.groups)), audited)
+        rows = np.array([row for row, _ in self.judged], int)
+        audited = np.array([one.audit is not None and one.audit == self.key for _, one in self.judged], bool)
+        marks = np.array([marks_of(one.yes, one.no) for _, one in self.judged], np.int8).reshape(-1, len(self.groups))
+        unsure = marks == _ELSEWHERE
+        implied = np.where(unsure, self.mentions[rows], marks)
+        return Verdicts(
+            rows, np.where(unsure | (audited[:, None] & unsure[audited].any(axis=0)), -1, marks), audited, implied
+        )
 
 
 def assign(topics: Topics, corpus: Corpus, n_jobs: int | None = None) -> Assignment:

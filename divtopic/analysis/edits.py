@@ -39,11 +39,16 @@ def labelled(assignment: Assignment) -> Assignment:
         return assignment
     labels = dict(assignment.topics.edits.labels)
     for level in assignment, assignment.subthemes:
-        taken = [text for group in (*assignment.groups, *level.groups) if (text := labels.get(group))]
         if missing := [topic for topic, group in enumerate(level.groups) if group not in labels]:
+            inside = frozenset[int]().union(*(level.groups[topic] for topic in missing))
+            taken = [text for group, text in labels.items() if group in assignment.groups or not group & inside]
             phrases = phrase_labels(level, missing, [*taken, *filter(None, assignment.names)])
             labels |= {level.groups[topic]: phrase for topic, phrase in zip(missing, phrases, strict=True) if phrase}
-    return assignment if len(labels) == len(assignment.topics.edits.labels) else assignment.edited(labels=tuple(labels.items()))
+    return (
+        assignment
+        if len(labels) == len(assignment.topics.edits.labels)
+        else assignment.edited(labels=tuple(labels.items()))
+    )
 
 
 def largest_first(assignment: Assignment) -> Assignment:
@@ -200,13 +205,16 @@ def _deepened(assignment: Assignment, among: Group, n_more: int) -> Assignment:
         assignment.need_corpus("Dividing these topics")
     if n_more <= 0 or not among:
         return assignment
-    topics, corpus = assignment.topics, assignment.need_corpus("Dividing topics this finely", whole=True)
+    topics, corpus = assignment.topics, assignment.need_scoring("Dividing topics this finely")
     leaves, seed = topics.leaves, topics.options["random_state"]
     sample = sample_of(corpus, topics.level, SAMPLE_ROWS, seed, assignment.n_jobs)
     with Threads(assignment.n_jobs) as threads:
         in_family = leaves.family == topics.scorer.scores(sample.rows, threads).argmax(axis=1)[:, None]
         labels = np.where(in_family, leaves.closeness(sample.rows, threads), -np.inf).argmax(axis=1)
-        sizes, parts = np.bincount(labels, minlength=len(leaves)) * np.isin(range(len(leaves)), list(among)), np.ones(len(leaves), int)
+        sizes, parts = (
+            np.bincount(labels, minlength=len(leaves)) * np.isin(range(len(leaves)), list(among)),
+            np.ones(len(leaves), int),
+        )
         space, finer = space_of(Features(sample, threads), len(leaves) + n_more, seed), labels
         for _ in range(3):  # Narrow parts are given up, so more may have to be asked for.
             for _ in range(len(np.unique(labels)) + n_more - len(np.unique(finer))):
@@ -234,14 +242,23 @@ def _deepened(assignment: Assignment, among: Group, n_more: int) -> Assignment:
         return frozenset(np.flatnonzero(np.isin(origin, list(group))).tolist())
 
     lessons = tuple(replace(lesson, groups=tuple(map(widened, lesson.groups))) for lesson in topics.lessons)
-    deeper = replace(topics, leaves=wider, edits=topics.edits.mapped(widened), lessons=lessons)
+    moved = [
+        (leaf, int(origin[leaf]))
+        for leaf in range(len(leaves), len(origin))
+        if origin[leaf] in dict(topics.edits.moved)
+    ]
+    edits = replace(topics.edits.mapped(widened), moved=(*topics.edits.moved, *moved))
+    deeper = replace(topics, leaves=wider, edits=edits, lessons=lessons)
     return placed_again(assignment, deeper, corpus)
 
 
 def placed_again(assignment: Assignment, topics: Topics, corpus: Corpus) -> Assignment:
     """The same documents under topics that have changed by more than an edit."""
     new = with_teaching(assign(topics, corpus, assignment.n_jobs))
-    return replace(new, weights=assignment.weights, history=assignment.history)
+    known = new.known | {"key": assignment.key} if assignment.counts_only else new.known
+    return replace(
+        new, weights=assignment.weights, history=assignment.history, counts_only=assignment.counts_only, known=known
+    )
 
 # %% ../../nbs/analysis/edits.ipynb #0cb2177e
 MOST_PARTS = 5
@@ -259,7 +276,9 @@ def split_topic(assignment: Assignment, topic: Topic, k: int | None) -> Assignme
     unmerged = tuple(merged for merged in edits.merged if not merged & group)
     merges = _merges(assignment.topics.edited(merged=unmerged), sorted(group))
     costs = np.array([cost for cost, _, _ in merges[::-1][:MOST_PARTS]])
-    parts = _cut(sorted(group), merges, k or 2 + int(np.argmax(costs[:-1] / (costs[1:] + 1e-9)) if len(costs) > 1 else 0))
+    parts = _cut(
+        sorted(group), merges, k or 2 + int(np.argmax(costs[:-1] / (costs[1:] + 1e-9)) if len(costs) > 1 else 0)
+    )
     first, *others = sorted(parts, key=lambda part: -assignment.leaf_shares[list(part)].sum())
     groups = (*edits.groups[:number], first, *edits.groups[number + 1 :], *others)
     return labelled(assignment.edited(groups=groups, merged=unmerged, apart=(*edits.apart, first, *others)))
@@ -319,9 +338,12 @@ def applied(assignment: Assignment, data: object, options: dict[str, Any]) -> As
         corpus, embedder, notes = embed(corpus, embeddings, options["n_jobs"], topics.embedder, topics.level)
         topics = replace(topics.noting(*notes), embedder=replace(topics.embedder, encoder=embedder.encoder))
     elif embeddings is not None and embeddings is not False:
-        raise InputError("These themes were learned from words alone. Leave embeddings out, or summarize again with it.")
+        raise InputError(
+            "These themes were learned from words alone. Leave embeddings out, or summarize again with it."
+        )
     new = with_teaching(assign(replace(topics, new_families=()), corpus, options["n_jobs"]))
-    if assignment.main_only and new.ids == assignment.ids and np.mean(new.lengths == assignment.lengths) > 0.8:
-        # A file from before batches had keys knows its documents only by their ids and lengths.
-        new = new.edited(checks=tuple(check._replace(batch=new.key) for check in topics.edits.checks))
+    unkeyed = any(not check.batch for check in topics.edits.checks) and not assignment.key
+    if unkeyed and new.ids == assignment.ids and np.mean(new.lengths == assignment.lengths) > 0.8:
+        # A file with no key for its batch knows its documents only by their ids and lengths.
+        new = new.edited(checks=tuple(one._replace(batch=one.batch or new.key) for one in topics.edits.checks))
     return new

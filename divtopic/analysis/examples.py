@@ -98,7 +98,8 @@ def passage_of(assignment: Assignment, row: int, topic: int, width: int) -> str:
     (text,) = corpus.texts([whole_number("row", row, 0, len(corpus) - 1)])
     if len(whole := " ".join(text.split())) <= width:
         return whole
-    return around(text, *assignment.spans(np.array([row]), np.array([topic]))[0].tolist(), width)  # type: ignore[call-arg]
+    ((start, end),) = assignment.spans(np.array([row]), np.array([topic])).tolist()
+    return around(text, start, end, width)
 
 # %% ../../nbs/analysis/examples.ipynb #54d78d4d
 def overlap(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
@@ -117,7 +118,7 @@ SAMPLE_WORDS, SAMPLE_DOCUMENTS = 1_000_000, 10_000
 
 def topic_stability(assignment: Assignment, n_refits: int = 5) -> np.ndarray:
     """Each topic's overlap with its best match in a refit, averaged over the refits."""
-    topics, corpus, n_jobs = assignment.topics, assignment.need_corpus("Stability", whole=True), assignment.n_jobs
+    topics, corpus, n_jobs = assignment.topics, assignment.need_scoring("Stability"), assignment.n_jobs
     seed, scores = topics.options["random_state"], []
     rows = stream(seed, 4).permutation(np.flatnonzero(~corpus.empty & ~corpus.repeated))[:SAMPLE_DOCUMENTS]
     rows = np.sort(rows[: max(100, np.searchsorted(corpus.lengths[rows].cumsum(), SAMPLE_WORDS))])
@@ -128,7 +129,12 @@ def topic_stability(assignment: Assignment, n_refits: int = 5) -> np.ndarray:
         for refit in range(n_refits):
             part = np.sort(stream(seed, 4, refit).permutation(len(rows))[: int(np.ceil(0.8 * len(rows)))])
             k = min(sum(n_parts) + len(dropped), len(part))
-            again = fit(sample.take(part), Plan(n_topics=k, model=topics.model, seed=seed + 1 + refit), topics.level, n_jobs=n_jobs)
+            again = fit(
+                sample.take(part),
+                Plan(n_topics=k, model=topics.model, seed=seed + 1 + refit),
+                topics.level,
+                n_jobs=n_jobs,
+            )
             theirs = assign(replace(again, misfit_limit=1.0), sample, n_jobs).doc_topic
             scores.append([_best_overlap(column, theirs, n) for column, n in zip(ours.T, n_parts, strict=True)])
             bar.update()

@@ -23,7 +23,17 @@ from ..base.runtime import stream
 from ..base.shards import stacked
 from ..engines.sparse import tf_idf
 from ..text.vocabulary import Vectorizer
-from ..themes.teaching import FEWEST_VERDICTS, KEPT, LIKELY, MOST_VERDICTS, Lesson, Portraits, Verdict, learn, most_instructive
+from divtopic.themes.teaching import (
+    FEWEST_VERDICTS,
+    KEPT,
+    LIKELY,
+    MOST_VERDICTS,
+    Lesson,
+    Portraits,
+    Verdict,
+    learn,
+    most_instructive,
+)
 from ..themes.topics import BY_MEANING, BY_WORDS, families_of, portray, run_by_run
 from ..themes.tree import Group, gathering
 
@@ -72,14 +82,19 @@ def _in_cell(assignment: Assignment, cell: str) -> list[Topic]:
     return [int(part) if part.isdecimal() and part not in known else part for part in parts]
 
 
-def _in_column(assignment: Assignment, column: object) -> dict[int, Any]:
+def _by_row(assignment: Assignment, verdicts: Any) -> dict[int, Any]:
+    """What was said of each row, from a dict or a column. Empty cells are left out."""
     import pandas as pd
 
-    from divtopic.analysis.groups import values_of  # Late, because it brings pandas.
+    from divtopic.analysis.groups import column_of  # Late, because it brings pandas.
 
-    cells = dict(enumerate(values_of(assignment, column)))  # type: ignore[arg-type]
-    filled = {row: cell for row, cell in cells.items() if not (np.ndim(cell) == 0 and (pd.isna(cell) or not str(cell).strip()))}
-    return {row: int(cell) if isinstance(cell, float) and cell.is_integer() else cell for row, cell in filled.items()}
+    if not isinstance(verdicts, Mapping):
+        verdicts = {row: cell for row, cell in enumerate(column_of(assignment, verdicts)) if cell is not None}
+    return {
+        row: int(cell) if isinstance(cell, float) and cell.is_integer() else cell
+        for row, cell in verdicts.items()
+        if cell is None or not pd.api.types.is_scalar(cell) or (pd.notna(cell) and str(cell).strip())
+    }
 
 
 def _said(assignment: Assignment, said: object) -> dict[int, bool]:
@@ -97,21 +112,22 @@ def _with_verdicts(assignment: Assignment, verdicts: object, audit: bool) -> tup
     """Every verdict, once these are added. A later word on a theme replaces an earlier one."""
     from divtopic.analysis.values import hashable, plain_value
 
-    given = verdicts if isinstance(verdicts, Mapping) else _in_column(assignment, verdicts)
-    groups, before, keys, ids, batch = assignment.groups, dict(assignment.judged), assignment.keys, assignment.ids, assignment.key
+    groups, before, keys, batch = assignment.groups, dict(assignment.judged), assignment.keys, assignment.key
     new: dict[int, Verdict | None] = {}
-    for row, said in given.items():
+    for row, said in _by_row(assignment, verdicts).items():
         row = whole_number("A verdict's row", row, 0, len(keys) - 1)
         try:
             marks = {} if said is None else _said(assignment, said)
         except InputError as error:
             in_file = "" if assignment.file_rows is None else f" (row {assignment.file_rows[row]} of the file)"
             raise InputError(f"In the verdict on row {row}{in_file}: {error}") from error
-        old, judged = before.get(row, Verdict((), frozenset(), 0, None)), frozenset[int]().union(*(groups[t] for t in marks))
-        yes = (*(group for group in old.yes if not group & judged), *(groups[t] for t in marks if marks[t]))
-        no = (old.no - judged).union(*(groups[t] for t in marks if not marks[t]))
-        name = hashable(plain_value(ids[row]))
-        new[row] = Verdict(yes, no, int(keys[row]), name, batch if audit else old.audit) if marks else None
+        old = before.get(row, Verdict((), frozenset(), int(keys[row]), None))
+        yes = [groups[topic] for topic in marks if marks[topic]]
+        no = old.no.difference(*yes).union(*(groups[topic] for topic in marks if not marks[topic]))
+        still = [group - no for group in old.yes if group - no and group - no not in yes]
+        name = hashable(plain_value(assignment.ids[row]))
+        if marks or said is None:
+            new[row] = Verdict((*still, *yes), no, old.key, name, batch if audit else old.audit) if marks else None
     replaced = {id(before[row]) for row in new if row in before}
     return (*(one for one in assignment.topics.edits.verdicts if id(one) not in replaced), *filter(None, new.values()))
 
@@ -135,8 +151,12 @@ def _seen(assignment: Assignment) -> tuple[Portraits, np.ndarray, tuple[str, ...
     """The documents' portraits, their strengths for the fitted themes, and the stop words that were counted."""
     if "portraits" not in assignment.known:
         corpus, topics = assignment.need_corpus("Teaching", whole=True), assignment.topics
-        words, vectors, closeness, strengths = stacked(corpus.map_rows(run_by_run, portray, topics, n_jobs=assignment.n_jobs))
-        stop_words = topics.lessons[0].stop_words if topics.lessons else tuple(sorted(topics.encoder.grammar.stop_words))
+        words, vectors, closeness, strengths = stacked(
+            corpus.map_rows(run_by_run, portray, topics, n_jobs=assignment.n_jobs)
+        )
+        stop_words = (
+            topics.lessons[0].stop_words if topics.lessons else tuple(sorted(topics.encoder.grammar.stop_words))
+        )
         common = sp.csr_matrix((len(corpus), len(stop_words)), dtype=np.float32)
         if corpus.has_texts and stop_words:
             counts = corpus.over(Vectorizer(list(stop_words))).counts
@@ -149,7 +169,10 @@ def _own(assignment: Assignment, marks: np.ndarray, groups: Sequence[Group]) -> 
     """Documents by groups by 3: whether it is mentioned, its strength, and whether a keyword matched."""
     members, strengths = gathering(groups, assignment.n_leaves), _seen(assignment)[1]
     best = np.column_stack([strengths[:, own].max(axis=1) for own in families_of(groups, assignment.topics.leaves)])
-    now, literal = (sp.csr_matrix(marks) @ members).toarray() > 0, ((assignment.found == BY_WORDS) @ members).toarray() > 0
+    now, literal = (
+        (sp.csr_matrix(marks) @ members).toarray() > 0,
+        ((assignment.found == BY_WORDS) @ members).toarray() > 0,
+    )
     return np.stack([now, best.clip(-1, 2), literal], axis=2, dtype=np.float32)
 
 
@@ -182,8 +205,8 @@ def with_teaching(assignment: Assignment) -> Assignment:
         marks[row, list(verdict.no)] = 0
         for group in verdict.yes:
             said_yes[group].append(row)
-    for group, rows in said_yes.items():
-        _set(marks, np.array(rows), group, _seen(assignment)[0].closeness)
+    for group in sorted(said_yes, key=len):  # A yes to a part also answers for the whole.
+        _set(marks, np.array(said_yes[group]), group, _seen(assignment)[0].closeness)
     return replace(assignment, marks=sp.csr_matrix(marks), judged=tuple(sorted(own.items())))
 
 # %% ../../nbs/analysis/verdicts.ipynb #625a67d0
@@ -196,10 +219,15 @@ class HeldOut(NamedTuple):
 
 def _lessons(assignment: Assignment) -> tuple[list[Lesson], HeldOut]:
     """The lessons that should now stand, and what they make of every document."""
-    present, (rows, marks, _) = set(assignment.keys.tolist()), assignment.verdicts
+    present, (rows, _, _, marks) = set(assignment.keys.tolist()), assignment.verdicts
     lessons = [lesson for lesson in assignment.topics.lessons if not lesson.keys <= present]
-    (portraits, _, stop_words), own = _seen(assignment), _own(assignment, _after(assignment, lessons), assignment.groups)
-    chances = KEPT * own[..., 0] + LIKELY * own[..., 1].clip(0, 1 - 1e-3)  # With no verdicts, this agrees with the scorer.
+    (portraits, _, stop_words), own = (
+        _seen(assignment),
+        _own(assignment, _after(assignment, lessons), assignment.groups),
+    )
+    chances = KEPT * own[..., 0] + LIKELY * own[..., 1].clip(
+        0, 1 - 1e-3
+    )  # With no verdicts, this agrees with the scorer.
     some = stream(0, 12).permutation(np.flatnonzero(assignment.documents.answered[rows]))[:MOST_VERDICTS]
     rows, marks = rows[some], marks[some]
     if (taught := np.flatnonzero((marks >= 0).sum(axis=0) >= FEWEST_VERDICTS)).size:
@@ -226,17 +254,19 @@ def teach(assignment: Assignment, verdicts: object, audit: bool = False) -> Assi
 # %% ../../nbs/analysis/verdicts.ipynb #e9a9dffc
 def to_review(assignment: Assignment, n: int) -> list[int]:
     """The rows whose verdicts would teach most."""
-    corpus = assignment.need_corpus("Choosing documents to review", whole=True)
+    corpus, n = assignment.need_corpus("Choosing documents to review", whole=True), whole_number("n", n)
     firsts = np.unique(assignment.keys, return_index=True)[1]
-    rows = firsts[corpus.answered[firsts] & ~np.isin(assignment.keys[firsts], assignment.keys[assignment.verdicts.rows])]
+    rows = firsts[
+        corpus.answered[firsts] & ~np.isin(assignment.keys[firsts], assignment.keys[assignment.verdicts.rows])
+    ]
     if not len(rows):
         return []
-    return most_instructive(_seen(assignment)[0], held_out(assignment).chances, np.sort(rows), whole_number("n", n)).tolist()
+    return most_instructive(_seen(assignment)[0], held_out(assignment).chances, np.sort(rows), n).tolist()
 
 
 def to_audit(assignment: Assignment, n: int) -> list[int]:
     """The next rows of a random sample of those that answered."""
-    assignment.need_corpus("Drawing a sample")
+    assignment.need_corpus("Drawing a sample", whole=True)
     by_text = np.argsort(assignment.keys, kind="stable")  # So that a sorted file gives the same sample.
     rows = by_text[stream(assignment.topics.options["random_state"], 14).permutation(len(by_text))]
     done = assignment.verdicts.rows[assignment.verdicts.audited]

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['KEPT', 'LIKELY', 'SPREADS', 'OWN_SPREADS', 'PENALTY', 'N_ANCHORS', 'ANCHOR_WEIGHT', 'FEWEST_VERDICTS',
-           'MOST_VERDICTS', 'DOUBT_WIDTH', 'CANDIDATES', 'Verdict', 'keys_of', 'Portraits', 'Lesson', 'Kernel', 'learn',
-           'most_instructive']
+           'MOST_VERDICTS', 'CROWD', 'DOUBT_WIDTH', 'CANDIDATES', 'Verdict', 'keys_of', 'Portraits', 'Lesson', 'Kernel',
+           'learn', 'most_instructive']
 
 # %% ../../nbs/themes/teaching.ipynb #e1000f64
 import hashlib
@@ -86,7 +86,7 @@ class Lesson:
 
 # %% ../../nbs/themes/teaching.ipynb #a26b744f
 N_ANCHORS, ANCHOR_WEIGHT = 200, 0.05
-FEWEST_VERDICTS, MOST_VERDICTS = 5, 2000  # The slopes from fewer would give a document's words away.
+FEWEST_VERDICTS, MOST_VERDICTS, CROWD = 5, 2000, 3
 
 
 class Kernel:
@@ -125,7 +125,8 @@ def learn(
             alpha[:, group] = ay[:, 0] - change @ (au.T @ y)
             gamma[group] = OWN_SPREADS * (u.T @ alpha[:, group]) + [KEPT, 0, 0]
             held_out[:, group] = targets[:, group] - alpha[:, group] / (inverse.diagonal() - (change * au).sum(axis=1))
-    slopes, constants = kernel.slopes(alpha)
+    most = np.sort(np.abs(alpha), axis=0)[-CROWD:][0]
+    slopes, constants = kernel.slopes(alpha.clip(-most, most))
     return slopes, gamma, constants, held_out[: len(rows)]
 
 # %% ../../nbs/themes/teaching.ipynb #ba118a7c
