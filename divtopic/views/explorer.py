@@ -276,12 +276,12 @@ def _or_why_not(work: Callable[[], Markup]) -> Markup:
 
 
 def _picture(plot: Callable[..., Any], *arguments: object) -> Markup:
-    with plt.ioff():
+    with plt.ioff(), plt.rc_context({"svg.fonttype": "none"}):  # The browser has fonts for every script.
         ax, file = plot(*arguments), BytesIO()
-    plt.close(ax.figure)
-    ax.figure.savefig(file, format="svg", transparent=True)
-    source = f"data:image/svg+xml;base64,{b64encode(file.getvalue()).decode()}"
-    return render('<img src="{{ source }}" alt="{{ title }}">', source=source, title=ax.get_title("left"))
+        plt.close(ax.figure)
+        ax.figure.savefig(file, format="svg", transparent=True)
+    image = '<img src="data:image/svg+xml;base64,{{ svg }}" alt="{{ title }}">'
+    return render(image, svg=b64encode(file.getvalue()).decode(), title=ax.get_title("left"))
 
 
 def _figures(session: Session) -> Markup:
@@ -309,16 +309,16 @@ def _differences(session: Session) -> Markup:
 _MAP = """
 <p class="dt-note">Each dot is a document, near others like it. Zoom in for the sub-themes, and click a dot to read it.
 {% if session.query %}Those that hold <b><bdi>{{ session.query }}</bdi></b> stand out.{% endif %}</p>
-<div class="dx-map {{ 'dx-sought' if session.query }}" data-key="{{ stamp }}">{{ map }}</div>{{ documents }}
+<div class="dx-map" data-key="{{ stamp }}">{{ map }}</div>{{ documents }}
 """
 
 
 def _map(session: Session) -> Markup:
     chart = session.once("chart", lambda: chart_of(session.view))
-    found = set(_found(session).tolist() if session.query else ())
+    found = set((_found(session) if session.query else chart.rows).tolist())
 
     def attributes(row: int) -> dict[str, object]:
-        return {"data-act": "dot", "data-value": row, "class": "dx-found" if row in found else None}
+        return {"data-act": "dot", "data-value": row, "class": None if row in found else "dx-faint"}
 
     drawn = session.once(("map", session.query), lambda: map_html(session.view, chart, False, attributes))
     documents = _listing(session, "", np.array([] if session.dot is None else [session.dot]))
@@ -542,7 +542,7 @@ select.dx-grow { width: 10em; }
 .dx-scroll { max-height: 24em; overflow-y: auto; }
 .dt-explorer .dx-steps button { display: block; width: 100%; border: 0; }
 .dx-steps [aria-pressed=true] ~ button { opacity: .5; }
-.dx-sought path:not(.dx-found, .dt-picked) { opacity: .2; }
+.dx-faint:not(.dt-picked) { opacity: .2; }
 @container (max-width: 50em) {
   .dx-body, .dx-mention { grid-template-columns: minmax(0, 1fr); }
   .dx-themes { max-height: 15em; }
