@@ -68,7 +68,8 @@ figure.share / scale, figure.low / scale, [figure.high / scale, 1]|min) }}"></sp
 {% if not excerpt.topics and topic != -1 %} <span>No theme: {{ view.why(excerpt.row) }}</span>{% endif %}</div></div>
 {%- endmacro %}
 
-{% macro words(theme) %}<p class="dt-words">{% for word in theme.words %}<bdi>{{ word }}</bdi> {% endfor %}</p>{% endmacro %}
+{% macro words(theme) %}
+<p class="dt-words">{% for word in theme.words %}<bdi>{{ word }}</bdi> {% endfor %}</p>{% endmacro %}
 
 {% macro subthemes(view, theme) %}{% for part in theme.subthemes %}
 <div class="dt-part"><span><bdi>{{ part.label }}</bdi> <small><bdi>{{ part.words|join(", ") }}</bdi></small></span>
@@ -115,7 +116,8 @@ STYLE = Markup("""
 .divtopic .dt-named { display: inline-flex; align-items: baseline; gap: .45em; }
 .divtopic .dt-title > b { font-size: 1.08em; font-weight: 600; }
 .divtopic .dt-title > small { display: block; }
-.divtopic .dt-title .dt-check { color: inherit; margin-top: .2em; padding-left: .5em; border-left: 2px solid var(--line); }
+.divtopic .dt-title .dt-check { color: inherit; margin-top: .2em; padding-left: .5em;
+  border-left: 2px solid var(--line); }
 .divtopic .dt-tag { padding: .1em .55em; border-radius: 1em; font-size: .76em; white-space: nowrap;
   vertical-align: .1em; background: #e5a83540; }
 .divtopic .dt-bar { display: block; position: relative; height: .6em; border-radius: 2px; background:

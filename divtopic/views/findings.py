@@ -230,7 +230,9 @@ def _costs(drivers: Drivers | None, sign: int) -> Iterator[Highlight]:
     if drivers is not None:
         real = drivers[(drivers["q"] < REAL) & (sign * drivers["estimate"] > 0)]
         for row in sorted(real.to_dict("records"), key=lambda row: -abs(row["estimate"]) * row["share"]):
-            change = f"{'gain' if sign > 0 else 'drop'} of {signed(row['estimate'])[1:]}{drivers.unit.removeprefix('Change')}"
+            change = drivers.unit.replace(
+                "Change", f"{'gain' if sign > 0 else 'drop'} of {signed(row['estimate'])[1:]}", 1
+            )
             yield Highlight(
                 "Rated higher" if sign > 0 else "Rated lower",
                 row["topic"],
@@ -302,16 +304,18 @@ _PAPER = "Tang, Li, Zhang and Mei, “Less is More: Learning Prominent and Diver
 def _how_found(view: View) -> Iterator[str]:
     summary, topics = view.summary, view.summary.learned
     model, embedder = topics.model.upper(), topics.embedder
-    earlier = " They were learned from an earlier batch of documents." * (len(view.assignment.history) > 1)
-    yield f"Themes were found with divtopic, by {view.assignment.method}, with seed {summary.options['random_state']}.{earlier}"
+    yield f"Themes were found with divtopic, by {view.assignment.method}, with seed {summary.options['random_state']}."
+    if len(view.assignment.history) > 1:
+        yield "They were first learned from an earlier batch of documents."
     if topics.guided:
         vectors = f" and their sentence embeddings{f' ({embedder.name})' * bool(embedder.name)}" if embedder else ""
         yield (
-            f"Texts were represented by their words (tf-idf){vectors} and cut into small clusters, which a reinforced random "
-            f"walk ({_PAPER}) merged into themes. A linear scorer learned from those groups then guided a {model} topic model."
+            f"Texts were represented by their words (tf-idf){vectors} and cut into small clusters, which a reinforced "
+            f"random walk ({_PAPER}) merged into themes. A linear scorer that was learned from those groups then "
+            f"guided the {model} topic model."
         )
     if topics.codes:
-        yield f"A codebook gave {counted(view.assignment.n_codes, 'theme')}; a match of a code's own words counts as a mention."
+        yield f"A codebook gave {counted(view.assignment.n_codes, 'theme')}, for which a keyword counts as a mention."
     else:
         yield f"The number of themes was {'chosen by the program' if view.choice else 'set by the analyst'}."
     edits = topics.edits
@@ -339,12 +343,12 @@ def _how_counted(view: View) -> Iterator[str]:
     else:
         part = "one of its clauses" if found.topics.level == "segments" else "it"
         yield (
-            f"A document mentions its largest theme, and any other for which {part} scores above a threshold set on held-out "
-            f"text; one that fits no theme mentions none. A theme's figure is the share that mention it among {among}."
+            f"A document mentions its largest theme{' unless that is a code' * bool(found.n_codes)}, and any for which "
+            f"{part} scores above a threshold set on held-out text. One that fits no theme mentions none. A theme's "
+            f"figure is the share that mention it among {among}."
         )
     weighted = " on the effective sample size, with survey weights" * (found.weights is not None)
     yield f"Intervals are 95% Wilson intervals{weighted}; they allow for sampling, and not for the model's mistakes."
-    yield f"The figures were computed with version {divtopic.__version__}."
 
 
 def method(view: View, tested: bool, controls: Sequence[pd.Series], cluster: pd.Series | None) -> str:
@@ -354,8 +358,7 @@ def method(view: View, tested: bool, controls: Sequence[pd.Series], cluster: pd.
         unit = "documents" if cluster is None else f"the clusters of {cluster.name}"
         held = f", holding {' and '.join(str(one.name) for one in controls)} equal" * bool(controls)
         said.append(
-            f"Differences were estimated by least squares{held}, with jackknife standard errors that take {unit} to be "
-            "independent, and are reported at a false discovery rate of 5% (Benjamini and Hochberg). Over time, each theme "
-            "was tested for a slope, a step and a spike."
+            f"Differences were estimated by least squares{held}, with jackknife standard errors that take {unit} "
+            "to be independent, and are reported at a false discovery rate of 5% (Benjamini and Hochberg)."
         )
-    return plain(" ".join(said))
+    return plain(" ".join([*said, f"The figures were computed with version {divtopic.__version__}."]))

@@ -104,7 +104,8 @@ _MAP = """
  aria-label="A map of {{ counted(chart.rows|length, 'document') }}. Plus and minus zoom, and the arrow keys move it.">
 <svg viewBox="0 0 1000 1000" preserveAspectRatio="none" aria-hidden="true">
 {% for topic, own in dots|groupby(0) %}<g stroke="{{ colour_of(topic) }}">{% for _, x, y, text, row in own %}
-<path d="M{{ x }} {{ y }}h.01"{{ attributes(row)|xmlattr if attributes }}>{% if text %}<title>{{ text }}</title>{% endif %}</path>
+<path d="M{{ x }} {{ y }}h.01"{{ attributes(row)|xmlattr if attributes }}>
+{%- if text %}<title>{{ text }}</title>{% endif %}</path>
 {%- endfor %}</g>{% endfor %}</svg>
 {% for theme, x, y, fine in chart.labels %}<bdi class="{{ 'dt-fine' if fine }}"
  style="--colour:{{ theme.colour }};--x:{{ x|round(3) }};--y:{{ y|round(3) }}">{{ theme.label }}</bdi>{% endfor %}
@@ -119,7 +120,7 @@ def map_html(
     quotes: bool = True,
     attributes: Callable[[int], dict[str, object]] | None = None,  # More for the dot of a row.
 ) -> Markup:
-    """The map. With `quotes`, each dot has its document's id and opening, masked. It needs `MAP_STYLE` and `MAP_SCRIPT`."""
+    """The map. With `quotes`, each dot has its id and masked opening. It needs `MAP_STYLE` and `MAP_SCRIPT`."""
     rows, openings = chart.rows.tolist(), [""] * len(chart.rows)
     if quotes and not view.missing:
         texts = view.assignment.need_corpus("Quoting").texts(rows)
@@ -147,7 +148,8 @@ MAP_STYLE = Markup("""
   -webkit-text-stroke: 4px color-mix(in srgb, var(--paper) 85%, transparent); }
 .dt-frame bdi.dt-fine { font-size: .78em; font-weight: 450; visibility: hidden; }
 .dt-zoom { position: absolute; top: .6em; right: .6em; }
-.dt-zoom button { display: block; width: 2.1em; height: 2.1em; margin-bottom: 3px; padding: 0; font: inherit; color: inherit;
+.dt-zoom button { display: block; width: 2.1em; height: 2.1em; margin-bottom: 3px; padding: 0; font: inherit;
+  color: inherit;
   background: var(--paper); border: 1px solid var(--line); border-radius: 6px; cursor: pointer; }
 .dt-chosen:not(:empty) { padding: .5em .8em; border-left: 3px solid var(--colour); background: var(--wash); }
 """)
@@ -169,8 +171,10 @@ function enlivenMap(map) {
       const box = boxes[place], middle = box.x + box.width / 2;
       const nudge = within(box.x, edge.x + 4, edge.right - 4 - box.width) - box.x;
       box.x += nudge;
-      const clear = other => box.left > other.right || other.left > box.right || box.top > other.bottom || other.top > box.bottom;
-      const fits = (zoom >= 2 || !label.matches(".dt-fine")) && middle > edge.x && middle < edge.right && taken.every(clear);
+      const clear = other => box.left > other.right || other.left > box.right
+        || box.top > other.bottom || other.top > box.bottom;
+      const inSight = middle > edge.x && middle < edge.right && (zoom >= 2 || !label.matches(".dt-fine"));
+      const fits = inSight && taken.every(clear);
       label.style.visibility = fits ? "visible" : "hidden";
       label.style.setProperty("--nudge", `${nudge}px`);
       if (fits) taken.push(box);
@@ -193,8 +197,16 @@ function enlivenMap(map) {
 
   const keys = {"+": () => enlarge(2), "=": () => enlarge(2), "-": () => enlarge(0.5), ArrowLeft: () => move(-60, 0),
     ArrowRight: () => move(60, 0), ArrowUp: () => move(0, -60), ArrowDown: () => move(0, 60)};
-  frame.onkeydown = event => { if (keys[event.key] && !event.ctrlKey && !event.metaKey) { event.preventDefault(); keys[event.key](); } };
-  frame.onwheel = event => { if (event.ctrlKey) { event.preventDefault(); enlarge(2 ** within(-event.deltaY / 60, -0.5, 0.5), event); } };
+  frame.onkeydown = event => {
+    if (!keys[event.key] || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    keys[event.key]();
+  };
+  frame.onwheel = event => {
+    if (!event.ctrlKey) return;  // A pinch on a touchpad comes as this. A plain wheel scrolls the page.
+    event.preventDefault();
+    enlarge(2 ** within(-event.deltaY / 60, -0.5, 0.5), event);
+  };
   frame.onpointermove = event => event.buttons && zoom > 1 && move(-event.movementX, -event.movementY);
   svg.ondblclick = event => enlarge(2, event);
   svg.onclick = ({target}) => {

@@ -299,7 +299,7 @@ class View:
 
     @cached_property
     def rows(self) -> list[Theme]:
-        """The rows of a table: any codes in their order, other themes from the commonest, and the documents with none."""
+        """A table's rows: any codes in their order, other themes from the commonest, and the documents with none."""
         n_codes = self.assignment.n_codes
         others = sorted(self.themes[n_codes:], key=lambda theme: -theme.figure.share)
         return self.themes[:n_codes] + others + [self.no_theme] * bool(self.no_theme.figure.documents)
@@ -331,8 +331,8 @@ class View:
         several = ", and one can mention several" * bool((self.assignment.mentions.sum(axis=1) > 1).any())
         rule = [f"A theme counts each document that mentions it{several}."] * (not self.assignment.by_text)
         audit = (
-            f"An audited share is corrected by a person's reading of {_audited(self.assignment):,} random documents. Beside it "
-            "are how many of those counted were right, and how many of the true mentions were found."
+            f"An audited share is corrected by a person's reading of {_audited(self.assignment):,} documents. "
+            "Beside it are how many of those counted were right, and how many of the true mentions were found."
         )
         return " ".join(rule + figure_notes(self.assignment) + [audit] * bool(_audited(self.assignment)))
 

@@ -18,6 +18,7 @@ from markupsafe import Markup
 from ..analysis.change import history
 from ..analysis.effects import Drivers, drivers
 from ..analysis.groups import MIN_GROUP, Column, kind_of, mean_of, named_values, several, strays
+from ..analysis.prevalence import outcomes, wilson
 from ..analysis.regression import REAL
 from ..base.errors import InputError, whole_number
 from ..base.files import Destination, check_writable, replacing
@@ -64,15 +65,15 @@ def _lines(section: Section) -> list[Line]:
 
 def _history(view: View) -> tuple[list[str], list[Line]]:
     """The batches' names, and each theme's line through them, if there are more than before and after."""
-    table = history(view.assignment) if view.summary.change else []
-    if len(table) <= 2 * view.summary.k:
+    table = history(view.assignment)
+    batches = table[table["topic"] == 0]
+    if len(batches) < 3:
         return [], []
-    batches = table[table["topic"] == 0]  # type: ignore[call-overload]
     names, sizes = (
         [f"batch {name}" if name.isdigit() else name for name in batches["batch"]],
         batches["base"].to_numpy(),
     )
-    figures = table[["share", "low", "high"]].to_numpy().reshape(len(names), -1, 3).transpose(1, 2, 0)  # type: ignore[call-overload]
+    figures = table[["share", "low", "high"]].to_numpy().reshape(len(names), -1, 3).transpose(1, 2, 0)
     return names, [line_of(names, np.arange(len(names)), sizes, own) for own in figures]
 
 # %% ../../nbs/views/report.ipynb #756f83c5
@@ -95,7 +96,8 @@ _OPENING = """<!doctype html>
 <a href="#method">Method</a></nav><main>
 
 {% macro sentence(topic, claim) %}{% set theme = view.themes[topic] if topic >= 0 else view.no_theme %}
-<span><a href="#topic-{{ topic }}" style="--colour:{{ theme.colour }}"><bdi>{{ theme.label }}</bdi></a> {{ claim }}.</span>
+<span><a href="#topic-{{ topic }}" style="--colour:{{ theme.colour }}"><bdi>{{ theme.label }}</bdi></a>
+{{ claim }}.</span>
 {%- endmacro %}
 
 {% macro drawn(line) %}
@@ -124,7 +126,8 @@ _OPENING = """<!doctype html>
 {% if theme.subthemes %}<h3>Sub-themes</h3><div class="list">{{ subthemes(view, theme) }}</div>{% endif %}
 {% if documents and documents[topic] %}
 <h3>{{ counted(documents[topic]|length, "document") }}{{ ", from typical to borderline" if topic >= 0 }}</h3>
-<div class="list documents">{% for one in documents[topic] %}{{ document(view, one, facts(one.row), topic) }}{% endfor %}</div>
+<div class="list documents">
+{% for one in documents[topic] %}{{ document(view, one, facts(one.row), topic) }}{% endfor %}</div>
 {% endif %}</div></details>{% endfor %}</section>
 """
 
@@ -133,12 +136,14 @@ _COMPARISONS = """
 {% macro charts(lines, first, last) %}
 <div class="charts">{% for theme in view.rows if theme.topic >= 0 %}{% set line = lines[theme.topic] %}
 <figure style="--colour:{{ theme.colour }}"><figcaption>{{ named(theme) }}</figcaption>
-<small>{{ percent(line.top) }}</small>{{ drawn(line) }}<small><span>{{ first }}</span> <span>{{ last }}</span></small></figure>
+<small>{{ percent(line.top) }}</small>{{ drawn(line) }}
+<small><span>{{ first }}</span> <span>{{ last }}</span></small></figure>
 {% endfor %}</div>
 <p class="dt-note">Each chart runs from 0 to the share at its top. The band is a 95% interval.</p>
 {% endmacro %}
 
-{% macro head(names) %}<thead><tr><td></td>{% for name in names %}<th scope="col">{{ name }}</th>{% endfor %}</tr></thead>
+{% macro head(names) %}
+<thead><tr><td></td>{% for name in names %}<th scope="col">{{ name }}</th>{% endfor %}</tr></thead>
 {% endmacro %}
 
 {% macro cell(figure, scale, mark="") %}
@@ -152,32 +157,39 @@ _COMPARISONS = """
 <tr style="--colour:{{ theme.colour }}"><th scope="row">{{ named(theme) }}</th>{% for group in some %}
 {{ cell(figure_in(found, group, theme.topic), scale, section.marks.get((found.names[group], theme.topic), "")) }}
 {% endfor %}</tr>{% endfor %}</table></div>{% endfor %}
-{% if section.marks %}<p class="dt-note">▲ and ▼ mark a group that differs from the rest by more than chance.</p>{% endif %}
+{% if section.marks %}
+<p class="dt-note">▲ and ▼ mark a group that differs from the rest by more than chance.</p>{% endif %}
 {% endmacro %}
 
 {% if change %}<section id="change"><h2>What changed since the last batch</h2>
-<div class="scroll"><table>{{ head(["Before", "Now", ""]) }}{% for theme in view.rows if theme.topic >= 0 %}{% set topic = theme.topic %}
+<div class="scroll"><table>{{ head(["Before", "Now", ""]) }}
+{% for theme in view.rows if theme.topic >= 0 %}{% set topic = theme.topic %}
 <tr style="--colour:{{ theme.colour }}"><th scope="row">{{ named(theme) }}</th>
 {% if topic in before %}{{ cell(before[topic], change_scale) }}{% else %}<td><small>not counted</small></td>{% endif %}
 {{ cell(theme.figure, change_scale) }}<td>{% if topic in change.new_topics %}<b>New</b>{% elif topic in change.moved %}
 <b>{{ "▲ Up" if change.after[topic] > change.before[topic] else "▼ Down" }}</b>
 {% elif topic in before %}<small>within chance</small>{% endif %}</td></tr>{% endfor %}</table></div>
 {% if change.rising %}<h3>Smaller things on the rise</h3>{% endif %}
-{% for rise in change.rising[:8] %}<div class="rise"><p><b><bdi>{{ view.safe(rise.label) }}</bdi></b>, a {{ rise.kind }}, is
-in {{ "{:.1%} of {}, up from {:.1%}".format(rise.after, view.noun, rise.before) }}{{ " at most" if rise.kind == "phrase" }}.</p>
+{% for rise in change.rising[:8] %}
+<div class="rise"><p><b><bdi>{{ view.safe(rise.label) }}</bdi></b>, a {{ rise.kind }}, is
+in {{ "{:.1%} of {}, up from {:.1%}".format(rise.after, view.noun, rise.before) }}
+{{- " at most" if rise.kind == "phrase" }}.</p>
 {% for one in view.excerpts(rise.rows[:2] if documents else [], 300, query='"%s"'|format(rise.label)) %}
 {{ document(view, one, facts(one.row)) }}{% endfor %}</div>{% endfor %}
-{% if history %}<h3>Every batch so far</h3>{{ charts(history, batches[0], batches[-1]) }}{% endif %}</section>{% endif %}
+{% if history %}<h3>Every batch so far</h3>
+{{ charts(history, batches[0], batches[-1]) }}{% endif %}</section>{% endif %}
 
 {% if rating %}<section id="rating"><h2>What goes with <bdi>{{ rating.name }}</bdi></h2>
 <p class="dt-note">The change that goes with {{ "a text wholly about" if view.assignment.by_text else "mentioning" }} a
 theme, with the other themes held equal. A pale bar may be chance. This does not show a cause.</p>
 {% if rating.rows %}<div class="scroll"><table>{{ head([rating.unit, "Mean", view.measure]) }}
 {% for row in rating.rows %}{% set theme = view.themes[row.topic] %}
-<tr><th scope="row">{{ named(theme) }}</th><td class="swing {{ 'pale' if not row.real }}"><b>{{ signed(row.estimate) }}</b>
-<small>{{ signed(row.low) }} to {{ signed(row.high) }}</small><i style="--colour:{{ '#d4553a' if row.estimate < 0 else '#2a9d78' }};{{
+<tr style="--colour:{{ "#d4553a" if row.estimate < 0 else "#2a9d78" }}"><th scope="row">{{ named(theme) }}</th>
+<td class="swing {{ 'pale' if not row.real }}"><b>{{ signed(row.estimate) }}</b>
+<small>{{ signed(row.low) }} to {{ signed(row.high) }}</small><i style="{{
 "--from:%.3f;--share:%.3f;--low:%.3f;--high:%.3f"|format(*row.places) }}" class="dt-bar"></i></td>
-<td>{{ "{:,.2f}".format(row.mean) if row.mean == row.mean else "–" }}</td><td><b>{{ percent(theme.figure.share) }}</b> <small>{{ theme.figure.basis }}</small></td></tr>
+<td>{{ "{:,.2f}".format(row.mean) if row.mean == row.mean else "–" }}</td>
+<td><b>{{ percent(theme.figure.share) }}</b> <small>{{ theme.figure.basis }}</small></td></tr>
 {% endfor %}</table></div>{% endif %}
 {% for note in rating.notes %}<p class="dt-note">{{ note }}</p>{% endfor %}</section>{% endif %}
 
@@ -186,27 +198,31 @@ theme, with the other themes held equal. A pale bar may be chance. This does not
 {% if found %}<ul class="findings">{% for one in section.findings[:6] %}<li>{{ sentence(one.topic, one.claim) }}</li>
 {% else %}<li>No theme {{ "changes" if own else "differs" }} by more than chance could explain.</li>{% endfor %}</ul>
 {% if own %}{{ charts(own, found.names[0], found.names[found.places|length - 1]) }}{% endif %}
-{% if own or found.names[10:] %}<details class="fold {{ 'printed' if not own }}"><summary>The numbers</summary>{{ groups(section) }}</details>
+{% if own or found.names[10:] %}
+<details class="fold {{ 'printed' if not own }}"><summary>The numbers</summary>{{ groups(section) }}</details>
 {% else %}{{ groups(section) }}{% endif %}{% endif %}
 {% for note in section.notes %}<p class="{{ 'dt-note' if found }}">{{ note }}</p>{% endfor %}</section>{% endfor %}
 """
 
 _CLOSING = """
 {% if map %}<section id="map"><h2>A map of the documents</h2>
-<p class="dt-note">Each dot is one of {{ counted(chart.rows|length, "document") }}{{ ", drawn at random" if chart.sampled }},
+<p class="dt-note">Each dot is one of {{ counted(chart.rows|length, "document") }}
+{{- ", drawn at random" if chart.sampled }},
 gathered by its main theme, and near others like it. The gaps between themes mean little.
 <span class="screen">Zoom in for the sub-themes{{ ", and choose a dot to read it" if documents }}.</span></p>
 {{ map }}</section>{% endif %}
 
 {% if diverse %}<section id="diverse"><h2>Documents that span several themes</h2>
 <p class="dt-note">These give the most room to themes that are least alike.</p>
-{% for name, parts in diverse %}<div class="diverse"><h3>{{ "#" if name.isdigit() }}<bdi>{{ name }}</bdi></h3>{% for theme, excerpt in parts %}
+{% for name, parts in diverse %}<div class="diverse"><h3>{{ "#" if name.isdigit() }}<bdi>{{ name }}</bdi></h3>
+{% for theme, excerpt in parts %}
 <div>{{ named(theme) }}{{ quote(view, excerpt) }}</div>{% endfor %}</div>{% endfor %}</section>{% endif %}
 
 <section id="method"><h2>How it was made</h2><p class="method">{{ method }}</p>
 <p class="dt-note">The model can be wrong about any one document, so read a theme's documents before you rely on it.</p>
 </section></main><footer class="dt-note">
-{% if documents %}This report quotes documents, so share it only with people who may read them. E-mail addresses and phone
+{% if documents %}
+This report quotes documents, so share it only with people who may read them. E-mail addresses and phone
 numbers are masked; names are not. A document is given in full up to {{ counted(whole, "character") }}.
 {% else %}This report quotes no document and names none. Its labels are words and phrases that they use.{% endif %}
 </footer></div><script>{{ script }}</script></body></html>
@@ -220,7 +236,8 @@ body { margin: 0; --page: light-dark(#fdfcfa, #17191d); background: var(--page);
 body > .divtopic { --paper: var(--page); max-width: 60rem; margin: 0 auto; padding: 2.4rem 1.2rem 4rem; }
 h1 { margin: 0; font: 600 clamp(1.7rem, 5vw, 2.4rem) / 1.15 var(--serif); letter-spacing: -.01em; }
 h2 { margin: 0 0 .3em; font: 600 1.4rem / 1.25 var(--serif); }
-h3, #highlights li > b { font-size: .74em; font-weight: 600; letter-spacing: .06em; text-transform: uppercase; color: var(--muted); }
+h3, #highlights li > b { font-size: .74em; font-weight: 600; letter-spacing: .06em; text-transform: uppercase;
+  color: var(--muted); }
 h3 { margin: 1.6em 0 .5em; }
 b, th { font-weight: 600; }
 section { margin-top: 3.2rem; }
@@ -231,31 +248,38 @@ main a { font-weight: 600; text-decoration: underline 2px var(--colour); text-un
 [hidden] { display: none !important; }
 .divtopic .lead { display: flex; flex-wrap: wrap; gap: 0 1.6em; margin: .5em 0 .6em; color: var(--muted); }
 .lead b { font-size: 1.2em; color: light-dark(#1d222b, #e4e6ea); }
-nav { position: sticky; top: 0; z-index: 3; display: flex; gap: 1.6em; overflow-x: auto; padding: .7em 0; font-size: .9em;
+nav { position: sticky; top: 0; z-index: 3; display: flex; gap: 1.6em; overflow-x: auto; padding: .7em 0;
+  font-size: .9em;
   white-space: nowrap; background: var(--page); border-bottom: 1px solid var(--line); }
 nav a:not(:hover) { color: var(--muted); }
 #highlights ol { margin: .6em 0 0; padding: .55em 1.2em; border-radius: 10px; background: var(--wash); }
-#highlights li { display: grid; grid-template-columns: 7.4em minmax(0, 1fr); gap: 0 .8em; align-items: baseline; padding: .38em 0; }
+#highlights li { display: grid; grid-template-columns: 7.4em minmax(0, 1fr); gap: 0 .8em; align-items: baseline;
+  padding: .38em 0; }
 #highlights + section { margin-top: 2.2rem; }
 .head { display: flex; flex-wrap: wrap; align-items: baseline; justify-content: space-between; gap: .3em 1em; }
 #search input { width: min(22em, 100cqw); box-sizing: border-box; padding: .45em .8em; font: inherit; font-size: .88em;
   color: inherit; background: none; border: 1px solid var(--line); border-radius: 1.2em; }
 output { font-size: .86em; font-weight: 600; }
-.divtopic .dt-chip { min-width: 0; width: .8em; height: .8em; overflow: hidden; color: transparent; background: var(--colour); }
-.divtopic summary.dt-row { grid-template-columns: auto minmax(0, 1fr) auto 16em .7em; cursor: pointer; list-style: none; }
+.divtopic .dt-chip { min-width: 0; width: .8em; height: .8em; overflow: hidden; color: transparent;
+  background: var(--colour); }
+.divtopic summary.dt-row { grid-template-columns: auto minmax(0, 1fr) auto 16em .7em; cursor: pointer;
+  list-style: none; }
 summary.dt-row::-webkit-details-marker { display: none; }
-summary.dt-row::after { content: "›"; grid-area: 1 / -2; color: var(--muted); font-size: 1.2em; line-height: 1; text-align: center; }
+summary.dt-row::after { content: "›"; grid-area: 1 / -2; color: var(--muted); font-size: 1.2em; line-height: 1;
+  text-align: center; }
 [open] > summary.dt-row::after { rotate: 90deg; }
 summary.dt-row:hover b bdi { text-decoration: underline 2px var(--colour); text-underline-offset: .22em; }
 .trend { align-self: start; }
 .trend svg { width: 5em; height: 2.2em; }
 .line { display: block; }
 .line path:first-child { fill: var(--colour); opacity: .16; }
-.line path + path { fill: none; stroke: var(--colour); stroke-width: 1.8; stroke-linejoin: round; vector-effect: non-scaling-stroke; }
+.line path + path { fill: none; stroke: var(--colour); stroke-width: 1.8; stroke-linejoin: round;
+  vector-effect: non-scaling-stroke; }
 .inside { padding: 0 1.5em 1.8em 1.45em; }
 .inside > :first-child { margin-top: .3em; }
 .inside > p:not(.dt-words) { font-size: .93em; }
-main button:not([data-factor]) { padding: .3em 0; border: 0; font: inherit; font-size: .86em; background: none; cursor: pointer;
+main button:not([data-factor]) { padding: .3em 0; border: 0; font: inherit; font-size: .86em; background: none;
+  cursor: pointer;
   color: light-dark(#2563b8, #8fb3f0); }
 .dt-about > button:not([data-factor]) { padding: 0; font-size: 1em; }
 .scripted:not(.searching) .list:not(.whole) > :nth-child(n + 6),
@@ -265,7 +289,8 @@ main button:not([data-factor]) { padding: .3em 0; border: 0; font: inherit; font
 .scripted:not(.searching) .dt-document:not(.whole) .dt-quote, .diverse .dt-quote { white-space: normal; }
 .findings { margin: .6em 0 1.2em; padding: 0; list-style: none; }
 .findings li { padding: .25em 0; }
-.charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(13em, 44%), 1fr)); gap: 1.4em 1.8em; margin: 1.4em 0 .8em; }
+.charts { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(13em, 44%), 1fr)); gap: 1.4em 1.8em;
+  margin: 1.4em 0 .8em; }
 .charts figure { display: flex; flex-direction: column; min-width: 0; margin: 0; }
 .charts figcaption { flex: 1; font-size: .88em; line-height: 1.25; }
 .divtopic .charts small { display: flex; justify-content: space-between; gap: .5em; font-size: .72em; }
@@ -276,16 +301,20 @@ table { width: 100%; border-collapse: collapse; font-size: .9em; font-variant-nu
 th, td { padding: .5em 1.3em .55em 0; text-align: left; vertical-align: top; }
 thead th { vertical-align: bottom; }
 tbody tr { border-top: 1px solid var(--line); }
-tr > :first-child { position: sticky; left: 0; z-index: 1; width: 28%; min-width: 8.5em; font-weight: 400; background: var(--page); }
+tr > :first-child { position: sticky; left: 0; z-index: 1; width: 28%; min-width: 8.5em; font-weight: 400;
+  background: var(--page); }
 td { white-space: nowrap; }
 .divtopic td .dt-bar { min-width: 7.5em; height: .45em; margin-top: .2em; }
 .swing { width: 42%; }
 .swing.pale i { opacity: .5; }
 .divtopic .swing .dt-bar { background: linear-gradient(90deg, var(--wash) calc(100% * min(var(--from), var(--share))),
   var(--colour) 0 calc(100% * max(var(--from), var(--share))), var(--wash) 0); }
-.swing .dt-bar::before { content: ""; position: absolute; inset: -3px auto -3px calc(100% * var(--from)); border-left: 1px solid; }
-.diverse > div { display: grid; grid-template-columns: 13em minmax(0, 1fr); align-items: baseline; gap: 0 1.2em; padding: .3em 0; }
-.diverse h3 { text-transform: none; letter-spacing: 0; font-size: .86em; padding-top: .8em; margin-top: .8em; border-top: 1px solid var(--line); }
+.swing .dt-bar::before { content: ""; position: absolute; inset: -3px auto -3px calc(100% * var(--from));
+  border-left: 1px solid; }
+.diverse > div { display: grid; grid-template-columns: 13em minmax(0, 1fr); align-items: baseline; gap: 0 1.2em;
+  padding: .3em 0; }
+.diverse h3 { text-transform: none; letter-spacing: 0; font-size: .86em; padding-top: .8em; margin-top: .8em;
+  border-top: 1px solid var(--line); }
 .diverse .dt-named { font-size: .9em; }
 .method { max-width: 48em; font-size: .95em; line-height: 1.6; }
 @container (max-width: 42em) {
@@ -302,7 +331,8 @@ td { white-space: nowrap; }
   html { color-scheme: light; }
   body { --page: #fff; font-size: 9.5pt; }
   body > .divtopic { padding: 0; }
-  nav, #search, .screen, button, .inside h3, .fold:not([open]), .documents > :nth-child(n + 3) { display: none !important; }
+  nav, #search, .screen, button, .inside h3, .fold:not([open]), .documents > :nth-child(n + 3) {
+  display: none !important; }
   summary.dt-row::after { content: ""; }
   h2, h2 + p, summary { break-after: avoid; }
   tr, figure, .dt-row, .dt-document, .dt-frame, .diverse { break-inside: avoid; }
@@ -322,14 +352,20 @@ for (const one of all(".dt-document:has(.dt-aside)"))
     target.textContent = one.classList.toggle("whole") ? "Show less" : "Read more";
   }));
 for (const list of all(".list").filter(list => list.children.length > 5))
-  list.after(button(`Show all ${list.children.length}`, ({target}) => { list.classList.add("whole"); target.remove(); }));
+  list.after(button(`Show all ${list.children.length}`, ({target}) => {
+    list.classList.add("whole");
+    target.remove();
+  }));
 
 const reveal = hash => themes.filter(theme => "#" + theme.id === hash).forEach(theme => theme.open = true);
 addEventListener("click", event => reveal(event.target.closest("a")?.hash));
 reveal(location.hash);
 
 let closed = [];
-addEventListener("beforeprint", () => (closed = all(":is(.theme, .printed):not([open])")).forEach(fold => fold.open = true));
+addEventListener("beforeprint", () => {
+  closed = all(":is(.theme, .printed):not([open])");
+  closed.forEach(fold => fold.open = true);
+});
 addEventListener("afterprint", () => closed.forEach(fold => fold.open = false));
 
 const contents = new Map(all(".documents > *").map(one =>
@@ -338,7 +374,8 @@ const contents = new Map(all(".documents > *").map(one =>
 function find(query) {
   const patterns = patternsOf(query), wanted = folded(query).trim(), found = [];
   document.body.classList.toggle("searching", patterns.length > 0);
-  for (const [one, [name, text]] of contents) one.hidden = name !== wanted && patterns.some(term => text.search(term) < 0);
+  for (const [one, [name, text]] of contents)
+    one.hidden = name !== wanted && patterns.some(term => text.search(term) < 0);
   for (const theme of themes) {
     const own = patterns.length ? all(".documents > :not([hidden]) .dt-quote", theme) : [];
     theme.open = own.length > 0;
@@ -373,6 +410,8 @@ def _rating(view: View, values: pd.Series, least: int, **others: Column | None) 
     notes = [f"Left out: {far.sum():,} whose {name} is far from all the rest."] * bool(far.any())
     if values[view.assignment.answered].nunique() < 2:
         return Rating(name, "", [], [f"This is not shown: {name} has fewer than two different values."]), None
+    if not outcomes(view.assignment)[view.assignment.answered & values.notna(), :-1].std(axis=0).any():
+        return Rating(name, "", [], ["This is not shown: all the rated documents mention the same themes."]), None
     table = drivers(view.assignment, values, **others)
     means = mean_of(view.assignment, values)["mean"] if values.dtype.kind in "iufb" else np.full(len(table), np.nan)
     rated = view.assignment.mentions[values.notna()].sum(axis=0)
@@ -390,22 +429,19 @@ def _rating(view: View, values: pd.Series, least: int, **others: Column | None) 
 def _change(view: View) -> dict[str, object]:
     if not (change := view.summary.change):
         return {"change": None}
-    table = history(view.assignment)
-    earlier = table.iloc[max(0, len(table) - 2 * view.summary.k) :][: view.summary.k].dropna().to_dict("records")
-    whole = isinstance(view.no_theme.figure.documents, int)
-    before = {
-        row["topic"]: Figure(
-            round(row["documents"]) if whole else row["documents"], *(row[name] for name in Figure._fields[1:])
-        )
-        for row in earlier
-    }
+    base, whole, before = change.bases[0], isinstance(view.no_theme.figure.documents, int), {}
+    for topic, share in enumerate(change.before.tolist()):
+        if not np.isnan(share) and topic not in change.new_topics:
+            low, high = map(float, wilson(share, base))
+            before[topic] = Figure(round(share * base) if whole else share * base, base, share, low, high)
     batches, lines = _history(view)
     scale = max([view.scale, *(figure.high for figure in before.values())])
     return {"change": change, "before": before, "change_scale": scale, "batches": batches, "history": lines}
 
 # %% ../../nbs/views/report.ipynb #e0d9b203
 MAX_BYTES, N_DOCUMENTS = 2_900_000, 50  # Asking for more documents raises the limit in proportion.
-_PREVIEW, _WHOLE, _N_FIRST, _N_DIVERSE = 400, 3200, 3, 3
+_PREVIEW, _WHOLE = 400, 3200  # Characters of a document: on show, and at most.
+_N_FIRST, _N_DIVERSE, _FEWEST_DOTS = 3, 3, 20
 
 
 def listed_rows(view: View, topic: int, n: int) -> np.ndarray:
@@ -466,19 +502,14 @@ def report_html(
     held = [] if controls is None else [named_values(found, one, "control") for one in several(found, controls)]
     clusters = None if cluster is None else named_values(found, cluster, "cluster")
     columns, quoting = columns_to_show(view, by), quotes and not view.missing
-    ratings = (
-        [one for one in columns if kind_of(one) == "rating"]
-        if rating is None
-        else [named_values(found, rating, "rating")]
-    )
+    ratings = [one for one in columns if kind_of(one) == "rating"]
+    if rating is not None:
+        ratings = [named_values(found, rating, "rating")]
     rated, costs = _rating(view, ratings[0], least, controls=controls, cluster=cluster) if ratings else (None, None)
     sections = sections_of(view, columns, least, held, clusters)
     lines = [_lines(section) for section in sections]
-    chart = (
-        chart_of(view)
-        if view.listable and summary.k > 1 and np.count_nonzero(found.lengths * found.answered) >= 20
-        else None
-    )
+    mappable = view.listable and summary.k > 1 and np.count_nonzero(found.lengths * found.answered) >= _FEWEST_DOTS
+    chart = chart_of(view) if mappable else None
     contents = _change(view) | {
         "view": view,
         "title": title or "The main themes",
@@ -498,11 +529,8 @@ def report_html(
         "script": _SCRIPT,
         "policy": _POLICY,
     }
-    whole = int(
-        np.clip(
-            0.4 * limit / max(sum(min(n, theme.figure.base) for theme in view.rows), 1) // 100 * 100, _PREVIEW, _WHOLE
-        )
-    )
+    n_listed = sum(min(n, int(theme.figure.documents) + 1) for theme in view.rows)
+    whole = int(np.clip(round(0.4 * limit / n_listed, -2), _PREVIEW, _WHOLE))
     template = _OPENING + _COMPARISONS * bool(sections or rated or summary.change) + _CLOSING
     while True:
         documents = _documents(view, n, whole) if quoting else {}

@@ -73,7 +73,7 @@ def _cell(view: View, theme: Theme, example: Excerpt | None, width: int) -> list
 
 
 def as_text(summary: Summary, width: int | None = None) -> str:
-    """Each theme's figure, words, sub-themes and a quote, in lines of `width` columns. The default fits the terminal."""
+    """Each theme's figure, words, sub-themes and a quote, in `width` columns. The default fits the terminal."""
     view, width = View(summary), max(56, width or min(shutil.get_terminal_size((110, 24)).columns, 120))
     across = max(len("Documents"), *(len(theme.figure.basis) for theme in view.rows))
     header = f"Topic  Share  {'Documents':>{across}}  "

@@ -64,7 +64,8 @@ def test_search_finds_what_python_finds(page, report, query):
 
 
 def test_both_searches_follow_the_same_rules(page):
-    text = "Art, arts, party; late\n train; REYKJAVÍK, Tromsø, Straße, ΟΔΟΣ; don’t C++ $5 (x) 高速铁路的GPS カス ガス 한국 하"
+    text = "Art, arts, party; late\n train; REYKJAVÍK, Tromsø, Straße, ΟΔΟΣ; "
+    text += "don’t C++ $5 (x) 高速铁路的GPS カス ガス 한국 하"
     page.add_script_tag(content=SCRIPT)
     for query in [
         "art",

@@ -228,3 +228,14 @@ summary.report({str(tmp_path / "report.html")!r}, by=["a", "b"] * 30, rating=[1,
 print(*sys.modules)"""
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"sklearn", "matplotlib", "statsmodels", "scipy.stats"} & set(loaded)
+
+
+def test_a_rating_that_no_theme_can_explain_has_its_reason(table):
+    alike = divtopic.summarize(pd.DataFrame({"text": answers([0] * 40), "stars": [1, 5] * 20}), 1)
+    assert "the same themes" in read(alike, by="stars").select_one("#rating").text
+
+
+def test_a_saved_batch_keeps_its_changes(summary, tmp_path):
+    merged = summary.merge(["Money", "Farms"])
+    merged.apply(answers([1] * 70 + [0, 2] * 10)).save(tmp_path / "saved")
+    assert "on the rise" in read(divtopic.load(tmp_path / "saved")).select_one("#change").text
