@@ -389,7 +389,7 @@ def change_of(assignment: Assignment, earlier_corpus: Corpus | None = None) -> C
     lines.append(f"No theme: {after[-1] * now.base:,.0f} of {now.base:,} documents ({percent(after[-1])}{was}).")
     if moved:
         lines.append(f"Shares that moved: {'; '.join(_move(labels[t], before[t], after[t]) for t in moved)}.")
-    elif was:
+    elif was and now.base:
         lines.append(f"No {'old ' * bool(new)}theme's share moved by more than chance.")
     for kind in ("sub-theme", "phrase"):
         if rises := [_move(rise.label, rise.before, rise.after) for rise in rising if rise.kind == kind]:

@@ -116,7 +116,7 @@ class Sample:
     def enough(self, inside: np.ndarray, outside: np.ndarray) -> bool:
         """Whether both sides have enough documents, or clusters, for an error to be estimated."""
         counts = (side if self.clusters is None else np.bincount(self.clusters[side]) for side in (inside, outside))
-        return min(map(np.count_nonzero, counts)) >= MIN_GROUP
+        return all(np.count_nonzero(count) >= MIN_GROUP for count in counts)
 
     def mean(self, y: np.ndarray, side: np.ndarray) -> np.ndarray:
         return (self.weights * side) @ y / (self.weights @ side)
@@ -125,7 +125,9 @@ class Sample:
 def _sample(
     among: np.ndarray, weights: np.ndarray, values: pd.Series, controls: Sequence[pd.Series], cluster: pd.Series | None
 ) -> Sample:
-    values = values.dt.to_timestamp() if isinstance(values.dtype, pd.PeriodDtype) else values
+    values, *controls = (
+        one.dt.to_timestamp() if isinstance(one.dtype, pd.PeriodDtype) else one for one in (values, *controls)
+    )
     kept, gaps = among & (weights > 0), []
     for column in (values, *controls, *([] if cluster is None else [cluster])):
         missing, far = among & column.isna().to_numpy(), among & strays(column).to_numpy() & (column is not cluster)

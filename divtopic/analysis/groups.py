@@ -315,11 +315,12 @@ def pooled(assignment: Assignment, values: pd.Series, least: int = MIN_GROUP) ->
 # %% ../../nbs/analysis/groups.ipynb #f869b3eb
 def _grouped(assignment: Assignment, keys: list[pd.Series], least: int = 1) -> tuple[pd.Index, np.ndarray]:
     """The groups with enough answers, in order, and each document's place among them, or -1."""
-    groups = pd.Series(assignment.answered).groupby(keys, dropna=False, observed=True)
+    counted = assignment.answered & (weights_of(assignment) > 0)
+    groups = pd.Series(counted).groupby(keys, dropna=False, observed=True)
     sizes = groups.sum()
     shown = sizes.to_numpy() >= max(least, 1)
     codes = np.where(shown, shown.cumsum() - 1, -1)[groups.ngroup().to_numpy()]
-    return sizes.index[shown], np.where(assignment.answered, codes, -1)
+    return sizes.index[shown], np.where(counted, codes, -1)
 
 
 def shares_by(
@@ -406,9 +407,10 @@ def mean_of(assignment: Assignment, column: Column) -> pd.DataFrame:
         means, size = np.where(np.any(w > 0, axis=0), x @ w, np.nan), 1 / (w**2).sum(axis=0)
         error = np.sqrt(((w * (x[:, None] - means)) ** 2).sum(axis=0) * size / (size - 1))
         margin = stdtrit(size - 1, 0.975) * error
+    low, high = np.clip([means - margin, means + margin], x.min(initial=np.inf), x.max(initial=-np.inf))
     table = pd.DataFrame({"topic": [*range(len(labels)), -1], "label": as_series([*labels, NO_THEME]).array})
     table["documents"] = outcomes(assignment, "mentions")[kept].sum(axis=0)
-    table = table.assign(mean=means, low=means - margin, high=means + margin)
+    table = table.assign(mean=means, low=low, high=high)
     notes = [f"Left out for want of a value: {values.isna().sum():,} of {len(values):,} documents."] * values.hasnans
     if len(far := values[strays(values)]):
         notes.append(f"The means include {len(far):,} far from all the rest, such as {name_of(far.iloc[0])}.")

@@ -84,3 +84,8 @@ def test_bad_weights_are_named(weights, message):
     assert survey_weights(corpus, "weight").tolist() == [1, 2, 3, 0]
     with pytest.raises(InputError, match=message):
         survey_weights(corpus, weights)
+
+
+def test_a_group_with_no_weight_has_no_share():
+    planted = Planted(drawn(np.full(40, 0.5)), {"wave": [1, 2] * 20}, weights=np.arange(40) % 2 * 1.0)
+    assert shares_by(planted, "wave").index.tolist() == [2]
