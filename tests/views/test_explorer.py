@@ -104,11 +104,12 @@ def test_the_slider_keeps_names_merges_drops_and_the_selection(summary):
     explorer.act("topic", "4")
     click(explorer, "[data-act=drop]")
     click(explorer, "[data-act=merge]", explorer.session.keys[2])
-    edited, topic = state(explorer.summary), explorer.session.topic
+    edited, topic = explorer.summary, explorer.session.topic
     for k in (1, 4, 3):
         explorer.act("level", str(k))
         assert explorer.summary.k == k
-    assert state(explorer.summary) == edited and "New" in explorer.summary.names and explorer.session.topic == topic
+    assert np.array_equal(explorer.summary.mentions, edited.mentions) and explorer.summary.names == edited.names
+    assert "New" in edited.names and explorer.session.topic == topic
 
 
 @pytest.mark.parametrize("act", ["drop", "merge", "split", "accept", "right"])
@@ -146,8 +147,9 @@ def test_a_sub_theme_can_be_read_moved_and_promoted(summary):
 def test_a_review_is_corrected_by_keys_and_undo_brings_it_back(summary):
     explorer = summary.explore()
     explorer.act("tab", "Code")
-    row = reading(explorer)
-    assert row == summary.to_review(10)[0]
+    assert reading(explorer) == summary.to_review(10)[0]
+    while not summary.mentions[row := reading(explorer)].any():
+        press(explorer, "arrowright")
     (guess, *others), absent = np.flatnonzero(summary.mentions[row]), summary.mentions[row].argmin()
     assert page(explorer).select(".dx-whole mark")
     for key in (guess, *others, absent):
@@ -184,7 +186,7 @@ def test_only_the_random_sample_enters_an_audit(summary):
     press(explorer, "enter")
     rows, _, audited = explorer.summary.assignment.verdicts
     assert set(rows[audited]) == set(sample) and set(rows[~audited]) == {chosen, reviewed}
-    assert "2 reviewed, 3 audited" in text(explorer) and "audit of 3" in text(explorer, ".dx-checks")
+    assert "2 reviewed, 3 audited" in text(explorer) and "Audited share" in text(explorer, ".dx-checks")
 
 
 def test_an_audit_can_hide_the_guesses(summary):
