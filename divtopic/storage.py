@@ -199,7 +199,7 @@ def read_summary(settings: dict[str, Any], arrays: Arrays, n_jobs: int | None) -
 
     if "edits" not in settings:
         settings, arrays = _from_format_1(settings, arrays)
-    if "level" not in settings:
+    if "scorer.idf" not in arrays:
         settings, arrays = _from_format_2(settings, arrays)
     _check(topics := _topics_from(settings, arrays))
     ids, rows = list(map(hashable, settings["ids"])), _from_under("documents", arrays)
@@ -326,6 +326,7 @@ def _from_format_2(settings: dict[str, Any], arrays: Arrays) -> tuple[dict[str, 
         by_row["counts"] = sp.csr_matrix(
             tuple(arrays[f"counts_{part}"] for part in ("data", "indices", "indptr")), (len(lengths), n_words)
         )
+    limit = float(settings["misfit_limit"]) if guided else limit
     new = {"level": "passages", "guided": guided, "misfit_limit": limit, "edits": edits, "key": 0}
     new |= {"main_only": True, "counts_only": True}
     lacking = {"layout": {}, "embedder": None, "codes": [], "lessons": [], "new_families": [], "history": []}
