@@ -103,7 +103,7 @@ class SampleTokens:
         return " ".join(commonest.replace(PADDING, "").split())
 
 # %% ../../nbs/analysis/names.ipynb #fb06e380
-EXCLUSIVITY = 0.5
+EXCLUSIVITY = 1 / 3
 
 
 class Usage(NamedTuple):
@@ -149,8 +149,8 @@ def phrase_uses(tokens: SampleTokens) -> tuple[np.ndarray, np.ndarray, np.ndarra
     return numbers, starts, lengths
 
 # %% ../../nbs/analysis/names.ipynb #1fc51f32
-BREVITY, LONE_WORD = 0.2, 0.6
-TOKENS_A_COINCIDENCE = 2000  # In so much text, one author's worth of a phrase's support is put down to chance.
+BREVITY, LONE_WORD = 0.4, 0.7
+TOKENS_A_COINCIDENCE = 1000  # In so much text, one author's worth of a phrase's support is put down to chance.
 SHORTLIST, LONGEST_TEXT = 12, 50  # Phrases, and the characters of one.
 
 
@@ -195,7 +195,7 @@ def shortlists(tokens: SampleTokens, themes: Iterable[int]) -> list[list[Phrase]
     return [shortlist(theme) for theme in themes]
 
 # %% ../../nbs/analysis/names.ipynb #98ca7c82
-SECOND_PHRASE, MOST_WORDS = 1.2, 8
+SECOND_PHRASE, MOST_WORDS = 1.1, 8
 WORDS_BESIDE_MEANING = 0.1
 
 
@@ -214,12 +214,13 @@ def best_name(phrases: list[Phrase], vectors: np.ndarray | None, direction: np.n
     return [phrases[place] for place in sorted(set(divmod(int(scores.argmax()), len(phrases))))]
 
 
-def directions_of(vectors: np.ndarray, themes: np.ndarray, n_themes: int) -> np.ndarray:
-    """For each theme, the way from the middle of all the themes to its own mean vector."""
-    members = themes == np.arange(n_themes)[:, None]
-    means = members.astype(np.float32) @ vectors / np.maximum(members.sum(axis=1, keepdims=True), 1)
-    present = members.any(axis=1)
-    return unit(means - means[present].mean(axis=0) if present.sum() > 1 else means)
+def directions_of(centred: np.ndarray, themes: np.ndarray, n_themes: int) -> np.ndarray:
+    """For each theme, a mean of its texts' vectors in which those near the mean count most."""
+    members = (themes == np.arange(n_themes)[:, None]).astype(np.float32)
+    directions = unit(members @ centred)
+    for _ in range(2):
+        directions = unit(members * np.maximum(directions @ centred.T, 0) ** 3 @ centred)
+    return directions
 
 # %% ../../nbs/analysis/names.ipynb #60919c26
 def word_label(words: Sequence[str], taken: Container[str]) -> str:
@@ -242,13 +243,17 @@ def name_themes(
     wanted = list(range(len(words)) if wanted is None else wanted)
     lists = dict(zip(wanted, shortlists(SampleTokens(sample, grammar or Grammar(), len(words)), wanted), strict=True))
     claims = {theme: max((one.weight * one.quality for one in lists[theme]), default=0) for theme in wanted}
-    directions = None if sample.vectors is None else directions_of(sample.vectors, sample.themes, len(words))
+    mean = 0 if sample.vectors is None else sample.vectors.mean(axis=0)
+    directions = (
+        None if sample.vectors is None else directions_of(unit(sample.vectors - mean), sample.themes, len(words))
+    )
     used_texts = {part.casefold() for name in taken for part in (name, *name.split(", "))}
     names, used_stems = {}, set[frozenset[int]]()
     for theme in sorted(wanted, key=lambda theme: -claims[theme]):
         phrases = [one for one in lists[theme] if one.stems not in used_stems and one.text.casefold() not in used_texts]
         if phrases:
             vectors = embedder.encode([one.text for one in phrases]) if embedder and directions is not None else None
+            vectors = None if vectors is None else unit(vectors - mean)
             phrases = best_name(phrases, vectors, None if directions is None else directions[theme])
         names[theme] = ", ".join(one.text for one in phrases) or word_label(words[theme], used_texts)
         used_stems.update(one.stems for one in phrases)
@@ -283,11 +288,15 @@ def sample_of(assignment: "Assignment", with_vectors: bool = False) -> Sample:
     corpus, nothing = assignment.corpus, np.zeros(0, int)
     if corpus is None or not corpus.has_texts or not len((evidence := assignment.evidence).rows):
         return Sample([], nothing, nothing)
-    by_theme = [np.flatnonzero(evidence.topics == theme) for theme in np.unique(evidence.topics)]
+    in_parts = corpus.long | (assignment.topics.level == "segments")
+    entries = np.flatnonzero(in_parts[evidence.rows] | (assignment.main_topic[evidence.rows] == evidence.topics))
+    by_theme = [entries[evidence.topics[entries] == theme] for theme in np.unique(evidence.topics)]
     n_texts = SAMPLE_WORDS / np.clip(corpus.lengths.mean(), 1, WORDS_A_TEXT) / len(by_theme)
     chosen = np.concatenate([spread_over(own, int(np.clip(n_texts, FEWEST_TEXTS, MOST_TEXTS))) for own in by_theme])
+    if not len(chosen):
+        return Sample([], nothing, nothing)
     rows, places = np.unique(evidence.rows[chosen], return_inverse=True)
-    is_whole = ((np.bincount(evidence.rows)[rows] == 1) & ~corpus.long[rows])[places]
+    is_whole = ((np.bincount(evidence.rows[entries])[rows] == 1) & ~corpus.long[rows])[places]
     documents, spans = corpus.texts(rows), np.tile([0, SAMPLE_CHARACTERS], (len(chosen), 1))
     if not is_whole.all():
         spans[~is_whole] = evidence.spans_at(chosen[~is_whole])

@@ -92,8 +92,10 @@ def mentioning_both(texts, level="segments"):
     corpus, embedder, _ = embed(Corpus.from_texts(texts, min_documents=1), Letters(), level=level)
     rows, spans = corpus.segments.rows, corpus.segments.spans
     evidence = SimpleNamespace(rows=rows, topics=np.arange(len(rows)) % 2, spans_at=spans.__getitem__)
-    topics = SimpleNamespace(embedder=embedder, encoder=corpus.encoder)
-    return SimpleNamespace(corpus=corpus, evidence=evidence, topics=topics, top_words=lambda _: WORDS)
+    topics = SimpleNamespace(embedder=embedder, encoder=corpus.encoder, level="segments")
+    return SimpleNamespace(
+        corpus=corpus, evidence=evidence, topics=topics, main_topic=0 * rows, top_words=lambda _: WORDS
+    )
 
 
 def test_a_summary_is_named_from_a_bounded_sample_of_its_mentions(monkeypatch):
