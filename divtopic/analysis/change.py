@@ -283,7 +283,7 @@ def _rising_subthemes(assignment: Assignment, then: Batch, now: Batch) -> list[R
             texts = corpus.texts(rows) if corpus is not None and corpus.has_texts else []
             quotes = [
                 _around(text[start:end], "", 160)
-                for text, (start, end) in zip(texts, evidence.spans_at(best), strict=False)
+                for text, (start, end) in zip(texts, evidence.spans_at(best) if texts else [], strict=True)
             ]
             rises.append(Rise("sub-theme", fine.labels[part], parents[part], before[part], after[part], rows, quotes))
     return rises

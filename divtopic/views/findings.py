@@ -40,8 +40,9 @@ from .model import View, counted, plain
 
 # %% ../../nbs/views/findings.ipynb #bfdd2d5c
 _PERSONAL = re.compile(
-    r"birth|born|\b[dy]\.? ?o\.? ?b\b|b-?day|geb(urt|oren|\b)|naiss|naci|nasc|geboorte|出生|生日|生年|death|died|deceas|"
-    r"hire|join|employ|member|enrol|gradu|retire|marri|wedding|annivers|admi[st]|discharg|diagnos|surgery|expir"
+    r"birth|born|\b[dy]\.? ?o\.? ?b\b|b-?day|geb(urt|oren|\b)|naiss|naci|nasc|geboorte|出生|生日|生年|"
+    r"death|died|deceas|hire|join|employ(ed|ment)|since|enrol|gradu|retire|marri|wedding|annivers|admi[st]|"
+    r"discharg|diagnos|surgery|expir"
 )
 _PLAINLY_WRITTEN = re.compile(
     r"(date|year|time(stamp)?|datum|jahr|année|fecha|año)|.*(publi|sent|posted|creat|submit).*"
@@ -75,7 +76,11 @@ def date_for_trend(metadata: pd.DataFrame) -> tuple[list[pd.Series], list[str]]:
         except InputError as question:  # Lists, or dates that could be read two ways.
             said += [str(question)] * ("dayfirst" in str(question) and not _PERSONAL.search(str(column.name).lower()))
             continue
-        if kind_of(values) == "time" and values.nunique() > 1 and not is_personal(values):
+        if kind_of(values) != "time" or values.nunique() < 2:
+            continue
+        if is_personal(values):
+            said.append(f"The report shows no trend by {values.name!r}, which seems to be about the writer.")
+        else:
             times.append(values)
     full = [values for values in times if values.dtype.kind not in "iuf"]
     times = full + [

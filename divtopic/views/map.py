@@ -69,10 +69,11 @@ class Chart(NamedTuple):
     sampled: bool
 
 
-def _thickest(xy: np.ndarray, reach: float) -> list[float]:
+def _thickest(xy: np.ndarray, reach: float) -> tuple[float, float]:
     xy = xy[:: len(xy) // 200 + 1]
     places = xy @ [1, 1j]
-    return list(xy[np.exp(-((np.abs(places[:, None] - places) / reach) ** 2)).sum(axis=1).argmax()])
+    x, y = xy[np.exp(-((np.abs(places[:, None] - places) / reach) ** 2)).sum(axis=1).argmax()]
+    return x, y
 
 
 def chart_of(view: View) -> Chart:
@@ -93,7 +94,7 @@ def chart_of(view: View) -> Chart:
     ]
     labels = [
         Label(theme, *_thickest(xy[own], 0.05 if fine else 0.2), fine) for theme, own, fine in owners if own.any()
-    ]  # type: ignore[call-arg]
+    ]
     labels.sort(key=lambda label: (label.fine, -label.theme.figure.share))
     return Chart(rows, xy, topics, labels, len(rows) < len(usable))
 

@@ -431,7 +431,9 @@ class View:
         topics: list[int | None] = np.broadcast_to(np.array(topic), len(rows)).tolist()
         marks: list[list[Mark]] = [[] for _ in rows]
         if corpus.has_texts:
-            places, of = np.nonzero(wanted if topic is None else wanted & np.equal.outer(topics, range(self.summary.k)))
+            places, of = np.nonzero(
+                wanted if topic is None else wanted & (np.array(topics)[:, None] == np.arange(self.summary.k))
+            )
             for place, span, one in zip(
                 places, self.assignment.spans(np.array(rows)[places], of).tolist(), of.tolist(), strict=True
             ):

@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from numpy.typing import ArrayLike
 
 from ..analysis.change import Change
 from ..analysis.effects import Drivers, Effects
@@ -77,7 +78,9 @@ def topic_words(
     return ax
 
 # %% ../../nbs/views/plots.ipynb #8e802d74
-def _scatter(ax: Axes, topics: Sequence[int], labels: Sequence[str], places: np.ndarray, filled: object = True) -> None:
+def _scatter(
+    ax: Axes, topics: Sequence[int], labels: Sequence[str], places: np.ndarray, filled: ArrayLike = True
+) -> None:
     colours = [colour_of(topic) for topic in topics]
     ax.scatter(places[:, 0], places[:, 1], 70, np.where(filled, colours, "none"), edgecolors=colours, lw=1.5, zorder=3)
     ax.margins(0.18)
@@ -132,7 +135,7 @@ def _timelines(
     ax.set_xlim(-0.5, places[-1] + 0.5)
     every = np.ceil((places[-1] + 1) * (14 + 6 * min(14, max(map(len, names)))) / room(ax)[0])
     ticks = np.flatnonzero(places % every == 0)
-    ax.set_xticks(places[ticks], [in_lines(names[tick], 14) for tick in ticks], **literal(size=SIZE - 1))
+    ax.set_xticks(places[ticks], [in_lines(names[tick], 14) for tick in ticks.tolist()], **literal(size=SIZE - 1))
     return ax
 
 

@@ -540,21 +540,10 @@ def report_html(
         whole, n = (max(_PREVIEW, whole // 2), n) if whole > _PREVIEW else (whole, n // 2)
 
 
-def write_report(
-    summary: Summary,
-    path: Destination,
-    quotes: bool = True,
-    title: str | None = None,
-    by: Column | None = None,
-    n_documents: int = N_DOCUMENTS,
-    controls: Column | None = None,
-    cluster: Column | None = None,
-    rating: Column | None = None,
-    min_group: int = MIN_GROUP,
-) -> None:
-    """Write the report to `path`, whole or not at all, and never over a file that the documents came from."""
+def write_report(summary: Summary, path: Destination, *options: Any, **named: Any) -> None:
+    """Write `report_html` to `path`, whole or not at all, and never over a file that the documents came from."""
     sources = summary.corpus.report.sources if summary.corpus else ()
     check_writable(path, sources)
-    page = report_html(summary, quotes, title, by, n_documents, controls, cluster, rating, min_group)
+    page = report_html(summary, *options, **named)
     with replacing(path, sources) as file:
         file.write(page.encode())

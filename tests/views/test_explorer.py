@@ -29,7 +29,9 @@ def text(explorer, selector="[role=tabpanel]"):
 def click(explorer, selector, value=None):
     control = page(explorer).select_one(selector)
     assert not control.has_attr("aria-disabled")
-    explorer.act(control["data-act"], control.get("data-value", "") if value is None else value, control.get("data-on", ""))
+    explorer.act(
+        control["data-act"], control.get("data-value", "") if value is None else value, control.get("data-on", "")
+    )
 
 
 def press(explorer, key):
@@ -160,7 +162,9 @@ def test_a_review_is_corrected_by_keys_and_undo_brings_it_back(summary):
     counts = [int(one.text) for one in page(explorer).select(".dx-themes > div > small")]
     assert counts[:-1] == explorer.summary.mentions.sum(axis=0).tolist() != summary.mentions.sum(axis=0).tolist()
     explorer.act("undo")
-    assert reading(explorer) == row and [one["data-value"] for one in page(explorer).select("[aria-checked=true]")] == [str(absent)]
+    assert reading(explorer) == row and [one["data-value"] for one in page(explorer).select("[aria-checked=true]")] == [
+        str(absent)
+    ]
 
 
 def test_a_review_offers_each_document_once_and_then_ends(summary):
@@ -238,7 +242,9 @@ def test_a_code_takes_every_document_that_its_search_found(summary):
     explorer.act("search", "reykjavik")
     assert listed(explorer) == [3, 4]
     click(explorer, "[data-act=code]", page(explorer).select_one("[aria-label=Keywords]")["value"])
-    assert explorer.summary.names[0] == "reykjavik" and explorer.session.topic == 0 and sorted(listed(explorer)) == [3, 4]
+    assert (
+        explorer.summary.names[0] == "reykjavik" and explorer.session.topic == 0 and sorted(listed(explorer)) == [3, 4]
+    )
 
 
 def test_paging_reaches_every_document_of_a_theme_once(summary):

@@ -85,12 +85,12 @@ def test_users_text_stays_text_and_nothing_is_fetched(page):
 def test_no_column_is_shown_unasked_and_the_user_is_told_of_them(summary, caplog):
     page = report_html(summary)
     assert "By <bdi>sent" in page and not any(word in page for word in ("Coast", "Customer", "1971", "stars", "by="))
-    assert "'stars'" in caplog.text and "born" not in caplog.text
+    assert "'stars'" in caplog.text and "no trend by 'born'" in caplog.text
 
 
 @pytest.mark.parametrize("name", ["DOB", "birthDate", "date_of_birth", "Geburtsdatum", "hire date", "出生日期"])
 def test_a_date_about_the_person_is_no_trend(table, name):
-    assert date_for_trend(pd.DataFrame({name: table["sent"]})) == ([], [])
+    assert date_for_trend(pd.DataFrame({name: table["sent"]}))[0] == []
 
 
 def test_of_two_dates_neither_is_shown(table, caplog):
