@@ -344,7 +344,10 @@ class Assignment:
 
     @cached_property
     def word_scores(self) -> np.ndarray:
-        return self.topics.word_scores_of(self.groups)
+        known = self.known.setdefault("word scores", {})
+        if missing := [group for group in self.groups if group not in known]:
+            known.update(zip(missing, self.topics.word_scores_of(missing), strict=True))
+        return np.array([known[group] for group in self.groups])
 
     def top_words(self, n: int = 10) -> list[list[str]]:
         return best_words(self.word_scores, self.topics.encoder.vocabulary, n)
