@@ -28,9 +28,7 @@ _DETAIL = re.compile(
     rf"|(?:{'|'.join(_INNOCENT)})(?! ?[-.]?\d)"
     rf"|(?P<number>[+＋(（]{{0,2}}\d(?:{_GAP}{{0,3}}+\d){{6,}})"
 )
-_SIGN = re.compile(
-    rf"[@＠]|[\[(]at[\])]|\d(?:{_GAP}{{0,3}}+\d){{6}}"
-)  # Quick to look for, and rare.
+_SIGN = re.compile(rf"[@＠]|[\[(]at[\])]|\d(?:{_GAP}{{0,3}}+\d){{6}}")  # Quick to look for, and rare.
 ADDRESS_MASK, NUMBER_MASK = "[e-mail]", "[number]"
 
 

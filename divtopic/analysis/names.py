@@ -6,7 +6,7 @@
 __all__ = ['SHORT_ANSWER', 'EXCLUSIVITY', 'LONGEST_PHRASE', 'PARTICLE_ENDS', 'BREVITY', 'LONE_WORD', 'TOKENS_A_COINCIDENCE',
            'SHORTLIST', 'LONGEST_TEXT', 'SECOND_PHRASE', 'MOST_WORDS', 'WORDS_BESIDE_MEANING', 'FEWEST_TEXTS',
            'MOST_TEXTS', 'SAMPLE_WORDS', 'WORDS_A_TEXT', 'SAMPLE_CHARACTERS', 'Sample', 'SampleTokens', 'Usage',
-           'stem_weights', 'phrase_uses', 'Phrase', 'shortlists', 'best_name', 'directions_of', 'word_label',
+           'stem_weights', 'phrase_uses', 'Phrase', 'shortlists', 'best_name', 'meanings_of', 'word_label',
            'name_themes', 'spread_over', 'sample_of', 'phrase_labels']
 
 # %% ../../nbs/analysis/names.ipynb #5a6dbd3c
@@ -199,13 +199,14 @@ SECOND_PHRASE, MOST_WORDS = 1.1, 8
 WORDS_BESIDE_MEANING = 0.1
 
 
-def best_name(phrases: list[Phrase], vectors: np.ndarray | None, direction: np.ndarray | None) -> list[Phrase]:
+def best_name(phrases: list[Phrase], meanings: tuple[np.ndarray, np.ndarray] | None) -> list[Phrase]:
     """The best one or two of a theme's phrases. Entry (i, j) of the scores is for two, and the diagonal for one."""
     weights, quality = np.array([(phrase.weight, phrase.quality) for phrase in phrases]).T
     sizes, is_pair = np.array([len(phrase.stems) for phrase in phrases]), ~np.eye(len(phrases), dtype=bool)
     fit = (weights[:, None] + is_pair * weights) / (sizes[:, None] + is_pair * sizes) ** BREVITY
     scores = fit * np.sqrt(np.outer(quality, quality)) / SECOND_PHRASE**is_pair
-    if vectors is not None and direction is not None:
+    if meanings:
+        vectors, direction = meanings
         cosines = unit((vectors[:, None] + vectors).reshape(-1, len(direction))) @ direction
         scores = cosines.reshape(scores.shape) * scores**WORDS_BESIDE_MEANING
     lengths = np.array([len(phrase.text.split()) for phrase in phrases])
@@ -214,13 +215,18 @@ def best_name(phrases: list[Phrase], vectors: np.ndarray | None, direction: np.n
     return [phrases[place] for place in sorted(set(divmod(int(scores.argmax()), len(phrases))))]
 
 
-def directions_of(centred: np.ndarray, themes: np.ndarray, n_themes: int) -> np.ndarray:
-    """For each theme, a mean of its texts' vectors in which those near the mean count most."""
-    members = (themes == np.arange(n_themes)[:, None]).astype(np.float32)
+def meanings_of(
+    sample: Sample, texts: list[str], n_themes: int, embedder: Embedder | None
+) -> tuple[dict[str, np.ndarray], np.ndarray]:
+    """Each text's vector and each theme's direction. There are none without an encoder, and two themes to contrast."""
+    if sample.vectors is None or not embedder or not np.ptp(sample.themes) or (found := embedder.encode(texts)) is None:
+        return {}, np.zeros(0)
+    mean, members = sample.vectors.mean(axis=0), (sample.themes == np.arange(n_themes)[:, None]).astype(np.float32)
+    centred = unit(sample.vectors - mean)
     directions = unit(members @ centred)
     for _ in range(2):
-        directions = unit(members * np.maximum(directions @ centred.T, 0) ** 3 @ centred)
-    return directions
+        directions = unit((members * np.maximum(directions @ centred.T, 0) ** 3) @ centred)
+    return dict(zip(texts, unit(found - mean), strict=True)), directions
 
 # %% ../../nbs/analysis/names.ipynb #60919c26
 def word_label(words: Sequence[str], taken: Container[str]) -> str:
@@ -243,18 +249,14 @@ def name_themes(
     wanted = list(range(len(words)) if wanted is None else wanted)
     lists = dict(zip(wanted, shortlists(SampleTokens(sample, grammar or Grammar(), len(words)), wanted), strict=True))
     claims = {theme: max((one.weight * one.quality for one in lists[theme]), default=0) for theme in wanted}
-    mean = 0 if sample.vectors is None else sample.vectors.mean(axis=0)
-    directions = (
-        None if sample.vectors is None else directions_of(unit(sample.vectors - mean), sample.themes, len(words))
-    )
+    vectors, directions = meanings_of(sample, [one.text for own in lists.values() for one in own], len(words), embedder)
     used_texts = {part.casefold() for name in taken for part in (name, *name.split(", "))}
     names, used_stems = {}, set[frozenset[int]]()
     for theme in sorted(wanted, key=lambda theme: -claims[theme]):
         phrases = [one for one in lists[theme] if one.stems not in used_stems and one.text.casefold() not in used_texts]
         if phrases:
-            vectors = embedder.encode([one.text for one in phrases]) if embedder and directions is not None else None
-            vectors = None if vectors is None else unit(vectors - mean)
-            phrases = best_name(phrases, vectors, None if directions is None else directions[theme])
+            meanings = (np.array([vectors[one.text] for one in phrases]), directions[theme]) if vectors else None
+            phrases = best_name(phrases, meanings)
         names[theme] = ", ".join(one.text for one in phrases) or word_label(words[theme], used_texts)
         used_stems.update(one.stems for one in phrases)
         used_texts.update(text.casefold() for text in (names[theme], *(one.text for one in phrases)))

@@ -24,11 +24,10 @@ from ..base.errors import InputError
 from ..base.files import expect
 from ..base.runtime import Threads, progress
 from ..base.shards import Block, Level
-from .cleaning import clean
+from .cleaning import BLANK, PADDING, clean
 from .corpus import Corpus
-from .cleaning import BLANK, PADDING
-from .sentence_encoder import DEFAULT_NAME, DEFAULT_REVISION, SentenceEncoder, open_encoder
 from .languages import stop_list
+from .sentence_encoder import DEFAULT_NAME, DEFAULT_REVISION, SentenceEncoder, open_encoder
 
 # %% ../../nbs/text/embeddings.ipynb #13a5469c
 def prose_of(texts: Sequence[str]) -> list[str]:

@@ -21,11 +21,16 @@ KEY = "made-up-key"
 
 
 @pytest.fixture(scope="module")
-def assignment():
+def summary():
     rng = np.random.default_rng(0)
     texts = [" ".join(rng.choice(SUBJECTS[row % 4].split(), 5)) for row in range(80)]
     texts = [f"{text} 07700 900{row:03} w{row}@example.org" for row, text in enumerate(texts)]
-    return divtopic.summarize(texts, 4).assignment
+    return divtopic.summarize(texts, 4)
+
+
+@pytest.fixture
+def assignment(summary):
+    return summary.assignment
 
 
 def answer(name, description="About it."):
@@ -147,3 +152,12 @@ def test_an_unfit_answer_is_no_name(text):
 def test_an_answer_is_tamed():
     found = read_answer(f"<think>{answer('Draft')}</think>" + answer("Pay\x1b\u202e\ud83d 020 7946 0123", "é" * 400))
     assert found == ("Pay [number]", "é" * 300 + "…")
+
+
+def test_names_are_kept_and_change_neither_a_count_nor_the_users_name(summary, tmp_path):
+    numbers = iter(range(4))
+    summary.name({0: "Mine"}).name_with(lambda _: answer(f"Name {next(numbers)}")).save(tmp_path / "a.divtopic")
+    loaded = divtopic.load(tmp_path / "a.divtopic")
+    assert loaded.labels == ["Mine", "Name 1", "Name 2", "Name 3"] and list(loaded.descriptions) == ["About it."] * 4
+    assert list(loaded.assignment.model_named) == [False, True, True, True]
+    assert np.array_equal(loaded.mentions, summary.mentions)
