@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
     from divtopic.analysis.change import Change
     from divtopic.analysis.groups import Column
-    from divtopic.diversity.explanation import Ranking
+    from divtopic.diversity.ranking import Ranking
 
 # %% ../nbs/summary.ipynb #de270615
 def weighted(corpus: Corpus, weights: object) -> np.ndarray | None:

@@ -31,8 +31,7 @@ website:
               [engines/em, engines/inference, engines/gibbs, engines/sparse, engines/simd]
           - section: Diversity
             contents:
-              [diversity/rao, diversity/parsimony, diversity/reestimation, diversity/recipe, diversity/clusters, diversity/held_out, diversity/gauge,
-               diversity/scorer, diversity/fit, diversity/passages, diversity/ranker, diversity/reasons, diversity/evidence, diversity/habits, diversity/explanation, diversity/*]
+              [diversity/rao, diversity/parsimony, diversity/recipe, diversity/ranking, diversity/hitr]
           - section: Files
             contents:
               [read/files, read/columns, read/tables, read/csv, read/workbooks, read/records, read/documents, read/sources,

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from distributed import Client
 
-    from divtopic.diversity.explanation import Ranking
+    from divtopic.diversity.ranking import Ranking
 
 # %% ../../nbs/cli/commands.ipynb #fbc09291
 def _word_list(typed: str) -> list[str]:
