@@ -121,13 +121,14 @@ def key_of(group: Group) -> str:
 
 
 class Session:
-    """One person's work on a summary, and what they are looking at."""
+    """One person's work on a summary, and what they are looking at. `preview` is called before a verdict is taught."""
 
-    def __init__(self, summary: Summary) -> None:
-        self.history, self.view = History(summary), View(summary)
+    def __init__(self, summary: Summary, preview: Callable[[], None] = lambda: None) -> None:
+        self.history, self.view, self.preview, self.first_k = History(summary), View(summary), preview, summary.k
         self.said, self.refused = "", False  # What the last edit did, or why it was refused.
         self.tab, self.task, self.blind, self.query = "Theme", "Review", False, ""
         self.page, self.width, self.column, self.figure = 0, STRETCH, 0, 0
+        self.cursor = 0  # The theme that Space would tick.
         self.part: int | None = None  # The sub-theme, or in a search the theme, that the list is narrowed to.
         self.opened: int | None = None  # A document that was chosen from a list,
         self.dot: int | None = None  # and one from the map.
@@ -135,6 +136,7 @@ class Session:
         self._memory: dict[Hashable, Any] = {}
         self._queue: list[int] = []
         self._skipped: set[int] = set()
+        self._teaching: int | None = None  # The row whose verdict has been given, and is not yet in the summary.
         self._ticks: dict[Hashable, frozenset[int]] = {}
 
     @property
@@ -184,7 +186,7 @@ class Session:
         self.topic, self._leaf = topic, self.summary.parts[topic][0] if topic >= 0 else -1
 
     def _look(self, act: str, value: str) -> None:
-        if act in ("tab", "task", "topic", "search") or (act == "step" and self.row is None):
+        if act in ("tab", "task", "topic", "search"):
             self.page, self.part, self.opened, self.width = 0, None, None, STRETCH
         match act:
             case "tab":
@@ -194,11 +196,11 @@ class Session:
             case "topic":
                 self._select(min(int(value), self.summary.k - 1))
                 self.tab = "Code" if self.checking and self.topic >= 0 else "Theme"
+            case "step" if self.ticking:
+                self.cursor = min(max(self.cursor + int(value), 0), self.summary.k - 1)
             case "step":  # Down from the last theme are the documents with none.
-                topics = [*range(self.summary.k), *[-1] * (self.tab != "Code" and self.opened is None)]
-                place = topics.index(self.topic) if self.topic in topics else len(topics)
-                self._select(topics[np.clip(place + int(value), 0, len(topics) - 1)])
-                self.tab = "Theme" if self.row is None and self.tab != "Code" else self.tab
+                topics = [*range(self.summary.k), -1]
+                self._look("topic", str(topics[np.clip(topics.index(self.topic) + int(value), 0, self.summary.k)]))
             case "search":
                 self.tab, self.query = "Search", value.strip()
             case "page":
@@ -215,6 +217,8 @@ class Session:
                 setattr(self, act, int(value))
             case _:
                 raise ValueError(f"There is no action {act!r}.")
+        if self.checking and self.topic < 0:
+            self._select(0)
 
     # Editing
 
@@ -234,7 +238,7 @@ class Session:
         before, self.view, self._memory = self.view.assignment, View(self.summary), {}
         self.said, self.refused = said, False
         if self.summary.assignment.groups != before.groups:
-            self.page, self.part, self._queue = 0, None, []
+            self.page, self.cursor, self.part, self._queue = 0, 0, None, []
             if self.topic >= 0:
                 (self.topic,) = self.summary.assignment.parents_of([frozenset([self._leaf])])
                 if self.topic < 0:  # It has gone: take the theme that has moved into its place.
@@ -279,14 +283,19 @@ class Session:
         if self.opened is not None or self.tab != "Code" or self.view.missing:
             return self.opened
         if self.checking:
-            return next_to_check(self.history, max(self.topic, 0))
+            return next_to_check(self.history, self.topic)
         if self.auditing:
-            return next(iter(self.once("audit", lambda: self.summary.to_audit(1))), None)
-        passed = self._skipped.union(self.summary.assignment.verdicts.rows.tolist())
+            return next((row for row in self.once("audit", lambda: self.summary.to_audit(2)) if row != self._teaching), None)
+        passed = {*self._skipped, *self.summary.assignment.verdicts.rows.tolist(), self._teaching}
         if passed.issuperset(self._queue):
             wanted = _BATCH + len(self._skipped)
             self._queue += self.once(("review", wanted), lambda: self.summary.to_review(wanted))
         return next((row for row in self._queue if row not in passed), None)
+
+    @property
+    def ticking(self) -> bool:
+        """Whether a document is waiting for a verdict on every theme."""
+        return not self.checking and self.row is not None
 
     def _sheet(self, row: int) -> Hashable:
         return row, self.summary.assignment.groups, self.auditing, self.auditing and self.blind
@@ -297,7 +306,8 @@ class Session:
         return self._ticks.get(self._sheet(row), frozenset(guesses))
 
     def _judge(self, act: str, value: str, row: int) -> None:
-        name, topic = self.view.names([row])[0], max(self.topic, 0)
+        name, topic = self.view.names([row])[0], self.topic
+        name = "#" * name.isdigit() + name
         if self.checking != (act in ("right", "wrong")):
             return
         if self.checking:
@@ -306,14 +316,17 @@ class Session:
             read = row, self.summary.assignment.groups[topic]
             self._take(said, "spot_check", topic, right + (act == "right"), checked + 1, checked=read)
         elif act == "tick":
-            self._select(int(value) if value else topic)
-            self._ticks[self._sheet(row)] = self.ticks(row) ^ {self.topic}
-            return
+            self.cursor = int(value or self.cursor)
+            self._ticks[self._sheet(row)] = self.ticks(row) ^ {self.cursor}
         elif act == "accept":
             topics = sorted(self.ticks(row))
             themes = ", ".join(f"“{self.summary.labels[one]}”" for one in topics) or "no theme"
             verb, method = ("Audited", "audit") if self.auditing else ("Coded", "teach")
-            self._take(f"{verb} {name} as {themes}", method, {row: topics})
+            self.opened, self.width, self._teaching = None, STRETCH, row
+            try:
+                self.preview()
+                self._take(f"{verb} {name} as {themes}", method, {row: topics})
+            finally:
+                self._teaching = None
         elif not self.auditing:
             self._skipped.add(row)
-        self.opened, self.width = None, STRETCH

@@ -2,21 +2,18 @@
 
 from pathlib import Path
 
-from playwright.sync_api import expect
-from test_explorer import run_notebook
+from test_explorer import keys, press, run_notebook
 
 PICTURE = Path(__file__).parents[2] / "nbs" / "views" / "explorer.png"
-CELL = "import divtopic\ndivtopic.summarize(divtopic.datasets.state_of_the_union(), k=8).explore()"
+CELL = "import divtopic\ndivtopic.summarize(divtopic.datasets.reviews(), k=8).explore()"
 
 
 def test_take_the_picture(lab, tmp_path, page):
     explorer = run_notebook(lab, tmp_path, page, [CELL])
-    topic = explorer.locator(".dx-topics > div", has_text="treaty").first
-    topic.click()
-    expect(topic).to_have_attribute("aria-selected", "true")
-    explorer.get_by_label("Name").fill("Diplomacy")
-    page.keyboard.press("Enter")
-    expect(explorer.get_by_role("status")).to_contain_text("Diplomacy")
-    explorer.focus()
-    box, third = explorer.bounding_box(), explorer.locator(".dx-document").nth(3).bounding_box()
-    page.screenshot(path=PICTURE, clip=box | {"height": third["y"] - box["y"]})
+    press(explorer, "Code", "tab")
+    for _ in range(20):  # Until one has two themes, and is short enough to be seen whole.
+        if explorer.locator(".dx-whole mark").count() > 1 and len(explorer.locator(".dx-whole").inner_text()) < 700:
+            break
+        keys(explorer, "ArrowRight")
+    page.mouse.move(0, 0)
+    explorer.screenshot(path=PICTURE)

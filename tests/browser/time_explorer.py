@@ -2,37 +2,36 @@
 
 import os
 from pathlib import Path
+from statistics import median
 
-from playwright.sync_api import expect
-from test_explorer import run_notebook
+from test_explorer import run_notebook, settled
 
 TIMED = """async (control, value) => {
   const root = control.closest(".dt-explorer"), start = performance.now();
+  const changed = new Promise(done => new MutationObserver(done).observe(root.firstChild, {subtree: true, childList: true, attributes: true}));
   if (value !== null) control.value = value;
-  control.dispatchEvent(new UIEvent(value === null ? "click" : "change", { bubbles: true }));
-  if (root.getAttribute("aria-busy") !== "true") throw new Error("Nothing was sent.");
-  do await new Promise(requestAnimationFrame); while (root.getAttribute("aria-busy") === "true");
+  control.dispatchEvent(new UIEvent(value === null ? "click" : "change", {bubbles: true}));
+  await changed;
+  await new Promise(requestAnimationFrame);
   return performance.now() - start;
 }"""
-TAB, LEVEL, SEARCH = "[role=tab][data-value={}]".format, "[type=range]", "[data-act=search]"
-PICKS = [(f"[data-act=topic][data-value='{topic}']", None) for topic in range(19, -1, -1)]
-ACTIONS = {  # Each is a selector, and the value to type or None to click.
-    "Pick a topic": PICKS,
-    "Turn a page, or open a document": [("[data-keys=arrowright]", None), ("[data-act=open]", None)] * 3,
-    "Name, merge, drop, undo, redo": [
-        ("[data-act=name]", "A name"),
-        *((f"[data-act={act}]", None) for act in ("merge", "drop", "undo", "redo")),
-    ],
-    "Move to a new k": [(LEVEL, k) for k in (1, 2, 19, 30, 40, 20)],
-    "Spot check": [("[data-act=checking]", None), *[("[data-act=right]", None)] * 3],
-    "Search": [(TAB("Search"), None), *((SEARCH, query) for query in ("clipper", "the", "Schneider 1993 the"))],
-    "Misfits, History": [(TAB("Misfits"), None), (TAB("History"), None)],
-    **{f"{tab}, the first time": [(TAB(tab), None)] for tab in ("Differences", "Figures")},
-    **{
-        f"{tab}, the first time, and topics picked meanwhile": [(TAB(tab), None), *PICKS[:8], (TAB(tab), None)]
-        for tab in ("Diverse", "Map")
-    },
-    "Those again, and a dot": [(TAB("Diverse"), None), (TAB("Map"), None), ("circle", None)],
+
+
+def on(act, value=None, typed=None):
+    """A control's selector, and what to type in it, or None to click."""
+    return f"[data-act={act}]" + f"[data-value='{value}']" * (value is not None), typed
+
+
+ACTIONS = {
+    "Pick a theme": [on("topic", topic) for topic in range(10, 0, -1)],
+    "Turn a page, open a document, tick a theme": [on("page", 1), on("open"), on("tick"), on("open", "")] * 2,
+    "Name, drop, undo, redo": [on("name", typed="A name"), on("drop"), on("undo"), on("redo")],
+    "Merge, split, move to a new k": [on("merge"), on("split"), *(on("level", typed=k) for k in (10, 30, 20))],
+    "Search": [on("tab", "Search"), *(on("search", typed=query) for query in ("the", "1993 the", "clipper"))],
+    "Make a code": [on("code")],
+    "Open Code for the first time": [on("tab", "Code")],
+    "From a verdict to the next document": [*[on("accept")] * 8, on("task", "Audit"), *[on("accept")] * 4],
+    "Open Map, Differences or Figures for the first time": [on("tab", tab) for tab in ("Map", "Differences", "Figures")],
 }
 
 
@@ -41,6 +40,8 @@ def test_time_each_action(lab, tmp_path, page):
     cell = f"import divtopic\ndivtopic.summarize({corpus!r}, 20, text='text').explore()"
     explorer = run_notebook(lab, tmp_path, page, [cell])
     for name, actions in ACTIONS.items():
-        times = [explorer.locator(selector).first.evaluate(TIMED, value) for selector, value in actions]
-        print(f"| {name} | {min(times):.0f} to {max(times):.0f} ms |", flush=True)
-        expect(explorer.get_by_role("tabpanel")).not_to_contain_text("Working through")
+        times = []
+        for selector, value in actions:
+            times.append(explorer.locator(selector).first.evaluate(TIMED, value))
+            settled(explorer)
+        print(f"| {name} | {median(times):.0f} ms | {max(times):.0f} ms |", flush=True)

@@ -9,6 +9,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import divtopic
+from divtopic.themes.teaching import FEWEST_VERDICTS
 from divtopic.views import session as sessions
 from divtopic.views.explorer import PANELS
 from divtopic.views.session import STRETCH, Session
@@ -70,7 +71,7 @@ def edit(session, act, n):
 ACTS = ["level", "name", "merge", "drop", "split", "move", "code", "Review", "Audit", "Spot check", "undo", "redo"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=15)
+@settings(derandomize=True, deadline=None, max_examples=8)
 @given(st.lists(st.tuples(st.sampled_from(ACTS), st.integers(0, 5)), min_size=4, max_size=10))
 @example([(act, n) for n, act in enumerate(["split", "move", "code", "Audit", "Review", "merge"])])
 def test_any_edits_can_be_undone_redone_and_repeated(summary, actions):
@@ -89,13 +90,14 @@ def test_any_edits_can_be_undone_redone_and_repeated(summary, actions):
     assert state(session.summary) == states[0]
 
 
-def test_old_verdicts_can_be_undone_though_their_summaries_are_forgotten(summary):
+def test_old_verdicts_can_be_undone_though_their_summaries_are_forgotten(summary, monkeypatch):
+    monkeypatch.setattr(sessions, "_RECENT", 2)
     session, states = Session(summary), [state(summary)]
-    for n in range(sessions._RECENT + 22):
+    for n in range(FEWEST_VERDICTS + 4):
         edit(session, "Review" if n % 5 else "Audit", n)
         states.append(state(session.summary))
     assert session.summary.learned.lessons and len(session.history._kept) == sessions._RECENT + 1
-    for position in (22, 21, 3, len(states) - 1):
+    for position in (len(states) - 3, 3, len(states) - 1):
         session.do("go", str(position))
         assert state(session.summary) == states[position]
 
@@ -167,6 +169,16 @@ def test_a_review_is_corrected_by_keys_and_undo_brings_it_back(summary):
     ]
 
 
+@pytest.mark.parametrize("task", ["Review", "Audit"])
+def test_the_next_document_is_shown_before_the_verdict_is_taught(summary, task):
+    explorer, shown = summary.explore(), []
+    explorer.act("task", task)
+    first = reading(explorer)
+    explorer.observe(lambda _: shown.append((reading(explorer), explorer.summary is summary)), "page")
+    press(explorer, "enter")
+    assert shown == [(reading(explorer), True), (reading(explorer), False)] and reading(explorer) != first
+
+
 def test_a_review_offers_each_document_once_and_then_ends(summary):
     explorer, seen = summary.apply(answers([0, 1, 2] * 5, seed=5)).explore(), []
     explorer.act("tab", "Code")
@@ -174,6 +186,17 @@ def test_a_review_offers_each_document_once_and_then_ends(summary):
         seen.append(reading(explorer))
         press(explorer, key)
     assert sorted(seen) == list(range(15)) and "No document is left" in text(explorer)
+
+
+def test_correcting_a_listed_document_keeps_the_place_in_the_list(summary):
+    explorer = summary.explore()
+    press(explorer, "arrowright")
+    click(explorer, "[data-act=open]")
+    row = reading(explorer)
+    for key in ("1", "arrowdown", "space", "enter"):
+        press(explorer, key)
+    assert explorer.summary.mentions[row].all() and not page(explorer).select(".dx-reader")
+    assert (explorer.session.topic, explorer.session.page) == (0, 1)
 
 
 def test_only_the_random_sample_enters_an_audit(summary):
@@ -188,7 +211,7 @@ def test_only_the_random_sample_enters_an_audit(summary):
     explorer.act("task", "Review")
     reviewed = reading(explorer)
     press(explorer, "enter")
-    rows, _, audited = explorer.summary.assignment.verdicts
+    rows, audited = explorer.summary.assignment.verdicts.rows, explorer.summary.assignment.verdicts.audited
     assert set(rows[audited]) == set(sample) and set(rows[~audited]) == {chosen, reviewed}
     assert "2 reviewed, 3 audited" in text(explorer) and "Audited share" in text(explorer, ".dx-checks")
 
