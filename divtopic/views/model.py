@@ -61,6 +61,8 @@ def colour_of(topic: int) -> str:
 
 
 def _interval(low: float, high: float) -> str:
+    if percent(low) == percent(high):
+        return f"{100 * low:.1f}–{high:.1%}"
     return f"{percent(low).removesuffix('%')}–{percent(high)}"
 
 

@@ -232,7 +232,7 @@ numbers are masked; names are not. A document is given in full up to {{ counted(
 _PAGE_STYLE = Markup("""
 html { color-scheme: light dark; scroll-padding-top: 3.5rem; }
 body { margin: 0; --page: light-dark(#fdfcfa, #17191d); background: var(--page); color: light-dark(#1d222b, #e4e6ea);
-  font: 15.5px system-ui, -apple-system, "Segoe UI", sans-serif; print-color-adjust: exact; }
+  font: 15.5px Inter, system-ui, -apple-system, "Segoe UI", sans-serif; print-color-adjust: exact; }
 body > .divtopic { --paper: var(--page); max-width: 60rem; margin: 0 auto; padding: 2.4rem 1.2rem 4rem; }
 h1 { margin: 0; font: 600 clamp(1.7rem, 5vw, 2.4rem) / 1.15 var(--serif); letter-spacing: -.01em; }
 h2 { margin: 0 0 .3em; font: 600 1.4rem / 1.25 var(--serif); }
@@ -299,10 +299,10 @@ main button:not([data-factor]) { padding: .3em 0; border: 0; font: inherit; font
 .scroll { overflow-x: auto; margin: .8em 0; }
 table { width: 100%; border-collapse: collapse; font-size: .9em; font-variant-numeric: tabular-nums; }
 th, td { padding: .5em 1.3em .55em 0; text-align: left; vertical-align: top; }
-thead th { vertical-align: bottom; }
+thead th { vertical-align: bottom; overflow-wrap: break-word; }
 tbody tr { border-top: 1px solid var(--line); }
 tr > :first-child { position: sticky; left: 0; z-index: 1; width: 28%; min-width: 8.5em; font-weight: 400;
-  background: var(--page); }
+  background: padding-box var(--page); }
 td { white-space: nowrap; }
 .divtopic td .dt-bar { min-width: 7.5em; height: .45em; margin-top: .2em; }
 .swing { width: 42%; }
