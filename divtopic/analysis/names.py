@@ -4,9 +4,9 @@
 
 # %% auto #0
 __all__ = ['SHORT_ANSWER', 'EXCLUSIVITY', 'LONGEST_PHRASE', 'PARTICLE_ENDS', 'BREVITY', 'LONE_WORD', 'TOKENS_A_COINCIDENCE',
-           'SHORTLIST', 'LONGEST_TEXT', 'SECOND_PHRASE', 'MOST_WORDS', 'WORDS_BESIDE_MEANING', 'FEWEST_TEXTS',
-           'MOST_TEXTS', 'SAMPLE_WORDS', 'WORDS_A_TEXT', 'SAMPLE_CHARACTERS', 'Sample', 'SampleTokens', 'Usage',
-           'stem_weights', 'phrase_uses', 'Phrase', 'shortlists', 'best_name', 'meanings_of', 'word_label',
+           'SHORTLIST', 'LONGEST_TEXT', 'SECOND_PHRASE', 'MOST_WORDS', 'WORDS_BESIDE_MEANING', 'FEWEST_MAIN',
+           'FEWEST_TEXTS', 'MOST_TEXTS', 'SAMPLE_WORDS', 'WORDS_A_TEXT', 'SAMPLE_CHARACTERS', 'Sample', 'SampleTokens',
+           'Usage', 'stem_weights', 'phrase_uses', 'Phrase', 'shortlists', 'best_name', 'meanings_of', 'word_label',
            'name_themes', 'spread_over', 'sample_of', 'phrase_labels']
 
 # %% ../../nbs/analysis/names.ipynb #5a6dbd3c
@@ -263,6 +263,7 @@ def name_themes(
     return [names[theme] for theme in wanted]
 
 # %% ../../nbs/analysis/names.ipynb #d2e9b675
+FEWEST_MAIN = 5  # With fewer documents of its own, a theme draws on all that mention it.
 FEWEST_TEXTS, MOST_TEXTS = 15, 100  # Of one theme.
 SAMPLE_WORDS, WORDS_A_TEXT = 80_000, 40  # Counted words to aim at in all, and the most that one text is reckoned at.
 SAMPLE_CHARACTERS = 600_000  # Shared out equally: a text is cut to its share.
@@ -290,15 +291,16 @@ def sample_of(assignment: "Assignment", with_vectors: bool = False) -> Sample:
     corpus, nothing = assignment.corpus, np.zeros(0, int)
     if corpus is None or not corpus.has_texts or not len((evidence := assignment.evidence).rows):
         return Sample([], nothing, nothing)
-    in_parts = corpus.long | (assignment.topics.level == "segments")
-    entries = np.flatnonzero(in_parts[evidence.rows] | (assignment.main_topic[evidence.rows] == evidence.topics))
+    is_main = assignment.main_topic[evidence.rows] == evidence.topics
+    enough = np.bincount(evidence.topics, is_main) >= FEWEST_MAIN
+    entries = np.flatnonzero(is_main | ~enough[evidence.topics] | corpus.long[evidence.rows])
     by_theme = [entries[evidence.topics[entries] == theme] for theme in np.unique(evidence.topics)]
     n_texts = SAMPLE_WORDS / np.clip(corpus.lengths.mean(), 1, WORDS_A_TEXT) / len(by_theme)
     chosen = np.concatenate([spread_over(own, int(np.clip(n_texts, FEWEST_TEXTS, MOST_TEXTS))) for own in by_theme])
-    if not len(chosen):
-        return Sample([], nothing, nothing)
     rows, places = np.unique(evidence.rows[chosen], return_inverse=True)
-    is_whole = ((np.bincount(evidence.rows[entries])[rows] == 1) & ~corpus.long[rows])[places]
+    is_whole = is_main[chosen] & ~corpus.long[rows][places]
+    if assignment.topics.level == "segments":
+        is_whole &= np.bincount(evidence.rows)[rows][places] == 1
     documents, spans = corpus.texts(rows), np.tile([0, SAMPLE_CHARACTERS], (len(chosen), 1))
     if not is_whole.all():
         spans[~is_whole] = evidence.spans_at(chosen[~is_whole])
