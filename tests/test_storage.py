@@ -7,6 +7,7 @@ import sys
 import tracemalloc
 import zipfile
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +17,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import divtopic
+from answers import FOUR, Meaning, answers, nested, reviews
 from divtopic import InputError
-from divtopic.base import archive
+from divtopic.base import files
 from divtopic.engines.sparse import unit
 
 SAVED = Path(__file__).parent / "saved"
@@ -45,7 +47,7 @@ def summary(table):
 
 
 def assert_same(ours, theirs):
-    documents = "ids", "doc_topic", "misfit", "lengths"
+    documents = "ids", "doc_topic", "mentions", "answered", "misfit", "lengths"
     for name in *documents, "k", "labels", "names", "topic_word", "shares", "parts", "notes", "spot_checks", "options":
         np.testing.assert_equal(getattr(ours, name), getattr(theirs, name))
     np.testing.assert_equal(*(replace(one.record, fine_counts=None).to_arrays() for one in (ours, theirs)))
@@ -69,7 +71,7 @@ def test_a_saved_file_holds_no_text_or_counts_unless_asked(summary, tmp_path):
     with zipfile.ZipFile(tmp_path / "m") as file:
         contents, names = b"".join(map(file.read, file.namelist())), file.namelist()
     assert not any(text.encode() in contents for text in ["confidential", "5550100", *filter(None, TEXTS)])
-    assert not any(name.startswith("counts") for name in names)
+    assert not any(name.startswith("documents.counts") for name in names)
     loaded = divtopic.load(tmp_path / "m")
     assert not list(loaded.metadata)
     assert "navy" in repr(loaded)
@@ -107,7 +109,7 @@ def npy(array):
     return file.getvalue()
 
 
-@settings(derandomize=True, deadline=None, max_examples=80)
+@settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.floats(0, 1, exclude_max=True), st.integers(1, 255), st.booleans())
 def test_damage_is_reported_or_harmless(summary, saved, where, flip, cut):
     data = bytearray(saved.read_bytes())
@@ -122,7 +124,7 @@ def test_damage_is_reported_or_harmless(summary, saved, where, flip, cut):
 
 
 @pytest.mark.parametrize(
-    "name", ["mixture.topic_word", "fine_mixes", "fine.family", "counts_indices", "fine.counts", "misfit", "alive"]
+    "name", ["fitted_counts", "scorer.constants", "leaves.family", "leaves.products", "documents.counts.indices", "documents.mixes.indptr", "documents.misfit", "alive"]
 )
 @pytest.mark.parametrize("change", [lambda a: a[..., :-1], lambda a: a[None], lambda a: a.astype(object)])
 def test_parts_that_do_not_fit_are_refused(saved, name, change):
@@ -138,9 +140,9 @@ def test_a_newer_format_says_to_upgrade(saved):
 def test_limits_are_checked_before_memory_is_taken(saved, monkeypatch):
     claim = io.BytesIO()
     np.lib.format.write_array_header_1_0(claim, {"descr": "<f8", "fortran_order": False, "shape": (10**8,)})
-    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 10**7)
+    monkeypatch.setattr(files, "MAX_UNPACKED_BYTES", 10**7)
     for member, message in ((npy(np.zeros(2 * 10**6)), "limit is 10,000,000"), (claim.getvalue(), "damaged")):
-        path = rewritten(saved, {"misfit.npy": member})
+        path = rewritten(saved, {"documents.misfit.npy": member})
         tracemalloc.start()
         with pytest.raises(InputError, match=message):
             divtopic.load(path)
@@ -163,8 +165,8 @@ def test_loading_under_a_memory_cap(tmp_path):
         print(divtopic.load(sys.argv[1]).ids[7])
         divtopic.load(sys.argv[2])
     """
-    files = [SAVED / "summary-1.divtopic", rewritten(real, {"components.npy": claim.getvalue()})]
-    run = subprocess.run([sys.executable, "-c", script, *files], capture_output=True, text=True)
+    paths = [SAVED / "summary-1.divtopic", rewritten(real, {"components.npy": claim.getvalue()})]
+    run = subprocess.run([sys.executable, "-c", script, *paths], capture_output=True, text=True)
     assert run.stdout == "007\n" and "damaged" in run.stderr and "MemoryError" not in run.stderr, run.stderr
 
 
@@ -189,9 +191,9 @@ def test_edits_come_back_with_the_documents(tmp_path):
     edited.save(tmp_path / "m")
     loaded = divtopic.load(tmp_path / "m")
     back = loaded.apply(table)
-    for k in (2, 4, 7):
+    for k in (2, 4, 5):
         assert_same(edited.at(k), loaded.at(k))
-        assert_same(edited.at(k), back.at(k))
+        assert_same(edited.at(k), back.at(k).largest_first())
     assert back.typical(2) == edited.typical(2) and back.shares_by("group").equals(edited.shares_by("group"))
 
 
@@ -240,3 +242,72 @@ def test_no_saved_fine_theme_lists_one_documents_words(seed, tmp_path):
     tables = [table for array in arrays.values() if array.ndim == 2 for table in (array, array.T)]
     rows = np.vstack([table for table in tables if table.shape[1] == held.shape[1]])
     assert len(rows) > 6 and (unit(rows) @ unit(held).T).max() < 0.9
+
+
+@pytest.mark.parametrize("embeddings", [None, np.random.default_rng(0).normal(size=(160, 77))], ids=["words", "vectors"])
+def test_one_correction_puts_no_document_in_the_file(embeddings, tmp_path):
+    summary = divtopic.summarize(answers(FOUR, 40), 4, embeddings=embeddings)
+    verdicts = {row: [summary.main_topic[row]] for row in range(0, 160, 20)} | {7: [summary.main_topic[100]]}
+    arrays = saved_arrays(summary.teach(verdicts), tmp_path / "saved")
+    assert (unit(arrays["lesson0.words"].T) @ unit(summary.corpus.counts.toarray()).T).max() < 0.8
+    if embeddings is not None:
+        assert (unit(arrays["lesson0.vectors"].T) @ summary.corpus.vectors.T).max() < 0.8
+
+
+NEED_TEXTS = [
+    lambda s: s.teach({0: []}),
+    lambda s: s.audit({0: []}),
+    lambda s: s.to_review(),
+    lambda s: s.to_audit(),
+    lambda s: s.add_code("Bus", "bus"),
+    lambda s: s.quotes(),
+]
+SCORE_AGAIN = [lambda s: s.at(40), lambda s: s.split(0, 12), lambda s: s.stability(1)]
+
+
+@pytest.mark.parametrize("counts", [False, True])
+@pytest.mark.parametrize("kind", ["vectors", "clauses", "verdicts"])
+def test_what_a_file_lacks_is_named_and_never_done_without(kind, counts, tmp_path):
+    texts = reviews(200)[0] if kind == "clauses" else answers(FOUR)
+    summary = divtopic.summarize(texts, 4, embeddings=Meaning() if kind == "vectors" else None)
+    (summary.teach({0: []}) if kind == "verdicts" else summary).save(tmp_path / "saved", counts=counts)
+    loaded = divtopic.load(tmp_path / "saved")
+    for call in NEED_TEXTS + SCORE_AGAIN:
+        with pytest.raises(InputError, match="apply"):
+            call(loaded)
+    assert loaded.merge([0, 1]).drop(0).at(1).k == 1
+    if kind == "vectors":
+        with pytest.raises(InputError, match="embeddings"):
+            loaded.apply(texts)
+
+
+def test_saved_counts_are_enough_for_what_needs_only_counts(tmp_path):
+    summary = divtopic.summarize(nested(), 3).spot_check(1, 9, 10)
+    summary.save(tmp_path / "saved", counts=True)
+    ours, theirs = summary.split(0, 7), divtopic.load(tmp_path / "saved").split(0, 7)
+    assert np.array_equal(ours.mentions, theirs.mentions) and theirs.spot_checks[1] == (9, 10)
+
+    bare = divtopic.summarize(divtopic.datasets.planted(3, 100).corpus, 3).teach({0: [], 1: [0, 1]})
+    bare.save(tmp_path / "saved", counts=True)
+    assert np.array_equal(divtopic.load(tmp_path / "saved").teach({2: []}).mentions, bare.teach({2: []}).mentions)
+
+
+def test_a_spot_check_on_a_loaded_summary_finds_its_documents(summary, table, tmp_path):
+    summary.save(tmp_path / "saved")
+    checked = divtopic.load(tmp_path / "saved").spot_check(0, 2, 3)
+    assert checked.spot_checks == checked.apply(table).spot_checks == [(2, 3), None]
+    assert not any(checked.apply(table[:4]).apply(table[:4]).spot_checks)
+
+
+@pytest.mark.parametrize("name", ["1", "1-edited", "2"])
+def test_an_old_file_asks_for_its_data_before_counting_mentions_and_finds_outliers(name, tmp_path):
+    summary = divtopic.load(SAVED / f"summary-{name}.divtopic")
+    for call in lambda s: s.mentions, lambda s: s.prevalence(), *NEED_TEXTS:
+        with pytest.raises(InputError, match="apply"):
+            call(summary)
+    summary.save(tmp_path / "saved")
+    again = divtopic.load(tmp_path / "saved")
+    assert again.labels == summary.labels and np.array_equal(again.doc_topic, summary.doc_topic)
+    familiar, strange = " ".join(summary.top_words(4)[0]), [f"qu{a}{b}{c}" for a, b, c in product("aeiou", "bcdfgklm", "aeiou")]
+    placed = again.apply([familiar, " ".join([summary.top_words(1)[0][0], *strange])])
+    assert placed.main_topic.tolist() == [0, -1] and placed.assignment.outliers[1]

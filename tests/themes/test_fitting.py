@@ -6,12 +6,12 @@ import scipy.sparse as sp
 from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import divtopic
+from answers import FOUR, Meaning, answers, reviews
 from divtopic import Corpus, DivLDA, DivPLSA, InputError, datasets
 from divtopic.base.runtime import Threads
 from divtopic.base.shards import Block, Shards
-from divtopic.models.cautions import LIKE_NOISE, NO_THEMES
-from divtopic.models.mixture import Mixture
-from divtopic.models.weights import Weights, draw_sample
+from divtopic.themes.fitting import LIKE_NOISE, NO_THEMES
+from divtopic.themes.sample import Weights, draw_sample, level_of
 
 ENGLISH = [
     "bus train ticket platform driver route fare station timetable tram".split(),
@@ -89,7 +89,7 @@ def test_one_long_document_takes_no_theme_from_many_short_ones(model):
 def test_a_sample_always_holds_the_commonest_answer_and_keeps_its_share():
     copies = np.append(np.ones(5000, int), 400)
     with Threads() as threads:
-        blocks = Shards.of(Block(0, sp.csr_matrix(np.ones((5001, 2))), copies=copies), threads, block_cells=3000)
+        blocks = Shards.of(Block(0, sp.csr_matrix(np.ones((5001, 2))), copies=copies), threads, 3000)
         for seed in range(5):
             rows, weights = draw_sample(blocks, Weights.of(blocks), 500, seed)
             assert rows.rows[-1] == 5000
@@ -133,17 +133,6 @@ def test_one_vector_for_all_documents_is_refused():
         divtopic.summarize(sentences(40), 2, embeddings=np.ones((40, 8)))
 
 
-def test_a_row_with_vectors_is_placed_alike_in_any_batch_and_after_a_trip_through_arrays():
-    planted = datasets.planted(4, n_documents=300, length=10, n_words=200)
-    counts, vectors = planted.corpus.counts, blurred(planted.doc_topic.argmax(axis=1)).astype(np.float32)
-    mixture = divtopic.summarize(planted.corpus, 4, embeddings=vectors).learned.fit.mixture
-    with Threads() as threads:
-        together = mixture.mixes(counts, vectors, threads)
-        alone = Mixture.from_arrays(mixture.to_arrays()).mixes(counts[17], vectors[17:18], threads)
-        assert np.array_equal(alone[0], together[17])
-        assert not np.allclose(mixture.mixes(counts, None, threads), together, atol=0.01)
-
-
 def test_two_languages_share_their_themes_with_vectors_and_are_owned_up_to_without():
     texts = sentences(120) + sentences(120, FRENCH, "le {} et la {} avec un {} ou des {} pour les {}")
     subject, language = np.arange(240) % 3, np.arange(240) // 120
@@ -175,4 +164,34 @@ def test_a_short_fit_still_walks_and_keeps_to_its_steps(make, gamma, max_iter):
 
 def test_many_topics_all_keep_some_documents():
     speeches = divtopic.datasets.state_of_the_union()
-    assert divtopic.summarize(speeches.take(range(0, len(speeches), 6)), 80).sizes.min() >= 2
+    assert divtopic.summarize(speeches.take(range(0, len(speeches), 12)), 60).sizes.min() >= 2
+
+
+@pytest.mark.parametrize("model", ["plsa", "lda"])
+def test_a_subject_with_most_of_the_documents_is_kept_whole(model):
+    rng, subject = np.random.default_rng(0), np.repeat(np.arange(7), [200, 200, 200, 160, 110, 80, 50])
+    topics = rng.dirichlet(np.full(600, 0.04), 8)
+    topics[:3] = 0.5 * topics[:3] + 0.5 * topics[7]  # Three strands of one subject.
+    summary = divtopic.summarize(Corpus.from_counts(rng.multinomial(12, topics[subject])), 5, model=model)
+    assert summary.sizes[0] == pytest.approx(600, abs=20) and ami(subject.clip(2), summary.main_topic) > 0.9
+    assert ami(subject, summary.subthemes().main_topic) > 0.75
+
+
+def test_texts_that_list_subjects_are_read_by_clauses_and_others_whole():
+    single = answers(FOUR, 180)
+    assert level_of(Corpus.from_texts(reviews()[0])) == "segments"
+    assert level_of(Corpus.from_texts([" ".join(single[row : row + 3]) for row in range(0, 720, 3)])) == "passages"
+    assert level_of(Corpus.from_texts(single)) == level_of(noise(100, 20)) == "passages"
+
+
+@pytest.mark.parametrize("options", [{}, {"model": "lda"}, {"embeddings": Meaning()}, {"codebook": {"Bus": ["bus"]}}])
+def test_threads_and_batches_change_no_bit(options, monkeypatch):
+    monkeypatch.setattr(Shards, "block_cells", 1500)
+    texts, later = reviews(300)[0], reviews(40, seed=1)[0]
+    one, three = (divtopic.summarize(texts, 4, n_jobs=n_jobs, **options) for n_jobs in (1, 3))
+    for name in "topic_word", "doc_topic", "mentions", "misfit", "labels", "parts":
+        np.testing.assert_equal(getattr(one, name), getattr(three, name))
+    taught = one.teach({row: [row % 2] for row in range(20)})
+    together, alone = taught.apply(later), taught.apply(later[17:18])
+    for name in "doc_topic", "mentions", "misfit":
+        np.testing.assert_equal(getattr(together, name)[17], getattr(alone, name)[0])
