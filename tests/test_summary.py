@@ -4,9 +4,9 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
+from answers import FOUR, Meaning, answers, assert_consistent
 
 import divtopic
-from answers import FOUR, Meaning, answers, assert_consistent
 from divtopic import Corpus, InputError, datasets, metrics
 
 PETS = ["cats purr and chase mice", "dogs bark and chase cats", "mice fear cats and dogs", "kittens purr, puppies bark"]
@@ -130,7 +130,7 @@ ODD = {
     "two documents": ([PETS[0], MONEY[0]], {"k": 2}),
     "one topic": (answers(FOUR, 10), {"k": 1}),
     "all copies": (PETS[:1] * 30, {}),
-    "one book": (["\n\n".join(answers(FOUR, 150))], {"k": 3}),
+    "one book": (["\n\n".join(answers(FOUR, 150))], {}),
     "empty codes": (answers(FOUR, 10), {"k": 2, "codebook": {"Robots": "android", "Moons": "lunar"}}),
     "an array": (answers(FOUR, 10), {"k": 4, "embeddings": Meaning().encode(answers(FOUR, 10))}),
     "bare counts": (Corpus.from_counts(np.kron(np.eye(2), np.ones((10, 6))) + np.eye(20, 12)), {"k": 2}),

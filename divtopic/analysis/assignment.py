@@ -273,7 +273,7 @@ class Assignment:
 
     def spans(self, rows: np.ndarray, topics: np.ndarray) -> np.ndarray:
         """For each row and topic, the span of the document's segment that suits the topic best."""
-        corpus, spans = self.need_corpus("Quoting documents"), np.zeros((len(rows), 2), np.int32)
+        corpus, spans = self.need_corpus("Quoting documents", whole=True), np.zeros((len(rows), 2), np.int32)
         documents, places = np.unique(rows, return_inverse=True)
         for first in range(0, len(documents), DOCUMENTS_AT_ONCE):
             block = corpus.take(documents[first : first + DOCUMENTS_AT_ONCE]).whole()

@@ -94,9 +94,11 @@ def around(text: str, start: int, end: int, width: int) -> str:
 
 def passage_of(assignment: Assignment, row: int, topic: int, width: int) -> str:
     """The stretch of a document that shows a topic best."""
-    corpus, width = assignment.need_corpus("Quoting a document"), whole_number("width", width)
-    (text,) = corpus.texts([whole_number("row", row, 0, len(corpus) - 1)])
-    if len(whole := " ".join(text.split())) <= width:
+    corpus, width = assignment.need_corpus("Quoting a document", whole=True), whole_number("width", width)
+    document = corpus.take([whole_number("row", row, 0, len(corpus) - 1)])
+    (text,), segments = document.texts([0]), document.segments
+    worded = segments.spans[segments.lengths > 0] if segments.spans is not None else []  # A greeting has no counts.
+    if len(whole := " ".join((text[worded[0][0] : worded[-1][1]] if len(worded) else text).split())) <= width:
         return whole
     ((start, end),) = assignment.spans(np.array([row]), np.array([topic])).tolist()
     return around(text, start, end, width)

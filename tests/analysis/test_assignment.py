@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from answers import FOUR, SUBJECTS, Meaning, answers, assert_consistent, reviews, topics_of
 
 import divtopic
-from answers import FOUR, SUBJECTS, Meaning, answers, assert_consistent, reviews, topics_of
 
 BLANKS = ["", None, "n/a", "No comment.", "idk", "keine Ahnung", "  -  "]
 
@@ -16,7 +16,9 @@ def test_each_subject_that_a_text_raises_is_counted_and_quoted(options):
     assert_consistent(summary)
     order, quotes, shown = topics_of(summary), summary.quotes(), summary.prevalence().set_index("topic").loc[range(4)]
     assert np.mean(summary.mentions[:, order] == truth) > 0.99
-    assert np.array_equal(shown.documents, summary.mentions.sum(axis=0)) and np.allclose(shown.share, shown.documents / 400)
+    assert np.array_equal(shown.documents, summary.mentions.sum(axis=0)) and np.allclose(
+        shown.share, shown.documents / 400
+    )
     assert sorted(zip(quotes.row, quotes.topic, strict=True)) == list(zip(*summary.mentions.nonzero(), strict=True))
     for row, topic, quote in zip(quotes.row, quotes.topic, quotes.quote, strict=True):
         assert quote in texts[row] and quote.split()[1] in SUBJECTS[FOUR[order.index(topic)]].split()
@@ -48,7 +50,9 @@ def test_a_users_own_non_answers_hold_for_later_batches(tmp_path):
 
 def test_each_document_with_no_theme_has_one_reason():
     summary = divtopic.summarize(answers(FOUR), 4)
-    found = summary.drop(summary.main_topic[0]).apply(["", *answers(["travel", "garden", "food"], 1, seed=1)]).assignment
+    found = (
+        summary.drop(summary.main_topic[0]).apply(["", *answers(["travel", "garden", "food"], 1, seed=1)]).assignment
+    )
     assert np.array_equal([~found.answered, found.dropped, found.outliers, found.main_topic >= 0], np.eye(4))
 
 
@@ -57,4 +61,6 @@ def test_long_documents_go_by_their_share_of_text():
     summary = divtopic.summarize(["\n\n".join(page) for page in pages], 4)
     assert summary.assignment.by_text and (summary.mentions.sum(axis=1) == 2).all()
     np.testing.assert_allclose(np.sort(summary.doc_topic)[:, -2:], [[0.25, 0.75]] * 8, atol=0.05)
-    assert summary.passage(0, topics_of(summary)[1], 60).split()[-1].strip(".") in SUBJECTS["health"] + SUBJECTS["travel"]
+    assert (
+        summary.passage(0, topics_of(summary)[1], 60).split()[-1].strip(".") in SUBJECTS["health"] + SUBJECTS["travel"]
+    )

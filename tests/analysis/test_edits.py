@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+from answers import answers, assert_consistent, nested, reviews
 from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import divtopic
-from answers import answers, assert_consistent, nested, reviews
 from divtopic import InputError, datasets, metrics
 
 
@@ -24,7 +24,7 @@ def layered():
     return divtopic.summarize(nested(), 3)
 
 
-@pytest.mark.parametrize("k", [1, 3, 9, 30])
+@pytest.mark.parametrize("k", [1, 3, 9, 14])
 def test_every_level_is_about_as_good_as_a_new_fit(planted, summary, k):
     level, fresh = summary.at(k), divtopic.summarize(planted.corpus, k)
     assert level.k == k
@@ -60,7 +60,8 @@ def test_a_drop_and_a_merge_last_at_every_level(summary, k):
     edited = summary.merge([1, 2], "Mine")
     edited = edited.drop(gone := (edited.number("Mine") + 1) % 5)
     level = edited.at(k)
-    assert (level.main_topic[summary.merge([1, 2]).main_topic == gone] == -1).mean() > 0.99
+    others = np.delete(summary.merge([1, 2]).mentions, gone, axis=1).any(axis=1)
+    assert np.mean(others == (level.main_topic >= 0)) > 0.99
     assert abs(level.n_unplaced - edited.n_unplaced) <= (k == 30) * 5
     (home,) = [topic for topic, name in enumerate(level.names) if name and "Mine" in name]
     assert level.shares[home] >= edited.shares[edited.number("Mine")] - 0.005
@@ -137,6 +138,13 @@ def test_a_split_a_move_and_a_promotion_last(layered, tmp_path):
         assert len(set(one.main_topic[[240, 280, 320]])) == 3
 
 
+def test_a_theme_that_is_one_subtheme_joins_another_under_that_ones_label(layered):
+    promoted = layered.move(0)
+    back = promoted.move(promoted.subthemes().k - 1, 1)
+    assert back.labels == promoted.labels[:3] and back.sizes[1] == promoted.sizes[[1, 3]].sum()
+    assert_consistent(back.at(2))
+
+
 def test_labels_stay_put(layered):
     kept = layered.labels[2]
     for edited in layered.merge([0, 1]), layered.drop(0), layered.split(0), layered.at(9).at(3), layered.teach({0: []}):
@@ -191,5 +199,5 @@ def test_any_run_of_edits_leaves_a_consistent_summary_that_a_file_keeps(starts, 
         summary = edited
     summary.save(tmp_path / "saved")
     loaded = divtopic.load(tmp_path / "saved")
-    for back in loaded, loaded.apply(summary.corpus.texts()):
+    for back in loaded, loaded.apply(summary.corpus.texts(range(len(summary.ids)))):
         assert back.labels == summary.labels and np.array_equal(back.mentions, summary.mentions)

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from answers import FOUR, Meaning, answers, assert_consistent, nested
 
 import divtopic
-from answers import FOUR, Meaning, answers, assert_consistent, nested
 from divtopic import InputError
 
 NAMES = ["Travel", "Health", "School", "Food, drink"]
@@ -27,7 +27,12 @@ def summary():
 
 def test_a_verdict_stands_however_odd(summary):
     taught = summary.teach({0: ["Health", "School"], 1: [], 40: "travel; FOOD,  drink", 161: summary.number("School")})
-    assert [said(taught, row) for row in (0, 1, 40, 161)] == [{"Health", "School"}, set(), {NAMES[0], NAMES[3]}, {"School"}]
+    assert [said(taught, row) for row in (0, 1, 40, 161)] == [
+        {"Health", "School"},
+        set(),
+        {NAMES[0], NAMES[3]},
+        {"School"},
+    ]
     assert taught.answered[161] and not taught.answered[160]
     assert np.array_equal(taught.mentions[2:40], summary.mentions[2:40])
     assert taught.quotes().query("row == 0").quote.tolist() == [TEXTS[0]] * 2
@@ -55,7 +60,13 @@ def test_a_partly_filled_column_is_read_from_a_file(tmp_path):
 
 @pytest.mark.parametrize(
     ("verdicts", "message"),
-    [({999: []}, "row"), ({-1: []}, "row"), ({"a": []}, "row"), ({0: {"Health": "yes"}}, "True or False"), ("x", "no column")],
+    [
+        ({999: []}, "row"),
+        ({-1: []}, "row"),
+        ({"a": []}, "row"),
+        ({0: {"Health": "yes"}}, "True or False"),
+        ("x", "no column"),
+    ],
 )
 def test_bad_verdicts_name_their_cause(summary, verdicts, message):
     with pytest.raises(InputError, match=message):
@@ -64,7 +75,7 @@ def test_bad_verdicts_name_their_cause(summary, verdicts, message):
 
 def test_verdicts_follow_their_documents(summary, tmp_path):
     taught = summary.teach({0: ["Health"], 50: []})
-    for edited in taught.at(9), taught.at(2), taught.split("Health"), taught.merge(["Health", "School"]):
+    for edited in taught.at(9), taught.at(2), taught.split("Health"), taught.merge(["Health", "School"], "Health too"):
         (topic,) = np.flatnonzero(edited.mentions[0])
         assert "Health" in edited.labels[topic] and not said(edited, 50)
     taught.save(tmp_path / "saved")
@@ -95,7 +106,10 @@ def misled(seed):
 @pytest.mark.parametrize("embeddings", [None, Meaning()], ids=["words", "vectors"])
 @pytest.mark.parametrize("rows", [range(0, 180, 5), range(60, 90)], ids=["a sample", "only corrections"])
 def test_a_lesson_mends_the_rest_and_next_month(embeddings, rows, tmp_path):
-    truth, summary = np.arange(180) < 60, divtopic.summarize(misled(0), 1, codebook={"Travel": "pass"}, embeddings=embeddings)
+    truth, summary = (
+        np.arange(180) < 60,
+        divtopic.summarize(misled(0), 1, codebook={"Travel": "pass"}, embeddings=embeddings),
+    )
     taught = summary.teach({row: {"Travel": truth[row]} for row in rows})
     taught.save(tmp_path / "saved")
     later = divtopic.load(tmp_path / "saved").apply(misled(1), embeddings=embeddings)
@@ -119,7 +133,7 @@ def test_rows_to_review_are_new_distinct_answers():
 def test_an_audit_sample_goes_on_and_ignores_the_order_of_the_file(summary):
     rows = summary.to_audit(30)
     assert summary.audit({row: [] for row in rows[:10]}).to_audit(20) == rows[10:]
-    assert [161 - row for row in summary.apply(summary.corpus.texts()[::-1]).to_audit(30)] == rows
+    assert [161 - row for row in summary.apply(summary.corpus.texts(range(162))[::-1]).to_audit(30)] == rows
     assert sorted(summary.to_audit(1000)) == list(range(160))
 
 
@@ -129,8 +143,13 @@ def test_an_audit_and_a_spot_check_stay_with_their_batch(summary, tmp_path):
     loaded = divtopic.load(tmp_path / "saved")
     with pytest.raises(InputError, match="apply"):
         loaded.accuracy()
-    back, later = loaded.apply(summary.corpus.texts()[::-1]), loaded.apply(TEXTS[:100] + answers(FOUR, seed=1))
-    assert back.accuracy().checked.tolist() == [60] * 4 and back.spot_checks == loaded.spot_checks == audited.spot_checks
+    back, later = (
+        loaded.apply(summary.corpus.texts(range(162))[::-1]),
+        loaded.apply(TEXTS[:100] + answers(FOUR, seed=1)),
+    )
+    assert (
+        back.accuracy().checked.tolist() == [60] * 4 and back.spot_checks == loaded.spot_checks == audited.spot_checks
+    )
     assert not any(later.spot_checks)
     with pytest.raises(InputError, match="Nothing has been checked"):
         later.accuracy()

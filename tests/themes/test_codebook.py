@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
+from answers import FOUR, Meaning, answers, assert_consistent, reviews
 
 import divtopic
-from answers import FOUR, Meaning, answers, assert_consistent, reviews
 from divtopic import Corpus, InputError
 
 BOOK = {"Health": ["doctors", "nurse"], "Travel": "taking the bus or the train with a ticket"}
@@ -61,7 +61,6 @@ def test_a_bad_codebook_names_its_cause(book, k, message):
         divtopic.summarize(answers(["travel"]), k, codebook=book)
 
 
-
 CASES = [
     ("iraq", ["IRAQ now", "the war in Iraq's north", "(iraq)"], ["an Iraqi town"]),
     ("don't know", ["I don’t know why", "dont  know what", "Don't know"], ["I know, don't ask"]),
@@ -97,7 +96,11 @@ def test_a_text_gets_each_of_its_codes_with_the_clause_that_shows_it(embeddings)
     summary = divtopic.summarize(texts, 2, codebook=book, embeddings=embeddings)
     assert_consistent(summary)
     assert not (summary.mentions & ~truth[:, :2]).any() and np.mean(summary.mentions == truth[:, :2]) > 0.9
-    assert all("bus" in quote for row, topic, quote in summary.quotes()[["row", "topic", "quote"]].values if topic == 0 and "bus" in texts[row])
+    assert all(
+        "bus" in quote
+        for row, topic, quote in summary.quotes()[["row", "topic", "quote"]].values
+        if topic == 0 and "bus" in texts[row]
+    )
 
 
 @pytest.mark.parametrize("k", [None, 1])
@@ -110,7 +113,10 @@ def test_a_small_code_swallows_nothing(embeddings, k):
 @pytest.mark.parametrize("method", ["apply", "update"])
 def test_a_code_that_was_empty_fills_next_month(embeddings, method):
     book = {"Bags": ["suitcase", "baggage", "trolley"], "Health": ["doctor"]}
-    first, texts = divtopic.summarize(answers(FOUR), codebook=book, embeddings=embeddings), answers(["luggage", *FOUR], seed=1)
+    first, texts = (
+        divtopic.summarize(answers(FOUR), codebook=book, embeddings=embeddings),
+        answers(["luggage", *FOUR], seed=1),
+    )
     later = getattr(first, method)(texts)
     holding = np.array([any(word in text for word in book["Bags"]) for text in texts])
     assert not first.mentions[:, 0].any() and later.labels == first.labels

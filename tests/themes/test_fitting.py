@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 import scipy.sparse as sp
+from answers import FOUR, Meaning, answers, reviews
 from sklearn.metrics import adjusted_mutual_info_score as ami
 
 import divtopic
-from answers import FOUR, Meaning, answers, reviews
 from divtopic import Corpus, DivLDA, DivPLSA, InputError, datasets
 from divtopic.base.runtime import Threads
 from divtopic.base.shards import Block, Shards

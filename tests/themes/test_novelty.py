@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from answers import FOUR, SUBJECTS, Meaning, answers, assert_consistent
 
 import divtopic
-from answers import FOUR, SUBJECTS, Meaning, answers, assert_consistent
 from divtopic import InputError
 
 
