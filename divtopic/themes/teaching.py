@@ -102,7 +102,9 @@ class Kernel:
 
     def slopes(self, alpha: np.ndarray) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
         """The slopes and the constants that some dual weights stand for."""
-        slopes = tuple((s * part.T @ alpha).astype(np.float32) for s, part in zip(self.scales, self.parts, strict=True))
+        most = np.sort(np.abs(alpha), axis=0)[-CROWD:][0]
+        weights = *[alpha.clip(-most, most)] * 3, alpha  # Closeness says no more of a document than its mix does.
+        slopes = tuple((s * p.T @ w).astype(np.float32) for s, p, w in zip(self.scales, self.parts, weights, strict=True))
         return slopes, alpha.sum(axis=0) - sum(mean @ one for mean, one in zip(self.means, slopes, strict=True))
 
 
@@ -125,8 +127,7 @@ def learn(
             alpha[:, group] = ay[:, 0] - change @ (au.T @ y)
             gamma[group] = OWN_SPREADS * (u.T @ alpha[:, group]) + [KEPT, 0, 0]
             held_out[:, group] = targets[:, group] - alpha[:, group] / (inverse.diagonal() - (change * au).sum(axis=1))
-    most = np.sort(np.abs(alpha), axis=0)[-CROWD:][0]
-    slopes, constants = kernel.slopes(alpha.clip(-most, most))
+    slopes, constants = kernel.slopes(alpha)
     return slopes, gamma, constants, held_out[: len(rows)]
 
 # %% ../../nbs/themes/teaching.ipynb #ba118a7c
