@@ -16,6 +16,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from ..analysis.change import history
+from ..analysis.diversity import diversity_of
 from ..analysis.effects import Drivers, drivers
 from ..analysis.groups import MIN_GROUP, Column, kind_of, mean_of, named_values, several, strays
 from ..analysis.prevalence import outcomes, wilson
@@ -26,7 +27,7 @@ from ..summary import Summary
 from .components import SCRIPT, STYLE, render
 from .findings import Section, columns_to_show, highlights, method, sections_of, signed
 from .map import MAP_SCRIPT, MAP_STYLE, chart_of, map_html
-from .model import Excerpt, Figure, View, figure_in, scale_of
+from .model import Excerpt, Figure, Theme, View, figure_in, scale_of
 
 # %% ../../nbs/views/report.ipynb #1fb02eb6
 class Line(NamedTuple):
@@ -214,7 +215,8 @@ gathered by its main theme, and near others like it. The gaps between themes mea
 
 {% if diverse %}<section id="diverse"><h2>Documents that span several themes</h2>
 <p class="dt-note">These give the most room to themes that are least alike.</p>
-{% for name, parts in diverse %}<div class="diverse"><h3>{{ "#" if name.isdigit() }}<bdi>{{ name }}</bdi></h3>
+{% for parts in diverse %}{% set name = parts[0][1].name %}
+<div class="diverse"><h3>{{ "#" if name.isdigit() }}<bdi>{{ name }}</bdi></h3>
 {% for theme, excerpt in parts %}
 <div>{{ named(theme) }}{{ quote(view, excerpt) }}</div>{% endfor %}</div>{% endfor %}</section>{% endif %}
 
@@ -463,23 +465,15 @@ def _documents(view: View, n: int, whole: int) -> dict[int, list[Excerpt]]:
     return lists
 
 
-def _diverse(view: View) -> list[tuple[str, list[tuple[Any, Excerpt]]]]:
+def _diverse(view: View) -> list[list[tuple[Theme, Excerpt]]]:
     """The most diverse documents, each with its mentions of up to four themes."""
-    scores, mentions = view.summary.diversity().scores, view.assignment.mentions
-    rows = np.flatnonzero((mentions.sum(axis=1) > 1) & (scores > 0) & ~view.assignment.need_corpus("Quoting").repeated)
-    chosen = []
-    for row in rows[np.argsort(-scores[rows], kind="stable")[:_N_DIVERSE]].tolist():
-        topics = sorted(
-            np.flatnonzero(mentions[row]).tolist(), key=lambda topic: -view.assignment.doc_topic[row, topic]
-        )[:4]
-        chosen.append(
-            (
-                view.names([row])[0],
-                list(
-                    zip((view.themes[t] for t in topics), view.excerpts([row] * len(topics), 160, topics), strict=True)
-                ),
-            )
-        )
+    found, chosen = view.assignment, []
+    scores = diversity_of(found, fewest_mentions=2).scores * ~found.need_corpus("Quoting").repeated
+    for row in np.argsort(-scores, kind="stable")[: min(_N_DIVERSE, np.count_nonzero(scores))].tolist():
+        mentioned = np.flatnonzero(found.mentions[row])
+        topics = mentioned[np.argsort(-found.doc_topic[row, mentioned], kind="stable")[:4]].tolist()
+        excerpts = view.excerpts([row] * len(topics), 160, topics)
+        chosen.append([(view.themes[topic], excerpt) for topic, excerpt in zip(topics, excerpts, strict=True)])
     return chosen
 
 
