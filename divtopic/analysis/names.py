@@ -4,10 +4,10 @@
 
 # %% auto #0
 __all__ = ['SHORT_ANSWER', 'EXCLUSIVITY', 'LONGEST_PHRASE', 'PARTICLE_ENDS', 'BREVITY', 'LONE_WORD', 'TOKENS_A_COINCIDENCE',
-           'SHORTLIST', 'LONGEST_TEXT', 'SECOND_PHRASE', 'MOST_WORDS', 'WORDS_BESIDE_MEANING', 'FEWEST_MAIN',
-           'FEWEST_TEXTS', 'MOST_TEXTS', 'SAMPLE_WORDS', 'WORDS_A_TEXT', 'SAMPLE_CHARACTERS', 'Sample', 'SampleTokens',
-           'Usage', 'stem_weights', 'phrase_uses', 'Phrase', 'shortlists', 'best_name', 'meanings_of', 'word_label',
-           'name_themes', 'spread_over', 'sample_of', 'phrase_labels']
+           'MOST_DOUBT', 'SHORTLIST', 'LONGEST_TEXT', 'SECOND_PHRASE', 'MOST_WORDS', 'WORDS_BESIDE_MEANING',
+           'FEWEST_MAIN', 'FEWEST_TEXTS', 'MOST_TEXTS', 'SAMPLE_WORDS', 'WORDS_A_TEXT', 'SAMPLE_CHARACTERS', 'Sample',
+           'SampleTokens', 'Usage', 'stem_weights', 'phrase_uses', 'Phrase', 'shortlists', 'best_name', 'meanings_of',
+           'word_label', 'name_themes', 'spread_over', 'sample_of', 'phrase_labels']
 
 # %% ../../nbs/analysis/names.ipynb #5a6dbd3c
 from collections import Counter
@@ -149,8 +149,9 @@ def phrase_uses(tokens: SampleTokens) -> tuple[np.ndarray, np.ndarray, np.ndarra
     return numbers, starts, lengths
 
 # %% ../../nbs/analysis/names.ipynb #1fc51f32
-BREVITY, LONE_WORD = 0.4, 0.7
+BREVITY, LONE_WORD = 0.4, 0.6
 TOKENS_A_COINCIDENCE = 1000  # In so much text, one author's worth of a phrase's support is put down to chance.
+MOST_DOUBT = 2  # With more, themes of long texts are left with lone words.
 SHORTLIST, LONGEST_TEXT = 12, 50  # Phrases, and the characters of one.
 
 
@@ -174,7 +175,7 @@ def shortlists(tokens: SampleTokens, themes: Iterable[int]) -> list[list[Phrase]
     bags = np.sort(np.where(steps < lengths[:, None], tokens.stems.take(starts[first, None] + steps, mode="clip"), -1))
     bags[:, 1:][bags[:, 1:] == bags[:, :-1]] = -1
     weights, n_content = stem_weights(tokens)[usage.themes[:, None], bags].sum(axis=1), (bags >= 0).sum(axis=1)
-    doubt = np.bincount(tokens.themes, tokens.counted)[usage.themes] / TOKENS_A_COINCIDENCE
+    doubt = np.minimum(np.bincount(tokens.themes, tokens.counted)[usage.themes] / TOKENS_A_COINCIDENCE, MOST_DOUBT)
     quality = usage.precision**EXCLUSIVITY * usage.authors / (usage.authors + doubt)
     quality[lengths == 1] *= LONE_WORD
     ranking = np.argsort(-weights / n_content**BREVITY * quality, kind="stable")
