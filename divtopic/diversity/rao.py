@@ -57,7 +57,7 @@ def topic_distances(products: np.ndarray, sums: np.ndarray, length: int, distanc
     return distances
 
 # %% ../../nbs/diversity/rao.ipynb #446920fd
-NEIGHBOURLY, STEEPNESS = 0.1, 4
+NEIGHBOURLY, STEEPNESS = 0.05, 4
 
 
 def neighbour_distances(cosines: np.ndarray) -> np.ndarray:

@@ -51,7 +51,7 @@ def test_each_option_changes_the_scores():
     recipes += [Recipe(distance=d, profiles=p) for d, p in product(["angular", "inverse"], ["words", "documents"])]
     recipes += [Recipe(damping=None), Recipe(weigh_words=False)]
     recipes += [Recipe(stray_words=0), Recipe(mix_prior=1), Recipe(mix_steps=2)]
-    fits = [HiTR(5, recipe=recipe).fit(COUNTS) for recipe in recipes]
+    fits = [HiTR(5, recipe=recipe, n_jobs=1).fit(COUNTS[:200]) for recipe in recipes]
     assert len({fit.diversity(COUNTS).sum() for fit in fits}) == len(recipes)
     assert min(map(separation, fits)) > 0.95
 
