@@ -28,6 +28,7 @@ from .text.embeddings import Embedder
 from .text.vocabulary import Vectorizer
 from .themes.choose_k import Choice
 from .themes.codebook import Code
+from .themes.sample import level_for
 from .themes.scorer import MENTION, Scorer
 from .themes.teaching import Lesson, Verdict
 from .themes.topics import BY_MEANING, PSEUDO_DOCUMENTS, Edits, Topics
@@ -63,7 +64,7 @@ def _fields(part: Any) -> dict[str, Any]:
     return {one.name: getattr(part, one.name) for one in fields(part)}
 
 
-_PLAIN = "level", "model", "options", "misfit_limit", "guided", "layout"
+_PLAIN = "level", "context", "model", "options", "misfit_limit", "guided", "layout"
 
 
 def _packed_topics(topics: Topics) -> tuple[dict[str, Any], Arrays]:
@@ -158,7 +159,7 @@ def _check(topics: Topics) -> None:
     )
     expect(
         topics.model in METHODS
-        and topics.level in ("segments", "passages")
+        and topics.level == level_for(topics.context)
         and type(topics.options["random_state"]) is int
     )
     expect(isinstance(topics.layout, dict) and isinstance(topics.misfit_limit, float))
@@ -325,7 +326,7 @@ def _from_format_2(settings: dict[str, Any], arrays: Arrays) -> tuple[dict[str, 
     if leaves.centres.size:
         limit = 1 - usual_closeness * float((1 - limit) / (1 - np.median(misfit)))
 
-    new = {"level": "passages", "guided": guided, "misfit_limit": limit, "edits": edits}
+    new = {"level": "passages", "context": 1.0, "guided": guided, "misfit_limit": limit, "edits": edits}
     new |= {"key": 0, "main_only": True, "counts_only": True}
     lacking = {"layout": {}, "embedder": None, "codes": [], "lessons": [], "new_families": [], "history": []}
     arrays = arrays | _under("scorer", _fields(scorer)) | _under("leaves", _fields(leaves)) | {"fitted_counts": fitted}

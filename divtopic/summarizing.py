@@ -26,7 +26,7 @@ from .text.embeddings import Embeddings, embed, open_embedder
 from .text.reading import as_corpus
 from .themes.codebook import Codebook, codes_of
 from .themes.fitting import fit
-from .themes.sample import level_of
+from .themes.sample import context_of, level_for
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -63,13 +63,13 @@ def summarize(
     _check_enough_text(corpus, max(1, (k or 0) - len(codes)))
     survey_weights, layout = weighted(corpus, weights), _layout(corpus, weights)
 
-    level, embedder, notes = level_of(corpus, n_jobs), None, list[str]()
+    context, embedder, notes = context_of(corpus, n_jobs), None, list[str]()
     if corpus.has_vectors or not (embeddings is None or embeddings is False):
         opened = open_embedder(embeddings)
         if opened.encoder is None or not opened.fingerprint:  # There is then one vector for each document, and no more.
-            level = "passages"
-        corpus, embedder, notes = embed(corpus, embeddings if opened.encoder is None else opened, n_jobs, level=level)
-    topics = replace(fit(corpus, plan, level, codes, embedder, n_jobs, checkpoint).noting(*notes), layout=layout)
+            context = 1.0
+        corpus, embedder, notes = embed(corpus, embeddings if opened.encoder is None else opened, n_jobs, level=level_for(context))
+    topics = replace(fit(corpus, plan, context, codes, embedder, n_jobs, checkpoint).noting(*notes), layout=layout)
     assignment = largest_first(replace(assign(topics, corpus, n_jobs), weights=survey_weights))
     return Summary(labelled(_as_asked(assignment, k) if codes else assignment))
 

@@ -134,7 +134,7 @@ def topic_stability(assignment: Assignment, n_refits: int = 5) -> np.ndarray:
             again = fit(
                 sample.take(part),
                 Plan(n_topics=k, model=topics.model, seed=seed + 1 + refit),
-                topics.level,
+                topics.context,
                 n_jobs=n_jobs,
             )
             theirs = assign(replace(again, misfit_limit=1.0), sample, n_jobs).doc_topic

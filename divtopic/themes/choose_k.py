@@ -111,7 +111,7 @@ def merits(space: Space, most: int, seed: int) -> np.ndarray:
     )
     k, rows = np.arange(1, most + 1), space.features.rows
     n_documents = rows.copies[np.unique(rows.rows, return_index=True)[1]].sum()
-    n = min(rows.copies.sum(), max(PASSAGES_A_DOCUMENT * n_documents, ONE_BOOK))
+    n = min(rows.copies.sum(), max((1 if space.by_clauses else PASSAGES_A_DOCUMENT) * n_documents, ONE_BOOK))
     price = THEME_PRICE * (space.vectors is None) + SMALL_SAMPLE_PRICE / n
     return np.mean(curves, axis=0) - DOUBLING_PRICE * np.log(k) - price * k
 

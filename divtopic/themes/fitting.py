@@ -17,7 +17,7 @@ import numpy as np
 from ..base.errors import InputError
 from ..base.files import Destination
 from ..base.runtime import Threads, stream
-from ..base.shards import Block, Level, Shards
+from ..base.shards import Block, Shards
 from ..engines.em import Smoothing
 from ..models.training import MAX_TOPICS, Checkpoint, Plan, checked_topics, checkpoint_of, train_on_words
 from ..text.corpus import Corpus
@@ -26,7 +26,7 @@ from ..text.languages import language_of
 from .choose_k import Choice, choose_k, is_noise
 from .codebook import Code, Coder, code_sample, with_code_thresholds
 from .groups import find_groups, n_centres, n_fine
-from .sample import Features, Weights, draw_sample, indicator
+from .sample import Features, Weights, draw_sample, indicator, level_for
 from .scorer import GUIDED_PRIOR, Scorer, guided_mixes
 from .space import Space, space_of
 from .topics import Edits, Options, Topics
@@ -87,23 +87,25 @@ def fit_guided(
     checkpoint: Checkpoint | None = None,
     languages_of: Callable[[Block], np.ndarray] | None = None,
     coder: Coder | None = None,
+    context: float = 1.0,
 ) -> Guided:
     """Guided PLSA or LDA. A checkpoint covers the second stage; the first is quick, and is simply done again."""
     n_start = checked_topics("n_start_topics", n_centres(plan, plan.n_topics or 1), blocks)
     weights, n_rows = Weights.of(blocks), max(FEWEST_ROWS, ROWS_A_CENTRE * n_start, blocks.shape[0] // 8)
-    features = Features(draw_sample(blocks, weights, min(n_rows, MOST_ROWS), plan.seed), blocks.threads)
+    n_rows = MOST_ROWS if context < 1 else min(n_rows, MOST_ROWS)  # Clauses are short, and a document has many.
+    features = Features(draw_sample(blocks, weights, n_rows, plan.seed, together=context < 1), blocks.threads)
     rows = features.rows
     if rows.vectors is not None and len(features) > 2 and (rows.vectors == rows.vectors[0]).all():
         raise InputError("Different documents all have the same vector. Check the encoder, or leave out embeddings=.")
     languages = languages_of(rows) if languages_of else None
-    space = space_of(features, plan.n_topics or 1, plan.seed, languages)
+    space = space_of(features, plan.n_topics or 1, plan.seed, languages, context)
 
     k, choice, notes = _number_of_topics(space, replace(plan, n_topics=None) if coder else plan)
     if coder:
         k, choice, notes = min(max(k, plan.n_topics or len(coder.codes)), len(features)), None, []
     memberships, votes, start, (_, walk) = find_groups(space, plan, k)
     coded = coder and code_sample(space, memberships, coder, (plan.n_topics or 0) - len(coder.codes), plan.seed)
-    scorer = Scorer.learn(features, memberships := coded.memberships if coded else memberships)
+    scorer = Scorer.learn(features, memberships := coded.memberships if coded else memberships, context)
     if coder and coded:
         scorer = with_code_thresholds(scorer, features, coded.hinted, coder.level)
 
@@ -166,16 +168,16 @@ def _n_distinct(guided: Guided) -> int:
 
 
 def _fit(
-    blocks: Shards[Block], corpus: Corpus, plan: Plan, level: Level, coder: Coder | None, path: Destination | None
+    blocks: Shards[Block], corpus: Corpus, plan: Plan, context: float, coder: Coder | None, path: Destination | None
 ) -> Topics:
     languages_of = partial(_languages, corpus) if corpus.has_texts and len(corpus.report.languages) > 1 else None
-    guided = fit_guided(blocks, plan, checkpoint_of(path, blocks, plan), languages_of, coder)
+    guided = fit_guided(blocks, plan, checkpoint_of(path, blocks, plan), languages_of, coder, context)
     while not coder and (distinct := _n_distinct(guided)) < len(guided.scorer):
         if plan.n_topics is not None:
             raise InputError(
                 f"k is {plan.n_topics}, but the documents differ too little: topics repeat. Choose a k of {distinct}."
             )
-        guided = fit_guided(blocks, replace(plan, n_topics=distinct), None, languages_of)
+        guided = fit_guided(blocks, replace(plan, n_topics=distinct), None, languages_of, None, context)
 
     features, scorer = guided.space.features, guided.scorer
     rows, threads = features.rows, features.threads
@@ -189,7 +191,7 @@ def _fit(
         weights = weights_across_languages(counts, rows.counts, mixes, guided.languages)
     topics = Topics(
         corpus.encoder,
-        level,
+        level_for(context),
         scorer,
         counts,
         leaves,
@@ -201,6 +203,7 @@ def _fit(
         guided.record,
         guided.choice,
         (*guided.notes, *_cautions(corpus, mixes.argmax(axis=1), guided.languages)),
+        context,
     )
     return _with_codes(topics, coder.codes, guided.codes) if coder else topics
 
@@ -218,13 +221,14 @@ def _with_codes(topics: Topics, codes: Sequence[Code], fitted: Sequence[int]) ->
 def fit(
     corpus: Corpus,
     plan: Plan,
-    level: Level = "passages",
+    context: float = 1.0,
     codes: Sequence[Code] = (),
     embedder: Embedder | None = None,
     n_jobs: int | None = None,
     checkpoint: Destination | None = None,
 ) -> Topics:
     """Learn the plan's number of different topics, or as many as the corpus holds."""
+    level = level_for(context)
     coder = Coder(codes, corpus, level, embedder) if codes else None
-    job = partial(_fit, corpus=corpus, plan=plan, level=level, coder=coder, path=checkpoint)
+    job = partial(_fit, corpus=corpus, plan=plan, context=context, coder=coder, path=checkpoint)
     return replace(corpus.with_blocks(job, n_jobs, level), embedder=embedder)

@@ -7,7 +7,7 @@ __all__ = ['CENTRES_A_THEME', 'FEWEST_CENTRES', 'MOST_SPARE_CENTRES', 'CLUSTERIN
            'DISCOUNT', 'N_ROUNDS', 'WORDS_ALONE', 'WITH_VECTORS', 'HINT_WEIGHT', 'INERTIA', 'WITHERED', 'N_WALKS',
            'ALL_WALKS_CENTRES', 'UNEVEN', 'GAIN', 'FAVOUR', 'FINENESS', 'n_centres', 'clustered', 'Outcome',
            'walk_once', 'vote', 'WordScores', 'between_groups', 'softmax', 'refined', 'revived', 'plain_products',
-           'n_fine', 'Groups', 'find_groups']
+           'n_fine', 'walk_unevenly', 'separation', 'Groups', 'find_groups']
 
 # %% ../../nbs/themes/groups.ipynb #eaee65d7
 from typing import NamedTuple
@@ -20,7 +20,7 @@ from ..engines.sparse import sparse_times, unit
 from ..models.training import MAX_TOPICS, Plan
 from .sample import Features, indicator
 from .space import Space, principal
-from .walking import Clusters, Walked, absorb, k_means, spread_seeds
+from .walking import Clusters, Walked, absorb, k_means, merging_costs, spread_seeds
 
 # %% ../../nbs/themes/groups.ipynb #5dcf31ac
 CENTRES_A_THEME, FEWEST_CENTRES, MOST_SPARE_CENTRES = 3, 24, 200
@@ -158,13 +158,31 @@ def plain_products(features: Features, labels: np.ndarray, n: int, by_words: boo
 
 # %% ../../nbs/themes/groups.ipynb #8f4d931f
 N_WALKS, ALL_WALKS_CENTRES = 6, 1200  # With many centres, fewer walks are taken.
-UNEVEN, GAIN, FAVOUR = 0.2, 0.125, 1.5
+UNEVEN, GAIN, FAVOUR = 0.2, 0.15, 1.5
 FINENESS = 1.6  # Small clusters, for each root of the number of rows.
 
 
 def n_fine(n_rows: int, k: int) -> int:
     """How many small clusters some rows are cut into."""
     return min(n_rows, max(2 * k, int(FINENESS * np.sqrt(min(n_rows, 10_000)))))
+
+
+def walk_unevenly(space: Space, plan: Plan, k: int, rng: np.random.Generator) -> tuple[Clusters, Walked]:
+    """Many small clusters, and a walk that takes them down to `k` by their plain cosines."""
+    n = plan.n_start_topics or n_fine(len(space.points), k)
+    fine = clustered(space.points, space.features.weights, n, rng)
+    return fine, absorb(plain_products(space.features, fine.labels, n), fine.sizes, k, UNEVEN, plan.alpha, plan.max_iter // 2)
+
+
+def _largest(features: Features, labels: np.ndarray) -> float:
+    return np.bincount(labels, features.weights).max() / features.weights.sum()
+
+
+def separation(space: Space, labels: np.ndarray, k: int) -> float:
+    """The plain cosine distance between the two closest groups, times the groups' tightness in the space."""
+    sums = indicator(labels, k).T @ (space.points * space.features.weights[:, None])
+    distance = merging_costs(plain_products(space.features, labels, k), np.ones(k), power=0).min()
+    return float(distance * np.linalg.norm(sums, axis=1).sum())
 
 
 class Groups(NamedTuple):
@@ -184,17 +202,16 @@ def find_groups(space: Space, plan: Plan, k: int) -> Groups:
     labellings = [outcome.end.labels for outcome in outcomes]
     memberships = revived(refined(space, vote(end.labels, labellings, k)), end.labels)
 
-    def largest(labels: np.ndarray) -> float:
-        return np.bincount(labels, features.weights).max() / features.weights.sum()
-
     if 2 * k <= len(features) and k > 1:
-        n = plan.n_start_topics or n_fine(len(features), k)
-        fine = clustered(space.points, features.weights, n, stream(plan.seed, 10))
-        products = plain_products(features, fine.labels, n)
-        uneven = absorb(products, fine.sizes, k, UNEVEN, plan.alpha, plan.max_iter // 2)
+        (fine, uneven), even = walk_unevenly(space, plan, k, stream(plan.seed, 10)), memberships.argmax(axis=1)
         labels = uneven.home[fine.labels]
-        if largest(labels) > largest(memberships.argmax(axis=1)) + GAIN and len(np.unique(labels)) == k:
-            memberships = revived(refined(space, indicator(labels, k).toarray(), favour=FAVOUR), labels)
-            start, walked = fine, uneven
+        enough = _largest(features, even) + GAIN
+        if len(np.unique(labels)) == k and _largest(features, labels) > enough - GAIN / 2:  # Refining takes time.
+            gathered = revived(refined(space, indicator(labels, k).toarray(), favour=FAVOUR), labels)
+            final = gathered.argmax(axis=1)
+            if _largest(features, final) > enough and separation(space, final, k) > separation(space, even, k):
+                again = features.threads.map(lambda n: walk_unevenly(space, plan, k, stream(plan.seed, 10, n)), (1, 2))
+                memberships, start, walked = gathered, fine, uneven
+                labellings = [labels, *(one.home[clusters.labels] for clusters, one in again)]
     labels = memberships.argmax(axis=1)
     return Groups(memberships, vote(labels, labellings, k)[np.arange(len(labels)), labels], start.labels, walked)

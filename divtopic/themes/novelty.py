@@ -44,7 +44,7 @@ def surges(frequency: np.ndarray, sizes: np.ndarray, old: Leaves) -> tuple[np.nd
     return surge, cover, 2 * (now * np.log(now / (scale * pooled)) + then * np.log(then / pooled))
 
 # %% ../../nbs/themes/novelty.ipynb #6d941b8a
-CANDIDATE, CLEAR, COVERED, BEYOND_LUCK = 2.0, 3.0, 0.5, 10.0
+CANDIDATE, CLEAR, COVERED, BEYOND_LUCK = 2.0, 3.0, 0.5, 6.0
 NEAR = 0.1  # The cosine, in the batch's centred space, at which two candidates are one theme.
 FEWEST_ROWS, MOST_THEMES = 8, 20
 
@@ -94,13 +94,13 @@ def updated(topics: Topics, corpus: Corpus, n_jobs: int | None) -> Topics:
     sample = sample_of(wide, level, SAMPLE_ROWS, seed, n_jobs)
     with Threads(n_jobs) as threads:
         features = Features(sample, threads, topics.scorer.mean_vector)
-        rows, space = features.rows, space_of(features, 1, seed)
+        rows, space = features.rows, space_of(features, 1, seed, context=topics.context if level == "segments" else 1)
         old_scores = topics.scorer.scores(replace(rows, counts=rows.counts[:, : corpus.shape[1]]), threads)
         shares = new_themes(space, topics, old_scores)
         if not (shares := shares[:, (shares > 0.5).any(axis=0)]).size:
             return topics
         k, members = shares.shape[1], (shares > 0.5) * features.weights[:, None]
-        scorer = Scorer.learn(features, shares, among=shares > 0.5)
+        scorer = Scorer.learn(features, shares, topics.context, among=shares > 0.5)
         everyone = np.column_stack([members, ~members.any(axis=1)])
         leaves, _ = grow(space, everyone, shares.max(axis=1), n_fine(len(features), k), seed)
 

@@ -15,8 +15,8 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..base.runtime import Threads, kernel, stream
-from ..engines.sparse import Factoriser, sparse_times, unit
-from .sample import Features, balanced, centred
+from ..engines.sparse import Factoriser, sparse_times, tf_idf, unit
+from .sample import Features, balanced, centred, indicator
 
 # %% ../../nbs/themes/space.ipynb #e52c608f
 RANK = 96
@@ -25,16 +25,22 @@ HANDFUL = 20  # With this many rows, centring is by half. In full, any two odd o
 N_ROUNDS, ROWS_A_ROUND = 4, 5000  # A large sample can show faint themes, and they take more rounds to find.
 
 
-def word_points(features: Features, rank: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+def word_points(features: Features, rank: int, seed: int, context: float = 1.0) -> tuple[np.ndarray, np.ndarray]:
     """A centred unit vector for each row, from its words alone; and the singular values."""
     n_rounds = max(N_ROUNDS, len(features) // ROWS_A_ROUND)
-    scaled, size = balanced(features.words, features.weights)
+    words, weights = features.words, features.weights
+    if 0 < context < 1:  # Whole documents join their clauses, and show which words go together across clauses.
+        owners = np.unique(features.rows.rows, return_inverse=True)[1]
+        wholes = indicator(owners, owners.max() + 1).T.tocsr()
+        words = sp.vstack([words, tf_idf(wholes @ words.sign(), features.idf[features.columns])], "csr")
+        weights = np.append(weights, np.float32(2 * context) * (wholes @ weights))
+    scaled, size = balanced(words, weights)
     left, values, _ = Factoriser(scaled, features.threads).singular(rank, stream(seed, 2), n_rounds)
     trust = len(features) / (len(features) + HANDFUL)
     left = left * (
         np.sqrt((values - values[-1]) * (values + values[-1])) / (values + 1e-9) ** (trust * WHITENING)
     ).astype(np.float32)
-    points = unit(left - trust * np.outer(size, size @ left))
+    points = unit(left - trust * np.outer(size, size @ left))[: len(features)]
     return centred(points, trust * features.mean(points)), values
 
 # %% ../../nbs/themes/space.ipynb #308c8279
@@ -138,16 +144,19 @@ class Space:
     vectors: np.ndarray | None = None  # The encoder's, centred within each language.
     graph: sp.csr_matrix | None = None
     words_compare: bool = True  # False if the rows are in several languages, and only their vectors can be compared.
+    by_clauses: bool = False
 
 
-def space_of(features: Features, n_topics: int, seed: int, languages: np.ndarray | None = None) -> Space:
+def space_of(
+    features: Features, n_topics: int, seed: int, languages: np.ndarray | None = None, context: float = 1.0
+) -> Space:
     """The space in which to look for about `n_topics`. `languages` numbers each row's language."""
     # A small sample has few directions that are not noise, but there must be room for every topic.
     room = min(n_topics + 1 + n_topics // 4, 2 * RANK) if n_topics > 1 else 9  # Nine values can show a gap after two.
     rank = max(min(RANK, len(features) // 3), room)
-    points, values = word_points(features, rank, seed)
+    points, values = word_points(features, rank, seed, context)
     if features.vectors is None:
-        return Space(features, points, values)
+        return Space(features, _with_context(points, features, context), values, by_clauses=context < 1)
     vectors = features.vectors
     numbers = np.unique(0 if languages is None else languages)
     if languages is not None and len(numbers) > 1:
@@ -155,4 +164,14 @@ def space_of(features: Features, n_topics: int, seed: int, languages: np.ndarray
         means = members.T @ vectors / members.sum(axis=0)[:, None]
         vectors, points = centred(vectors, means[np.searchsorted(numbers, languages)]), points[:, :0]
     points, values, graph = joint_points(points, vectors, features.weights, features.threads)
-    return Space(features, points, np.append(values[0], values), vectors, graph, len(numbers) == 1)
+    points = _with_context(points, features, context)
+    return Space(features, points, np.append(values[0], values), vectors, graph, len(numbers) == 1, context < 1)
+
+
+def _with_context(points: np.ndarray, features: Features, context: float) -> np.ndarray:
+    """A clause's point leans towards the direction of its document."""
+    if not 0 < context < 1:
+        return points
+    owners = np.unique(features.rows.rows, return_inverse=True)[1]
+    others = (indicator(owners, owners.max() + 1).T @ points)[owners] - points
+    return unit((1 - context) * points + context * unit(others))

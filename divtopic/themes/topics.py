@@ -22,7 +22,7 @@ from ..text.embeddings import Embedder
 from ..text.vocabulary import Vectorizer
 from .choose_k import Choice
 from .codebook import Code, matches, pooled
-from .sample import centred, indicator
+from .sample import centred, in_context, indicator
 from .scorer import Scorer, guided_mixes
 from .teaching import Lesson, Verdict
 from .tree import Group, Leaves, gathering
@@ -115,6 +115,7 @@ class Topics:
     record: Record
     choice: Choice | None = None  # The evidence for k, if it was found and not given.
     notes: tuple[str, ...] = ()  # What the user should know, in plain sentences.
+    context: float = 1.0  # The weight that a clause gives to its document.
     guided: bool = True  # Whether the scorer has a say in the mixes. It has none in those of the first file format.
     codes: tuple[Code, ...] = ()
     lessons: tuple[Lesson, ...] = ()
@@ -224,7 +225,7 @@ def place(block: Block, threads: Threads, topics: Topics) -> tuple[sp.csr_matrix
     misfit = np.clip(1 - np.bincount(owners, parts * closeness.max(axis=1), n), 0, 1).astype(np.float32)
     fits = ((words > 0) & (misfit <= topics.misfit_limit)[owners])[:, None]
 
-    clear, literal = scorer.strengths(scores) > scorer.thresholds, np.zeros(scores.shape, bool)
+    clear, literal = in_context(scorer.strengths(scores), rows, topics.context) > scorer.thresholds, np.zeros(scores.shape, bool)
     largest = (indicator(owners, n).T @ mixes).argmax(axis=1)[owners]
     of_largest = mixes[np.arange(len(owners)), largest]
     best_rows = np.lexsort((-of_largest, owners))[np.searchsorted(owners, np.arange(n))]
