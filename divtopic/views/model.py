@@ -191,19 +191,19 @@ class Excerpt:
 
 
 def pieces_of(
-    text: str, window: Span, marks: Sequence[Mark], found: Sequence[Span] = (), mask: bool = False
-) -> list[Piece]:
-    """A window of `text`, cut at the ends of its marks and of what was found."""
-    first, last = window
-    cuts = sorted({first, last, *(cut for span in (*marks, *found) for cut in span[:2] if first < cut < last)})
-    shown = cuts
-    if mask:  # With a margin, so that the window cannot cut an address in two.
-        around = text[(origin := max(0, first - MARGIN)) : last + MARGIN]
+    text: str, edges: Sequence[int], marks: Sequence[Mark], found: Sequence[Span] = (), mask: bool = False
+) -> list[list[Piece]]:
+    """The stretches of `text` between these edges, each cut at the ends of its marks and of what was found."""
+    first, last = edges[0], edges[-1]
+    cuts = shown = sorted({*edges, *(cut for span in (*marks, *found) for cut in span[:2] if first < cut < last)})
+    origin = max(0, first - MARGIN)  # With a margin, an edge cannot cut an address in two.
+    if mask and contact_spans(around := text[origin : last + MARGIN]):
         text, shown = masked(around), masked_offsets(around, [cut - origin for cut in cuts]).tolist()
-    return [
-        Piece(text[start:end], tuple(t for a, b, t in marks if a <= cut < b), any(a <= cut < b for a, b in found))
+    pieces = {
+        cut: Piece(text[start:end], tuple(t for a, b, t in marks if a <= cut < b), any(a <= cut < b for a, b in found))
         for cut, (start, end) in zip(cuts, pairwise(shown), strict=False)
-    ]
+    }
+    return [[piece for cut, piece in pieces.items() if start <= cut < end] for start, end in pairwise(edges)]
 
 # %% ../../nbs/views/model.ipynb #0113a782
 _SENTENCE = re.compile(r"[.!?]\s+|[。！？]|\n\s*")
@@ -461,10 +461,7 @@ class View:
             start, end = window_of(text, marks[0][:2], width, self.themes[topic].words)
         first, last = window_of(text, (start, end), whole) if whole > width else (start, end)
         last = max(last, end)
-        mask = self.mask and bool(contact_spans(text[max(0, first - MARGIN) : last + MARGIN]))  # Most have none.
-        lead, pieces, tail = (
-            pieces_of(text, (a, b), marks, found, mask) if text[a:b].strip() else []
-            for a, b in pairwise([first, start, end, last])
-        )
+        parts = pieces_of(text, (first, start, end, last), marks, found, self.mask)
+        lead, pieces, tail = (part if any(piece.text.strip() for piece in part) else [] for part in parts)
         before, after = (len(part) * bool(part.strip()) for part in (text[:first], text[last:]))
         return Excerpt(row, self.names([row])[0], topics, pieces, before, after, lead, tail)

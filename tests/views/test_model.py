@@ -39,7 +39,7 @@ def test_no_cut_shows_part_of_a_contact_detail():
     text = "Write to kim@example.org or ring 020 7946 0321 now"
     for cut in range(len(text)):
         for window, marks in [((0, cut), []), ((cut, len(text)), []), ((0, len(text)), [(0, cut, 0)])]:
-            shown = "".join(piece.text for piece in pieces_of(text, window, marks, mask=True))
+            shown = "".join(piece.text for piece in pieces_of(text, window, marks, mask=True)[0])
             assert not any(part in shown for part in ("kim", "@", "org", *"0123456789"))
 
 
