@@ -30,7 +30,9 @@ class Step(NamedTuple):
 
     said: str  # What it did, in words.
     call: Call = ("", ())
-    checked: tuple[int, Group] | None = None  # In a spot check: the row that was read, and the theme that it was read for.
+    checked: tuple[int, Group] | None = (
+        None  # In a spot check: the row that was read, and the theme that it was read for.
+    )
 
 
 def joined(steps: Iterable[Step]) -> list[Call]:
@@ -96,7 +98,9 @@ def next_to_check(history: History, topic: int) -> int | None:
     """The next row of a theme's spot check, or None if there is none left."""
     summary, group = history.summary, history.summary.assignment.groups[topic]
     read = [step.checked for step in history.done if step.checked and step.checked[1] & group]
-    earlier = (summary.spot_checks[topic] or (0, 0))[1] - sum(theme == group for _, theme in read)  # Before this session.
+    earlier = (summary.spot_checks[topic] or (0, 0))[1] - sum(
+        theme == group for _, theme in read
+    )  # Before this session.
     order = stream(0, *sorted(group)).permutation(len(summary.answered))
     rows = order[summary.assignment.mentions[order, topic]][max(earlier, 0) :]
     return next(iter(rows[~np.isin(rows, [row for row, _ in read])].tolist()), None)
@@ -231,7 +235,9 @@ class Session:
         if position != start and 0 <= position < len(steps):
             self.history.go(position)
             verb, step = ("Undid", steps[start]) if position < start else ("Redid", steps[position])
-            self._follow(f"{verb}: {step.said}." if abs(position - start) == 1 else f"{verb} {abs(position - start)} edits.")
+            self._follow(
+                f"{verb}: {step.said}." if abs(position - start) == 1 else f"{verb} {abs(position - start)} edits."
+            )
 
     def _follow(self, said: str) -> None:
         """Bring the view up to date with an edit."""
@@ -285,7 +291,9 @@ class Session:
         if self.checking:
             return next_to_check(self.history, self.topic)
         if self.auditing:
-            return next((row for row in self.once("audit", lambda: self.summary.to_audit(2)) if row != self._teaching), None)
+            return next(
+                (row for row in self.once("audit", lambda: self.summary.to_audit(2)) if row != self._teaching), None
+            )
         passed = {*self._skipped, *self.summary.assignment.verdicts.rows.tolist(), self._teaching}
         if passed.issuperset(self._queue):
             wanted = _BATCH + len(self._skipped)

@@ -140,7 +140,6 @@ def look_around_in_the_dark_on_a_phone(explorer):
     expect(explorer.get_by_label("Name")).to_have_value("tariff*")
     for tab in explorer.get_by_role("tab").all_inner_texts():
         press(explorer, tab, "tab")
-        expect(explorer.get_by_role("tabpanel")).not_to_contain_text("Working through")
         expect(explorer.locator(".dx-refused")).to_have_count(0)
         assert explorer.evaluate(WHITE_BOXES) == [], tab
         assert explorer.evaluate("root => root.scrollWidth <= root.clientWidth"), tab

@@ -31,7 +31,9 @@ ACTIONS = {
     "Make a code": [on("code")],
     "Open Code for the first time": [on("tab", "Code")],
     "From a verdict to the next document": [*[on("accept")] * 8, on("task", "Audit"), *[on("accept")] * 4],
-    "Open Map, Differences or Figures for the first time": [on("tab", tab) for tab in ("Map", "Differences", "Figures")],
+    "Open Map, Differences or Figures for the first time": [
+        on("tab", tab) for tab in ("Map", "Differences", "Figures")
+    ],
 }
 
 

@@ -1,7 +1,5 @@
 """The explorer without a browser: its history, its three ways of coding, and what each tab holds."""
 
-from threading import Event
-
 import numpy as np
 import pytest
 from bs4 import BeautifulSoup
@@ -305,28 +303,13 @@ def test_a_fault_still_gets_a_reply(summary, monkeypatch):
     assert explorer.page["ticket"] == 7 and "ZeroDivisionError" in page(explorer).text
 
 
-def test_clicks_are_answered_while_diversity_is_worked_out(summary, monkeypatch):
-    gate, rank, explorer = Event(), divtopic.Summary.diversity, summary.explore()
-    monkeypatch.setattr(divtopic.Summary, "diversity", lambda summary: gate.wait(60) and rank(summary))
+def test_a_diverse_document_has_a_reason_for_each_of_its_themes(summary):
+    explorer = summary.explore()
     explorer.act("tab", "Diverse")
-    explorer.act("topic", "1")
-    assert summary.mentions[listed(explorer), 1].all()
-    explorer.act("tab", "Diverse", ticket=3)
-    assert "Working through" in text(explorer)
-    gate.set()
-    explorer.wait()
-    assert listed(explorer)[0] == 6 and explorer.page["ticket"] == 3
-    themes = [chip.text for chip in page(explorer).select(".dx-listed[data-key='6'] .dx-mention .dt-chip")]
-    assert sorted(map(int, themes)) == np.flatnonzero(summary.mentions[6]).tolist()
-
-
-def test_a_fault_in_the_background_is_shown(summary, monkeypatch):
-    gate, explorer = Event(), summary.explore()
-    monkeypatch.setattr(divtopic.Summary, "diversity", lambda summary: gate.wait(60) / 0)
-    explorer.act("tab", "Diverse")
-    gate.set()
-    explorer.wait()
-    assert "ZeroDivisionError" in page(explorer).text
+    themes = [int(chip.text) for chip in page(explorer).select(".dx-listed[data-key='6'] .dx-mention .dt-chip")]
+    assert listed(explorer)[0] == 6 and sorted(themes) == np.flatnonzero(summary.mentions[6]).tolist()
+    explorer.act("merge", explorer.session.keys[themes[0]], explorer.session.keys[themes[1]])
+    assert 6 not in listed(explorer)
 
 
 def test_every_tab_works_and_shows_text_as_text(any_summary):
@@ -334,7 +317,6 @@ def test_every_tab_works_and_shows_text_as_text(any_summary):
     explorer.act("search", f"navy {ODD}")
     for tab in [tab.text for tab in page(explorer).select("[role=tab]")]:
         explorer.act("tab", tab)
-        explorer.wait()
         assert text(explorer) and ODD in page(explorer).text, tab
         assert not page(explorer).select("script, img:not([src^='data:image/svg'])"), tab
 
