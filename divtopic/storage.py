@@ -80,9 +80,9 @@ def _packed_topics(topics: Topics) -> tuple[dict[str, Any], Arrays]:
     arrays |= _under("scorer", _fields(topics.scorer)) | _under("leaves", _fields(topics.leaves))
     for number, lesson in enumerate(topics.lessons):
         arrays |= _under(f"lesson{number}", lesson.to_arrays())
-    return settings, arrays | (
-        {"choice_k": topics.choice.k, "choice_evidence": topics.choice.evidence} if topics.choice else {}
-    )
+    if topics.choice:
+        arrays |= {"choice_k": topics.choice.k, "choice_evidence": topics.choice.evidence}
+    return settings, arrays
 
 
 def _group(leaves: Iterable[int]) -> frozenset[int]:
@@ -131,37 +131,21 @@ def _check(topics: Topics) -> None:
     ):
         expect(all(one.shape == shape and one.dtype.kind == "f" and np.isfinite(one).all() for one in arrays))
     expect(leaves.frequency.shape == (n, n_words) and np.isfinite(leaves.frequency.data).all())
-    expect(
-        min(
-            one.min(initial=0)
-            for one in (topics.fitted_counts, topics.word_weights, leaves.sizes, leaves.frequency.data)
-        )
-        >= 0
-    )
-    expect(leaves.family.dtype.kind == leaves.origin.dtype.kind == "i" and leaves.family.shape == leaves.origin.shape)
-    expect(
-        np.array_equal(np.unique(leaves.family), np.arange(k)) and all(0 <= code.family < k for code in topics.codes)
-    )
+    amounts = topics.fitted_counts, topics.word_weights, leaves.sizes, leaves.frequency.data
+    expect(all((array >= 0).all() for array in amounts))
+    expect(leaves.family.dtype.kind == leaves.origin.dtype.kind == "i")
+    expect(leaves.family.shape == leaves.origin.shape == (n,) and set(leaves.family) == set(range(k)))
+    expect(all(0 <= code.family < k for code in topics.codes))
     expect(topics.choice is None or topics.choice.k.shape == topics.choice.evidence.shape == (len(topics.choice.k),))
-    every = frozenset(range(n))
+
+    every, captions = frozenset(range(n)), (*edits.names, *edits.labels, *edits.model_names)
     expect(edits.groups and all(edits.groups) and sum(map(len, edits.groups)) == len(frozenset().union(*edits.groups)))
-    expect(
-        _fields(edits.mapped(every.intersection)) == _fields(edits)
-        and every.issuperset([*leaves.origin, *sum(edits.moved, ())])
-    )
+    expect(_fields(edits.mapped(every.intersection)) == _fields(edits))
+    expect(every.issuperset([*leaves.origin, *sum(edits.moved, ())]))
     expect(all(group <= every for lesson in topics.lessons for group in lesson.groups))
-    expect(
-        all(
-            isinstance(text, str | None)
-            for _, *texts in (*edits.names, *edits.labels, *edits.model_names)
-            for text in texts
-        )
-    )
-    expect(
-        topics.model in METHODS
-        and topics.level == level_for(topics.context)
-        and type(topics.options["random_state"]) is int
-    )
+    expect(all(isinstance(text, str | None) for _, *texts in captions for text in texts))
+    expect(topics.model in METHODS and topics.level == level_for(topics.context))
+    expect(type(topics.options["random_state"]) is int)
     expect(isinstance(topics.layout, dict) and isinstance(topics.misfit_limit, float))
 
 # %% ../nbs/storage.ipynb #a2df9a0c
@@ -228,11 +212,8 @@ def read_summary(settings: dict[str, Any], arrays: Arrays, n_jobs: int | None) -
     )
     if counts is None:
         return loaded
-    expect(
-        counts.shape == (len(ids), len(topics.encoder.vocabulary))
-        and counts.has_canonical_format
-        and (counts.data > 0).all()
-    )
+    expect(counts.shape == (len(ids), len(topics.encoder.vocabulary)))
+    expect(counts.has_canonical_format and (counts.data > 0).all())
     block = Block(0, counts, answered=roster.answered, long=roster.long)
     corpus = Corpus(block, topics.encoder, ids, metadata, repeated=rows["repeated"].astype(bool), rows=file_rows)
     if not roster.divided:  # The counts give each document's fine themes. In format 1, none of them was an outlier.

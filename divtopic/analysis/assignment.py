@@ -313,9 +313,8 @@ class Assignment:
         """Some documents' closeness to every fine theme, which serves as coordinates for a map."""
         block = self.need_corpus("A map").take(rows).whole()
         finer, firsts = rows_of(block, "passages"), np.searchsorted(block.owners("passages"), np.arange(len(rows)))
-        return (
-            np.add.reduceat(self.topics.leaves.closeness(finer, Threads(1)), firsts) / block.sizes("passages")[:, None]
-        )
+        sums = np.add.reduceat(self.topics.leaves.closeness(finer, Threads(1)), firsts)
+        return sums / block.sizes("passages")[:, None]
 
     # Sub-themes
 
@@ -395,11 +394,7 @@ class Assignment:
 
     @property
     def method(self) -> str:
-        return (
-            METHODS[self.topics.model]
-            if self.topics.guided
-            else {"plsa": "DivPLSA", "lda": "DivLDA"}[self.topics.model]
-        )
+        return METHODS[self.topics.model] if self.topics.guided else f"Div{self.topics.model.upper()}"
 
     def _mean(self, by_leaf: np.ndarray) -> np.ndarray:
         members, sizes = gathering(self.groups, self.n_leaves), self.topics.leaves.sizes + 1e-9
@@ -433,9 +428,8 @@ class Assignment:
         marks = np.array([marks_of(one.yes, one.no) for _, one in self.judged], np.int8).reshape(-1, len(self.groups))
         unsure = marks == _ELSEWHERE
         implied = np.where(unsure, self.mentions[rows], marks)
-        return Verdicts(
-            rows, np.where(unsure | (audited[:, None] & unsure[audited].any(axis=0)), -1, marks), audited, implied
-        )
+        unsure |= audited[:, None] & unsure[audited].any(axis=0)
+        return Verdicts(rows, np.where(unsure, -1, marks), audited, implied)
 
 
 def assign(topics: Topics, corpus: Corpus, n_jobs: int | None = None) -> Assignment:

@@ -122,9 +122,8 @@ def _tiers(leaves: Leaves, edits: Edits) -> np.ndarray:
         tied[list(group)] = min(group)
     kin = tied, leaves.origin[home], leaves.family[home], wall
     merged, same_origin, same_family, same_side = (label[:, None] == label for label in kin)
-    return np.select(
-        [merged, ~same_side, same_origin, same_family], [MERGED, APART, SAME_ORIGIN, SAME_FAMILY], UNRELATED
-    )
+    tiers = {MERGED: merged, APART: ~same_side, SAME_ORIGIN: same_origin, SAME_FAMILY: same_family}
+    return np.select(list(tiers.values()), list(tiers), UNRELATED)
 
 
 def _merges(leaves: Leaves, edits: Edits, among: Sequence[int]) -> list[tuple[float, int, int]]:
@@ -161,9 +160,8 @@ def _settled(topics: Topics, groups: list[Group]) -> list[Group]:
         squares = (members * inner).sum(axis=0).clip(0)
         gains = np.sqrt((squares + 2 * inner[piece] + products[piece, piece]).clip(0)) - np.sqrt(squares)
         allowed = walled[piece] @ members == 0
-        members[
-            piece, np.where(allowed, gains, -np.inf).argmax() if members[:, home].any() and allowed[home] else home
-        ] = 1
+        may_leave = members[:, home].any() and allowed[home]
+        members[piece, np.where(allowed, gains, -np.inf).argmax() if may_leave else home] = 1
     return [frozenset(np.compress(inside, among).tolist()) for inside in members[piece_of].T]
 
 
@@ -295,10 +293,9 @@ def _deepened(assignment: Assignment, among: Group, n_more: int) -> Assignment:
 def placed_again(assignment: Assignment, topics: Topics, corpus: Corpus) -> Assignment:
     """The same documents under topics that have changed by more than an edit."""
     new = with_teaching(assign(topics, corpus, assignment.n_jobs))
-    known = new.known | {"key": assignment.key} if assignment.counts_only else new.known
-    return replace(
-        new, weights=assignment.weights, history=assignment.history, counts_only=assignment.counts_only, known=known
-    )
+    if assignment.counts_only:  # The batch's key came from texts that are not here.
+        new = replace(new, counts_only=True, known={"key": assignment.key})
+    return replace(new, weights=assignment.weights, history=assignment.history)
 
 # %% ../../nbs/analysis/edits.ipynb #0cb2177e
 MOST_PARTS = 5
@@ -344,9 +341,8 @@ def move_subtheme(assignment: Assignment, subtheme: Topic, to: Topic | None) -> 
     else:
         head = max(sorted(target), key=assignment.topics.leaves.sizes.__getitem__)
         apart, pinned = (tuple(group for group in some if group != part) for some in (moved.apart, moved.pinned))
-        moved = replace(
-            moved, moved=(*edits.moved, *((leaf, head) for leaf in sorted(part))), apart=apart, pinned=pinned
-        )
+        following = [(leaf, head) for leaf in sorted(part)]
+        moved = replace(moved, moved=(*edits.moved, *following), apart=apart, pinned=pinned)
     return labelled(replace(assignment, topics=replace(assignment.topics, edits=moved)))
 
 # %% ../../nbs/analysis/edits.ipynb #9b3aa51b

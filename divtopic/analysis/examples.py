@@ -95,13 +95,13 @@ def around(text: str, start: int, end: int, width: int) -> str:
 def passage_of(assignment: Assignment, row: int, topic: int, width: int) -> str:
     """The stretch of a document that shows a topic best."""
     corpus, width = assignment.need_corpus("Quoting a document", whole=True), whole_number("width", width)
-    document = corpus.take([whole_number("row", row, 0, len(corpus) - 1)])
-    (text,), segments = document.texts([0]), document.segments
-    worded = segments.spans[segments.lengths > 0] if segments.spans is not None else []  # A greeting has no counts.
-    if len(whole := " ".join((text[worded[0][0] : worded[-1][1]] if len(worded) else text).split())) <= width:
-        return whole
+    (text,) = corpus.texts([whole_number("row", row, 0, len(corpus) - 1)])
     ((start, end),) = assignment.spans(np.array([row]), np.array([topic])).tolist()
-    return around(text, start, end, width)
+    breaks = [0, *(one.end() for one in re.finditer(r"\n\s*\n", text)), len(text)]
+    first, last = max(place for place in breaks if place <= start), min(place for place in breaks if place >= end)
+    if len(paragraph := " ".join(text[first:last].split())) <= width:
+        return paragraph
+    return around(text[first:last], start - first, end - first, width)
 
 # %% ../../nbs/analysis/examples.ipynb #54d78d4d
 def overlap(ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
@@ -131,12 +131,8 @@ def topic_stability(assignment: Assignment, n_refits: int = 5) -> np.ndarray:
         for refit in range(n_refits):
             part = np.sort(stream(seed, 4, refit).permutation(len(rows))[: int(np.ceil(0.8 * len(rows)))])
             k = min(sum(n_parts) + len(dropped), len(part))
-            again = fit(
-                sample.take(part),
-                Plan(n_topics=k, model=topics.model, seed=seed + 1 + refit),
-                topics.context,
-                n_jobs=n_jobs,
-            )
+            plan = Plan(n_topics=k, model=topics.model, seed=seed + 1 + refit)
+            again = fit(sample.take(part), plan, topics.context, n_jobs=n_jobs)
             theirs = assign(replace(again, misfit_limit=1.0), sample, n_jobs).doc_topic
             scores.append([_best_overlap(column, theirs, n) for column, n in zip(ours.T, n_parts, strict=True)])
             bar.update()

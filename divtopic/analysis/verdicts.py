@@ -151,12 +151,11 @@ def _seen(assignment: Assignment) -> tuple[Portraits, np.ndarray, tuple[str, ...
     """The documents' portraits, their strengths for the fitted themes, and the stop words that were counted."""
     if "portraits" not in assignment.known:
         corpus, topics = assignment.need_corpus("Teaching", whole=True), assignment.topics
-        words, vectors, closeness, strengths = stacked(
-            corpus.map_rows(run_by_run, portray, topics, n_jobs=assignment.n_jobs)
-        )
-        stop_words = (
-            topics.lessons[0].stop_words if topics.lessons else tuple(sorted(topics.encoder.grammar.stop_words))
-        )
+        runs = corpus.map_rows(run_by_run, portray, topics, n_jobs=assignment.n_jobs)
+        words, vectors, closeness, strengths = stacked(runs)
+        stop_words = tuple(sorted(topics.encoder.grammar.stop_words))
+        if topics.lessons:  # Its slopes are for the list that it was learned with.
+            stop_words = topics.lessons[0].stop_words
         common = sp.csr_matrix((len(corpus), len(stop_words)), dtype=np.float32)
         if corpus.has_texts and stop_words:
             counts = corpus.over(Vectorizer(list(stop_words))).counts
@@ -169,10 +168,8 @@ def _own(assignment: Assignment, marks: np.ndarray, groups: Sequence[Group]) -> 
     """Documents by groups by 3: whether it is mentioned, its strength, and whether a keyword matched."""
     members, strengths = gathering(groups, assignment.n_leaves), _seen(assignment)[1]
     best = np.column_stack([strengths[:, own].max(axis=1) for own in families_of(groups, assignment.topics.leaves)])
-    now, literal = (
-        (sp.csr_matrix(marks) @ members).toarray() > 0,
-        ((assignment.found == BY_WORDS) @ members).toarray() > 0,
-    )
+    now = (sp.csr_matrix(marks) @ members).toarray() > 0
+    literal = ((assignment.found == BY_WORDS) @ members).toarray() > 0
     return np.stack([now, best.clip(-1, 2), literal], axis=2, dtype=np.float32)
 
 
@@ -221,19 +218,15 @@ def _lessons(assignment: Assignment) -> tuple[list[Lesson], HeldOut]:
     """The lessons that should now stand, and what they make of every document."""
     present, (rows, _, _, marks) = set(assignment.keys.tolist()), assignment.verdicts
     lessons = [lesson for lesson in assignment.topics.lessons if not lesson.keys <= present]
-    (portraits, _, stop_words), own = (
-        _seen(assignment),
-        _own(assignment, _after(assignment, lessons), assignment.groups),
-    )
-    chances = KEPT * own[..., 0] + LIKELY * own[..., 1].clip(
-        0, 1 - 1e-3
-    )  # With no verdicts, this agrees with the scorer.
+    portraits, _, stop_words = _seen(assignment)
+    own = _own(assignment, _after(assignment, lessons), assignment.groups)
+    chances = KEPT * own[..., 0] + LIKELY * own[..., 1].clip(0, 1 - 1e-3)  # Untaught, this agrees with the scorer.
     some = stream(0, 12).permutation(np.flatnonzero(assignment.documents.answered[rows]))[:MOST_VERDICTS]
     rows, marks = rows[some], marks[some]
     if (taught := np.flatnonzero((marks >= 0).sum(axis=0) >= FEWEST_VERDICTS)).size:
-        *numbers, held_out = learn(portraits, own[:, taught], rows, marks[:, taught])
+        slopes, gamma, constants, held_out = learn(portraits, own[:, taught], rows, marks[:, taught])
         groups, keys = tuple(assignment.groups[topic] for topic in taught), frozenset(assignment.keys[rows].tolist())
-        lessons.append(Lesson(groups, keys, stop_words, *numbers))  # type: ignore[arg-type]
+        lessons.append(Lesson(groups, keys, stop_words, slopes, gamma, constants))
         chances[:, taught] = lessons[-1].chances(portraits, own[:, taught])
         chances[np.ix_(rows, taught)] = held_out
     return lessons, HeldOut(chances.clip(0, 1), chances > LIKELY)
@@ -256,9 +249,8 @@ def to_review(assignment: Assignment, n: int) -> list[int]:
     """The rows whose verdicts would teach most."""
     corpus, n = assignment.need_corpus("Choosing documents to review", whole=True), whole_number("n", n)
     firsts = np.unique(assignment.keys, return_index=True)[1]
-    rows = firsts[
-        corpus.answered[firsts] & ~np.isin(assignment.keys[firsts], assignment.keys[assignment.verdicts.rows])
-    ]
+    judged = np.isin(assignment.keys, assignment.keys[assignment.verdicts.rows])
+    rows = firsts[(corpus.answered & ~judged)[firsts]]
     if not len(rows):
         return []
     return most_instructive(_seen(assignment)[0], held_out(assignment).chances, np.sort(rows), n).tolist()

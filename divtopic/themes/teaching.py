@@ -85,7 +85,7 @@ class Lesson:
         return cls(groups, frozenset(arrays["keys"].tolist()), stop_words, slopes, own, constants)
 
 # %% ../../nbs/themes/teaching.ipynb #a26b744f
-N_ANCHORS, ANCHOR_WEIGHT = 200, 0.05
+N_ANCHORS, ANCHOR_WEIGHT = 200, 0.03
 FEWEST_VERDICTS, MOST_VERDICTS, CROWD = 5, 2000, 3
 
 
@@ -104,7 +104,9 @@ class Kernel:
         """The slopes and the constants that some dual weights stand for."""
         most = np.sort(np.abs(alpha), axis=0)[-CROWD:][0]
         weights = *[alpha.clip(-most, most)] * 3, alpha  # Closeness says no more of a document than its mix does.
-        slopes = tuple((s * p.T @ w).astype(np.float32) for s, p, w in zip(self.scales, self.parts, weights, strict=True))
+        slopes = tuple(
+            (s * p.T @ w).astype(np.float32) for s, p, w in zip(self.scales, self.parts, weights, strict=True)
+        )
         return slopes, alpha.sum(axis=0) - sum(mean @ one for mean, one in zip(self.means, slopes, strict=True))
 
 

@@ -104,7 +104,7 @@ def misled(seed):
 
 
 @pytest.mark.parametrize("embeddings", [None, Meaning()], ids=["words", "vectors"])
-@pytest.mark.parametrize("rows", [range(0, 180, 5), range(60, 90)], ids=["a sample", "only corrections"])
+@pytest.mark.parametrize("rows", [range(0, 180, 3), range(60, 90)], ids=["a sample", "only corrections"])
 def test_a_lesson_mends_the_rest_and_next_month(embeddings, rows, tmp_path):
     truth, summary = (
         np.arange(180) < 60,
