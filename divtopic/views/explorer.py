@@ -109,14 +109,17 @@ def _listing(
 
 # %% ../../nbs/views/explorer.ipynb #3be26434
 _THEME = """
-{% macro others(name) %}<select class="dx-grow" aria-label="{{ name }}" data-key="{{ name }} {{ key }} {{ keys|join(' ') }}">
-{% for other in alike %}<option value="{{ keys[other] }}">{{ name }} {{ other }}: {{ view.themes[other].label }}</option>
+{% macro others(name) %}
+<select class="dx-grow" aria-label="{{ name }}" data-key="{{ name }} {{ key }} {{ keys|join(' ') }}">
+{% for other in alike %}
+<option value="{{ keys[other] }}">{{ name }} {{ other }}: {{ view.themes[other].label }}</option>
 {% endfor %}</select>{% endmacro %}
 <div style="--colour:{{ theme.colour }}"><div class="dx-top">{{ chip(theme.topic) }}
 <input type="text" dir="auto" aria-label="Name" title="Type a name, and press Enter" placeholder="{{ theme.label }}"
  data-act="name" data-on="{{ key }}" data-key="{{ key }}" value="{{ view.summary.names[theme.topic] or '' }}">
 {{ measured(theme.figure, view.scale) }}</div>
-<div>{% for line in [theme.description] + theme.checks if line %}<p class="dx-check" dir="auto">{{ line }}</p>{% endfor %}
+<div>{% for line in [theme.description] + theme.checks if line %}
+<p class="dx-check" dir="auto">{{ line }}</p>{% endfor %}
 {% for tag in theme.tags %}<p class="dx-check">{{ tags[tag] }}</p>{% endfor %}</div>{{ words(theme) }}
 <div class="dx-line">{% if alike %}{{ others("Merge with") }}
 {{ button("Merge", "merge", on=key, read="[aria-label='Merge with']") }} {{ button("Drop", "drop", on=key) }}{% endif %}
@@ -124,7 +127,8 @@ _THEME = """
 {{ button("Spot check", "task", "Spot check") if not view.missing }}</div>
 {% if theme.subthemes %}<div class="dx-head"><b>{{ theme.subthemes|length }} sub-themes</b>
  <small>Choose one to read it or move it.</small></div>{% endif %}
-<div class="dx-parts" data-key="{{ key }}">{% for part in theme.subthemes %}{% set chosen = part.topic == session.part %}
+<div class="dx-parts" data-key="{{ key }}">{% for part in theme.subthemes %}
+{% set chosen = part.topic == session.part %}
 <button class="dt-part" data-act="part" data-value="{{ part.topic if not chosen }}" aria-pressed="{{ chosen|lower }}">
 <span><bdi>{{ part.label }}</bdi> <small><bdi>{{ part.words|join(", ") }}</bdi></small></span>
 {{ measured(part.figure, view.scale) }}</button>{% endfor %}</div>
@@ -159,7 +163,8 @@ _LONG = 1500  # Characters. The mentions of a longer document are hard to find i
 _READER = """
 <div class="dx-reader" data-key="{{ row }}"><div class="dx-line">
 {% if session.checking %}<b class="dx-grow">Does it mention {{ named(view.themes[ticks[0]]) }}?</b>
-{{ button("Yes <kbd>Y</kbd>"|safe, "right", on=row, keys="y") }} {{ button("No <kbd>N</kbd>"|safe, "wrong", on=row, keys="n") }}
+{{ button("Yes <kbd>Y</kbd>"|safe, "right", on=row, keys="y") }}
+{{ button("No <kbd>N</kbd>"|safe, "wrong", on=row, keys="n") }}
 {% else %}{{ button("Accept <kbd>Enter</kbd>"|safe, "accept", on=row, keys="enter") }}
 {% if session.opened is not none %}{{ button("Close <kbd>Esc</kbd>"|safe, "open", keys="escape") }}
 {% elif session.auditing %}{{ button("Hide the guesses", "blind", pressed=session.blind) }}
@@ -172,11 +177,14 @@ _READER = """
 <div class="dt-about"><bdi>{{ "#" if whole.name.isdigit() }}{{ whole.name }}</bdi>
 {% for fact in facts %}<bdi>{{ fact }}</bdi>{% endfor %}</div>
 {% if not session.checking %}<div class="dx-line dx-verdict">
-{% for topic in ticks %}<span>{{ named(view.themes[topic]) }} {% if topic not in guesses %}<small>added</small>{% endif %}</span>
+{% for topic in ticks %}
+<span>{{ named(view.themes[topic]) }} {% if topic not in guesses %}<small>added</small>{% endif %}</span>
 {% else %}<span>No theme{{ ": " ~ view.why(row) if not whole.topics and not hidden }}</span>{% endfor %}
-{% for topic in guesses if topic not in ticks and not hidden %}<del>{{ view.themes[topic].label }}</del>{% endfor %}</div>
+{% for topic in guesses if topic not in ticks and not hidden %}
+<del>{{ view.themes[topic].label }}</del>{% endfor %}</div>
 {% endif %}
-{% for theme, part in mentions if theme.topic in ticks %}<div class="dx-mention">{{ named(theme) }}{{ quote(view, part) }}</div>
+{% for theme, part in mentions if theme.topic in ticks %}
+<div class="dx-mention">{{ named(theme) }}{{ quote(view, part) }}</div>
 {% endfor %}</div>
 """
 
@@ -201,14 +209,15 @@ def _reader(session: Session, row: int) -> Markup:
 
 # %% ../../nbs/views/explorer.ipynb #383e7de0
 _TASKS = {
-    "Review": "These documents would teach most. Each verdict stands, and the other documents are counted by what it teaches.",
-    "Audit": "A random sample. Judge every theme of each document, and the counts get a correction and an accuracy.",
+    "Review": "These would teach most. Each verdict stands, and the other documents are counted by what it teaches.",
+    "Audit": "A random sample. Judge every theme of each document, to correct the counts and measure them.",
     "Spot check": "A random sample of one theme. Decide beforehand how many to read: twenty give a rough figure.",
 }
 _CODE = """
 <div class="dx-line"><span class="dx-joined">
 {%- for task in tasks %}{{ button(task, "task", task, pressed=task == session.task) }}{% endfor %}</span>
-<small>{{ "{:,}".format(audited.size - audited.sum()) }} reviewed, {{ "{:,}".format(audited.sum()) }} audited</small></div>
+<small>{{ "{:,}".format(audited.size - audited.sum()) }} reviewed,
+{{ "{:,}".format(audited.sum()) }} audited</small></div>
 <p class="dt-note">{{ tasks[session.task] }}</p>
 {% if reader %}{{ reader }}{% else %}<p>{{ view.missing or "No document is left to read." }}</p>{% endif %}
 <div class="dx-checks">{% for theme in view.themes if theme.checks %}
@@ -279,12 +288,15 @@ _FIGURES: dict[str, Callable[..., Any]] = {
     "Choice of k": walk_plots.choice_of_k,
 }
 _MENU = """
-<div class="dx-line"><select class="dx-grow" data-act="{{ act }}" aria-label="{{ act|capitalize }}">{% for name in names %}
-<option value="{{ loop.index0 }}" {{ "selected" if loop.index0 == session[act] }}>{{ name }}</option>{% endfor %}</select></div>
+<div class="dx-line"><select class="dx-grow" data-act="{{ act }}" aria-label="{{ act|capitalize }}">
+{% for name in names %}
+<option value="{{ loop.index0 }}" {{ "selected" if loop.index0 == session[act] }}>{{ name }}</option>{% endfor %}
+</select></div>
 {{ shown }}
 """
 _SECTION = """
-{% for one in section.findings %}<p>{{ named(view.themes[one.topic] if one.topic >= 0 else view.no_theme) }} {{ one.claim }}.</p>
+{% for one in section.findings %}
+<p>{{ named(view.themes[one.topic] if one.topic >= 0 else view.no_theme) }} {{ one.claim }}.</p>
 {% else %}<p>{{ "No theme differs by more than chance could explain." if section.found }}</p>{% endfor %}
 {{ picture }}{% for note in section.notes %}<p class="dt-note">{{ note }}</p>{% endfor %}
 """
@@ -359,24 +371,31 @@ _HISTORY = """
 _PAGE = """
 <div class="{{ classes }}"><div class="dx-line"><b class="dx-grow dx-title">{{ view.heading }}</b>
 <label class="dx-level"><small>Themes</small><input type="range" aria-label="Number of themes" data-act="level"
- min="{{ fewest }}" max="{{ most }}" value="{{ view.summary.k }}"><span aria-hidden="true">{{ view.summary.k }}</span></label>
-{% set history = session.history %}<span class="dx-joined">{{ button("Undo", "undo", keys="Ctrl+z", off=not history.position) }}
+ min="{{ fewest }}" max="{{ most }}"
+ value="{{ view.summary.k }}"><span aria-hidden="true">{{ view.summary.k }}</span></label>
+{% set history = session.history %}
+<span class="dx-joined">{{ button("Undo", "undo", keys="Ctrl+z", off=not history.position) }}
 {{- button("Redo", "redo", keys="Ctrl+y Ctrl+Shift+z", off=not history.steps[history.position + 1:]) }}</span>
 <span hidden>{{ button("", "step", -1, keys="arrowup") }}{{ button("", "step", 1, keys="arrowdown") }}</span></div>
 <div>{% for note in notes if note %}<p class="dt-note">{{ note }}</p>{% endfor %}</div>
 <p role="status" class="dx-said {{ 'dx-refused' if session.refused }}">{{ session.said }}</p>
-<div class="dx-body"><div class="dx-themes" role="{{ 'listbox' if ticked is none else 'group' }}" aria-label="Themes">
-{% for theme in view.themes + [view.no_theme] %}{% set topic = theme.topic %}{% set key = shortcuts[topic:topic + 1] %}
-<div style="--colour:{{ theme.colour }}" class="{{ 'dx-chosen' if topic == (session.topic if ticked is none else session.cursor) }}"
- data-value="{{ topic }}"
-{% if ticked is none %} role="option" aria-selected="{{ (topic == session.topic)|lower }}" data-act="topic">{{ chip(topic) }}
+<div class="dx-body">
+<div class="dx-themes" role="{{ 'listbox' if ticked is none else 'group' }}" aria-label="Themes">
+{% for theme in view.themes + [view.no_theme] %}{% set topic = theme.topic %}
+{% set key = shortcuts[topic:topic + 1] %}
+<div style="--colour:{{ theme.colour }}" data-value="{{ topic }}"
+ class="{{ 'dx-chosen' if topic == (session.topic if ticked is none else session.cursor) }}"
+{% if ticked is none %} role="option" aria-selected="{{ (topic == session.topic)|lower }}"
+ data-act="topic">{{ chip(topic) }}
 {% elif topic < 0 %}><span></span>
 {% else %} role="checkbox" aria-checked="{{ (topic in ticks)|lower }}" data-act="tick" data-on="{{ ticked }}"
  data-keys="{{ key }}"><kbd>{{ key|upper or "·" }}</kbd>{% endif %}
-<span><bdi>{{ theme.label }}</bdi>{% for tag in theme.tags %} <span class="dt-tag" title="{{ tags[tag] }}">{{ tag }}</span>
+<span><bdi>{{ theme.label }}</bdi>{% for tag in theme.tags %} <span class="dt-tag"
+ title="{{ tags[tag] }}">{{ tag }}</span>
 {% endfor %}</span><small>{{ theme.figure.basis.split(" of ")[0] }}</small><b>{{ percent(theme.figure.share) }}</b>
 {{ bar(theme.figure, view.scale) }}</div>{% endfor %}</div>
-<div><div class="dx-tabs" role="tablist">{% for tab in tabs %}<button role="tab" aria-selected="{{ (tab == session.tab)|lower }}"
+<div><div class="dx-tabs" role="tablist">{% for tab in tabs %}
+<button role="tab" aria-selected="{{ (tab == session.tab)|lower }}"
  data-act="tab" data-value="{{ tab }}">{{ tab }}</button>{% endfor %}</div><div>{{ opened }}</div>
 <div role="tabpanel" data-key="{{ session.tab }}" {{ "hidden" if opened }}>{{ panel }}</div></div></div></div>
 """
@@ -410,7 +429,8 @@ def page_of(session: Session) -> str:
 _SCRIPT = """
 function patch(old, fresh) {
   if (old.isEqualNode(fresh)) return;
-  if (old.nodeName !== fresh.nodeName || !old.dataset || old.dataset.key !== fresh.dataset.key) return old.replaceWith(fresh);
+  if (old.nodeName !== fresh.nodeName || !old.dataset || old.dataset.key !== fresh.dataset.key)
+    return old.replaceWith(fresh);
   if (old.matches(".dx-map")) return;  // It has been zoomed, and its key says that it is the same map.
   const newValue = old.defaultValue !== fresh.defaultValue;
   for (const {name} of [...old.attributes]) if (!fresh.hasAttribute(name)) old.removeAttribute(name);
@@ -477,7 +497,7 @@ function render({model, el}) {
   root.onclick = ({target, detail}) => {
     const control = target.closest("[data-act]:not(input, select)");
     if (!control || (detail > 1 && control.dataset.on && control.dataset.act !== "tick")) return;
-    if (control.matches("path")) all(".dt-frame path", root).forEach(dot => dot.classList.toggle("dt-picked", dot === control));
+    if (control.matches("path")) all("path", root).forEach(dot => dot.classList.toggle("dt-picked", dot === control));
     else if (detail) root.focus({preventScroll: true});  // So that Enter accepts, and does not press this button again.
     send(control);
   };
@@ -507,8 +527,9 @@ _STYLE = """
 .dt-explorer.dx-gone::after { content: "The kernel has stopped or restarted. Run this cell again."; animation: none; }
 .dt-explorer.dx-gone > div { opacity: .4; }
 @keyframes dx-late { from { visibility: hidden; } }
-.dt-explorer :where(button, select, [type=text]) { box-sizing: border-box; min-height: 30px; padding: 3px 11px; font: inherit;
-  color: inherit; background: var(--paper); border: 1px solid #8885; border-radius: 6px; text-overflow: ellipsis; }
+.dt-explorer :where(button, select, [type=text]) { box-sizing: border-box; min-height: 30px; padding: 3px 11px;
+  font: inherit; color: inherit; background: var(--paper); border: 1px solid #8885; border-radius: 6px;
+  text-overflow: ellipsis; }
 .dt-explorer :where(button, [role=option], [role=checkbox]) { cursor: pointer; text-align: start; }
 .dt-explorer :is(button, [role=option], [role=checkbox]):hover { background: #8882; }
 .dt-explorer [aria-disabled] { color: #888a; pointer-events: none; }
@@ -537,14 +558,15 @@ select.dx-grow { width: 10em; }
 .dx-head { margin: 1.1em 0 .4em; }
 .dx-body { display: grid; grid-template-columns: minmax(17em, 30%) minmax(0, 1fr); align-items: start; gap: 10px 26px; }
 .dx-themes { position: relative; max-height: 56em; overflow-y: auto; }
-.dx-themes > div { display: grid; grid-template-columns: 1.7em minmax(0, 1fr) auto 2.9em; align-items: baseline; gap: 2px .5em;
-  padding: 4px 8px 7px 6px; border-radius: 6px; line-height: 1.3; }
+.dx-themes > div { display: grid; grid-template-columns: 1.7em minmax(0, 1fr) auto 2.9em; align-items: baseline;
+  gap: 2px .5em; padding: 4px 8px 7px 6px; border-radius: 6px; line-height: 1.3; }
 .dx-themes > div > :is(b, small) { text-align: right; white-space: nowrap; }
 .divtopic .dx-themes .dt-bar { grid-column: 2 / -1; height: 4px; }
 .dx-themes > .dx-chosen { box-shadow: inset 0 0 0 1.5px var(--colour); }
 .dx-themes > [role=checkbox].dx-chosen { box-shadow: inset 0 0 0 1px #8888; }
 .dt-explorer .dx-themes > [aria-checked=true] { background: color-mix(in srgb, var(--colour) 20%, transparent); }
-.dx-themes [aria-checked=true] kbd { color: #000; font-weight: 700; background: var(--colour); border-color: var(--colour); }
+.dx-themes [aria-checked=true] kbd { color: #000; font-weight: 700; background: var(--colour);
+  border-color: var(--colour); }
 .dx-themes [aria-checked=true] bdi::before { content: "✓ "; }
 .dx-tabs { display: flex; flex-wrap: wrap; margin-bottom: 12px; border-bottom: 1px solid var(--line); }
 .dt-explorer .dx-tabs button { padding: 5px 12px; border: 0; border-radius: 6px 6px 0 0; }
@@ -560,7 +582,8 @@ select.dx-grow { width: 10em; }
 .divtopic .dx-listed .dt-document { padding: 0; border: 0; }
 .divtopic :is(.dx-listed, .dx-mention) .dt-quote { white-space: normal; }
 .dt-explorer .dx-listed > button { min-height: 0; font-size: .86em; }
-.dx-mention { display: grid; grid-template-columns: 13em minmax(0, 1fr); align-items: baseline; gap: 0 1em; padding: .25em 0; }
+.dx-mention { display: grid; grid-template-columns: 13em minmax(0, 1fr); align-items: baseline; gap: 0 1em;
+  padding: .25em 0; }
 .dx-mention .dt-named, .dx-checks { font-size: .9em; }
 .dx-checks .dx-mention { grid-template-columns: repeat(auto-fit, minmax(min(22em, 100%), 1fr)); }
 .dx-checks:has(div) { margin-top: 1em; padding-top: .6em; border-top: 1px solid var(--line); }

@@ -162,7 +162,7 @@ class Session:
         return self._memory[key]
 
     def do(self, act: str, value: str = "", on: str = "", unseen: bool = False) -> None:
-        """Carry out an action. `unseen` says that the answer to the last one was never shown, so a refusal must stay."""
+        """Carry out an action. `unseen` says that the last reply was never shown, so a refusal must stay."""
         if self.refused and not unseen:
             self.said, self.refused = "", False
         try:
@@ -264,7 +264,8 @@ class Session:
             self._take(f"Split {called[topic]}", "split", topic)
         elif act == "move" and self.part is not None and (other is not None or not value):
             where = "out, as a theme of its own" if other is None else f"to {called[other]}"
-            self._take(f"Moved “{summary.assignment.subthemes.labels[self.part]}” {where}", "move", self.part, other)
+            label = summary.assignment.subthemes.labels[self.part]
+            self._take(f"Moved “{label}” {where}", "move", self.part, other)
 
     def _add_code(self, keywords: str) -> None:
         name, words = ", ".join(terms_of(self.query)), [word.strip() for word in keywords.split(",")]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from test_explorer import keys, press, run_notebook
+from test_explorer import press, run_notebook
 
 PICTURE = Path(__file__).parents[2] / "nbs" / "views" / "explorer.png"
 CELL = "import divtopic\ndivtopic.summarize(divtopic.datasets.reviews(), k=8).explore()"
@@ -11,9 +11,6 @@ CELL = "import divtopic\ndivtopic.summarize(divtopic.datasets.reviews(), k=8).ex
 def test_take_the_picture(lab, tmp_path, page):
     explorer = run_notebook(lab, tmp_path, page, [CELL])
     press(explorer, "Code", "tab")
-    for _ in range(20):  # Until one has two themes, and is short enough to be seen whole.
-        if explorer.locator(".dx-whole mark").count() > 1 and len(explorer.locator(".dx-whole").inner_text()) < 700:
-            break
-        keys(explorer, "ArrowRight")
+    press(explorer, "Audit")
     page.mouse.move(0, 0)
     explorer.screenshot(path=PICTURE)

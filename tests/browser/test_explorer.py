@@ -7,7 +7,8 @@ NAME = "<i>From $5 to $10</i>"
 CELLS = [
     "import divtopic\nspeeches = divtopic.datasets.state_of_the_union().take(range(0, 18_000, 30))\n"
     "explorer = divtopic.summarize(speeches, k=6).explore()\nexplorer",
-    "audited = explorer.summary.assignment.verdicts.audited\nprint(len(audited), 'and', audited.sum())\nexplorer.summary",
+    "audited = explorer.summary.assignment.verdicts.audited\n"
+    "print(len(audited), 'and', audited.sum())\nexplorer.summary",
 ]
 WHITE_BOXES = """root => [...root.querySelectorAll('*')]
   .filter(node => getComputedStyle(node).backgroundColor == 'rgb(255, 255, 255)' && node.offsetWidth > 20)

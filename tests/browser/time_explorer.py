@@ -8,7 +8,8 @@ from test_explorer import run_notebook, settled
 
 TIMED = """async (control, value) => {
   const root = control.closest(".dt-explorer"), start = performance.now();
-  const changed = new Promise(done => new MutationObserver(done).observe(root.firstChild, {subtree: true, childList: true, attributes: true}));
+  const anything = {subtree: true, childList: true, attributes: true};
+  const changed = new Promise(done => new MutationObserver(done).observe(root.firstChild, anything));
   if (value !== null) control.value = value;
   control.dispatchEvent(new UIEvent(value === null ? "click" : "change", {bubbles: true}));
   await changed;
