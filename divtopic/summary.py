@@ -16,7 +16,7 @@ import numpy as np
 from .analysis import edits
 from .analysis.assignment import Assignment
 from .analysis.examples import passage_of, topic_coherence, topic_stability, typical_documents
-from .analysis.verdicts import Topic, teach, to_audit, to_review, topic_number
+from .analysis.verdicts import Topic, to_audit, to_review, topic_number
 from .base.errors import InputError
 from .base.files import Destination
 from .text.corpus import Corpus
@@ -404,10 +404,12 @@ class Summary:
 
     def teach(
         self,
-        verdicts: object,  # From row to its themes, such as {12: ["Pay"], 40: []}; or a partly filled column.
+        verdicts: object,  # From row to its themes, such as {12: ["Pay"], 40: []}; a column; or a coding sheet.
     ) -> Self:
         """A summary in which a person's verdicts stand, and the other documents are counted by what they teach."""
-        return replace(self, assignment=teach(self._counted("mentions to correct"), verdicts))
+        from divtopic.analysis.coding_sheet import taught
+
+        return replace(self, assignment=taught(self._counted("mentions to correct"), verdicts))
 
     def to_review(
         self,
@@ -428,7 +430,22 @@ class Summary:
         verdicts: object,  # As for `teach`, on rows that were drawn at random.
     ) -> Self:
         """The same as `teach`, but these verdicts also measure the counts: see `accuracy`."""
-        return replace(self, assignment=teach(self._counted("mentions to audit"), verdicts, audit=True))
+        from divtopic.analysis.coding_sheet import taught
+
+        return replace(self, assignment=taught(self._counted("mentions to audit"), verdicts, audit=True))
+
+    def coding_sheet(
+        self,
+        path: Destination,  # The .xlsx or .csv file to write. It holds the documents' texts.
+        *,
+        to_review: int | None = None,  # List only this many: those that would teach most. The default is all.
+        to_audit: int | None = None,  # Or this many, drawn at random. Only such a sheet can enter an audit.
+        guesses: bool = True,  # False leaves the themes blank, so that the reader is not swayed.
+    ) -> None:
+        """Write a sheet in which to correct `themes` and put an x under `checked`. `teach` or `audit` reads it back."""
+        from divtopic.analysis.coding_sheet import write_sheet
+
+        write_sheet(self._counted("mentions to check"), path, to_review, to_audit, guesses)
 
     def accuracy(self) -> "pd.DataFrame":
         """For each topic: precision, recall, kappa, and the share that a person who read everything would count."""
@@ -539,9 +556,9 @@ class Summary:
     def topics(
         self,
         n_words: int = 10,  # How many of each topic's words to give.
-        unplaced: bool = False,  # Give the documents with no theme a last row, numbered -1, in place of a footnote.
+        unplaced: bool = False,  # Give the answers with no theme a last row, numbered -1, in place of a footnote.
     ) -> "pd.DataFrame":
-        """A table with a row for each topic: its label, share, number of documents and words."""
+        """A table with a row for each topic: its label, the figures of `prevalence`, and its words."""
         from divtopic.analysis.tables import topic_table
 
         return topic_table(self.assignment, n_words, unplaced)
@@ -553,7 +570,7 @@ class Summary:
         with_text: bool = False,  # Add a column with each document's text.
         **options: Any,  # For reading `data`, as in `read_corpus`.
     ) -> "pd.DataFrame":
-        """A table with a row for each document: its id, its topics and its other columns."""
+        """A table with a row for each document: its id, its mentions, its mix and its other columns."""
         from divtopic.analysis.tables import document_table
 
         placed = edits.applied(self.assignment, data, options) if data is not None or options else self.assignment
@@ -582,11 +599,11 @@ class Summary:
     def export(
         self,
         path: Destination,  # Its ending chooses the format: .csv, .tsv, .xlsx, .json or .jsonl.
-        table: "str | pd.DataFrame | None" = None,  # "topics", "documents" or your own. By default both, if they fit.
+        table: "str | pd.DataFrame | None" = None,  # "topics", "subthemes", "documents", "quotes" or your own.
         *,
-        with_text: bool = False,  # Add each document's text to the table of documents.
+        with_text: bool = False,  # Add each document's text; and to a workbook or JSON file, the quotes.
     ) -> None:
-        """Write tables to a file. Text never becomes a formula."""
+        """Write all the tables to xlsx or JSON, or else that of the documents. Text never becomes a formula."""
         from divtopic.analysis.export import export
 
         export(self.assignment, path, table, with_text)

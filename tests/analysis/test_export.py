@@ -4,7 +4,6 @@ import csv
 import json
 import os
 import stat
-from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -17,7 +16,6 @@ from divtopic import InputError
 from divtopic.analysis.export import write_tables
 from divtopic.base.files import replacing
 
-SAVED = Path(__file__).parent / "saved"
 TEXTS = [
     "navy ships sailors harbour fleet",
     "fleet of navy ships in harbour",
@@ -72,7 +70,7 @@ def test_no_format_runs_text(summary, tmp_path):
     assert (rows[0]["id"], rows[5]["id"], rows[2]["topic"]) == ("007", "'=id()", "")
 
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
-    assert book.sheetnames == ["topics", "documents"]
+    assert book.sheetnames == ["topics", "subthemes", "documents"]
     assert not any(cell.data_type == "f" for row in book["documents"] for cell in row)
     assert [column[1:] for column in book["documents"].iter_cols(values_only=True)][-2] == tuple(FORMULAS)
 
@@ -91,7 +89,7 @@ def test_a_table_of_ones_own_keeps_its_index(summary, tmp_path):
 def test_any_text_survives_export(tmp_path_factory, cells):
     folder = tmp_path_factory.mktemp("cells")
     for ending in ("csv", "xlsx", "jsonl"):
-        write_tables({"t": pd.DataFrame({"cell": cells})}, folder / f"t.{ending}")
+        write_tables({"t": lambda: pd.DataFrame({"cell": cells})}, folder / f"t.{ending}")
     with open(folder / "t.csv", newline="", encoding="utf-8-sig") as file:
         assert all(row in ([cell], [f"'{cell}"]) for row, cell in zip([*csv.reader(file)][1:], cells, strict=True))
     assert [json.loads(line)["cell"] for line in (folder / "t.jsonl").read_text().splitlines()] == cells
@@ -102,7 +100,7 @@ def test_any_text_survives_export(tmp_path_factory, cells):
 def test_a_failed_export_leaves_the_old_file(tmp_path):
     (path := tmp_path / "t.xlsx").write_text("old")
     with pytest.raises(InputError, match="40,000 characters"):
-        write_tables({"t": pd.DataFrame({"cell": ["a" * 40_000]})}, path)
+        write_tables({"t": lambda: pd.DataFrame({"cell": ["a" * 40_000]})}, path)
     assert (path.read_text(), os.listdir(tmp_path)) == ("old", ["t.xlsx"])
 
 

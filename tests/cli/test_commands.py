@@ -49,7 +49,7 @@ def test_summarize_writes_everything_and_apply_agrees(run):
     assert code == 0
     assert sorted(os.listdir()) == ["d.csv", "m", "r.html", "survey.csv", "t.xlsx"]
     fitted = json.loads(out)
-    assert [topic["share"] for topic in fitted["topics"][:2]] == divtopic.summarize("survey.csv", 2).shares.tolist()
+    assert [topic["share"] for topic in fitted["topics"][:2]] == divtopic.summarize("survey.csv", 2).prevalence().share.tolist()
     assert fitted["documents"][7]["id"] == "007"
     assert json.loads(run("apply m survey.csv --json")[1])["documents"] == fitted["documents"]
     assert "2 topics in 13 documents" in run("apply m survey.csv")[1]
@@ -258,7 +258,7 @@ def test_vectors_from_a_file(run, tickets):
     np.save("v.npy", np.array([[text.split(",")[0] in SEA, 0.5] for text in tickets.Q1]))
     found = json.loads(run("summarize tickets.csv -k 2 --embeddings v.npy --json")[1])
     expected = divtopic.summarize("tickets.csv", 2, embeddings=np.load("v.npy"))
-    assert [topic["share"] for topic in found["topics"][:2]] == expected.shares.tolist()
+    assert [topic["share"] for topic in found["topics"][:2]] == expected.prevalence().share.tolist()
 
 
 def test_diversity_calls_a_document_without_an_id_by_its_row_in_the_file(run):
