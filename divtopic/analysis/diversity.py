@@ -37,10 +37,17 @@ def _scores(block: Block, threads: Threads, gauge: Gauge, wanted: np.ndarray) ->
     return scores
 
 
-def diversity_of(assignment: Assignment, fewest_mentions: int = 1) -> Ranking:
-    """Every document's diversity. Those that mention fewer topics are not read, and score 0."""
+def diversity_of(assignment: Assignment, fewest_mentions: int = 1, most: int | None = None) -> Ranking:
+    """Every document's diversity. Those that mention fewer topics are not read, and score 0.
+
+    With `most`, nor are any but that many, those whose mixes are most even.
+    """
     corpus, gauge, n_mentions = assignment.need_corpus("Scoring diversity"), _gauge(assignment), assignment.mentions.sum(axis=1)
-    scores = stacked(corpus.map_rows(_scores, gauge, n_mentions >= fewest_mentions, n_jobs=assignment.n_jobs))
+    wanted = n_mentions >= fewest_mentions
+    if most is not None:
+        rows = np.flatnonzero(wanted)
+        wanted[rows[np.argsort((assignment.doc_topic[rows] ** 2).sum(axis=1), kind="stable")[most:]]] = False
+    scores = stacked(corpus.map_rows(_scores, gauge, wanted, n_jobs=assignment.n_jobs))
     scores *= np.where(n_mentions > 1, 1, ONE_THEME)
     themes = partial(_themes, assignment, gauge)
     return Ranking(corpus, scores, assignment.outliers, assignment.misfit, quantiles_of(scores, corpus), themes)

@@ -214,7 +214,7 @@ gathered by its main theme, and near others like it. The gaps between themes mea
 {{ map }}</section>{% endif %}
 
 {% if diverse %}<section id="diverse"><h2>Documents that span several themes</h2>
-<p class="dt-note">These give the most room to themes that are least alike.</p>
+<p class="dt-note">A few that give much room to themes that are not alike.</p>
 {% for parts in diverse %}{% set name = parts[0][1].name %}
 <div class="diverse"><h3>{{ "#" if name.isdigit() }}<bdi>{{ name }}</bdi></h3>
 {% for theme, excerpt in parts %}
@@ -443,7 +443,8 @@ def _change(view: View) -> dict[str, object]:
 # %% ../../nbs/views/report.ipynb #e0d9b203
 MAX_BYTES, N_DOCUMENTS = 2_900_000, 50  # Asking for more documents raises the limit in proportion.
 _PREVIEW, _WHOLE = 400, 3200  # Characters of a document: on show, and at most.
-_N_FIRST, _N_DIVERSE, _FEWEST_DOTS = 3, 3, 20
+_N_FIRST, _FEWEST_DOTS = 3, 20
+_N_DIVERSE, _N_CANDIDATES = 3, 500  # A few examples are not worth reading a whole corpus again.
 
 
 def listed_rows(view: View, topic: int, n: int) -> np.ndarray:
@@ -466,9 +467,10 @@ def _documents(view: View, n: int, whole: int) -> dict[int, list[Excerpt]]:
 
 
 def _diverse(view: View) -> list[list[tuple[Theme, Excerpt]]]:
-    """The most diverse documents, each with its mentions of up to four themes."""
+    """Some of the most diverse documents, each with its mentions of up to four themes."""
     found, chosen = view.assignment, []
-    scores = diversity_of(found, fewest_mentions=2).scores * ~found.need_corpus("Quoting").repeated
+    scores = diversity_of(found, fewest_mentions=2, most=_N_CANDIDATES).scores
+    scores = scores * ~found.need_corpus("Quoting").repeated
     for row in np.argsort(-scores, kind="stable")[: min(_N_DIVERSE, np.count_nonzero(scores))].tolist():
         mentioned = np.flatnonzero(found.mentions[row])
         topics = mentioned[np.argsort(-found.doc_topic[row, mentioned], kind="stable")[:4]].tolist()
