@@ -93,7 +93,7 @@ class Kernel:
     """The products of some documents' portraits, with each part centred and scaled."""
 
     def __init__(self, portraits: Portraits, rows: np.ndarray) -> None:
-        self.means = [np.zeros(part.shape[1]) if sp.issparse(part) else part.mean(axis=0) for part in portraits]
+        self.means = [np.ones(part.shape[0], np.float32) @ part / part.shape[0] for part in portraits]
         sizes = [1.0 if sp.issparse(part) else part[:20_000].var(axis=0).sum() + 1e-9 for part in portraits]
         self.scales = np.divide(SPREADS, sizes)
         self.parts = [p[rows] if sp.issparse(p) else p[rows] - m for p, m in zip(portraits, self.means, strict=True)]
@@ -103,11 +103,13 @@ class Kernel:
     def slopes(self, alpha: np.ndarray) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
         """The slopes and the constants that some dual weights stand for."""
         most = np.sort(np.abs(alpha), axis=0)[-CROWD:][0]
-        weights = *[alpha.clip(-most, most)] * 3, alpha  # Closeness says no more of a document than its mix does.
-        slopes = tuple(
-            (s * p.T @ w).astype(np.float32) for s, p, w in zip(self.scales, self.parts, weights, strict=True)
-        )
-        return slopes, alpha.sum(axis=0) - sum(mean @ one for mean, one in zip(self.means, slopes, strict=True))
+        limited = *[alpha.clip(-most, most)] * 3, alpha  # Closeness says no more of a document than its mix does.
+        slopes, constants = [], alpha.sum(axis=0)
+        for part, mean, scale, weights in zip(self.parts, self.means, self.scales, limited, strict=True):
+            slopes.append((scale * part.T @ weights).astype(np.float32))
+            uncentred = scale * (part @ mean) @ alpha if sp.issparse(part) else 0
+            constants = constants + uncentred - mean @ slopes[-1]  # So the limit leaves the mean chance as it was.
+        return tuple(slopes), constants
 
 
 def learn(

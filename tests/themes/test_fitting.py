@@ -11,7 +11,7 @@ from divtopic import Corpus, DivLDA, DivPLSA, InputError, datasets
 from divtopic.base.runtime import Threads
 from divtopic.base.shards import Block, Shards
 from divtopic.themes.fitting import LIKE_NOISE, NO_THEMES
-from divtopic.themes.sample import Weights, draw_sample, level_of
+from divtopic.themes.sample import Weights, context_of, draw_sample, level_for
 
 ENGLISH = [
     "bus train ticket platform driver route fare station timetable tram".split(),
@@ -178,10 +178,13 @@ def test_a_subject_with_most_of_the_documents_is_kept_whole(model):
 
 
 def test_texts_that_list_subjects_are_read_by_clauses_and_others_whole():
+    def level(corpus):
+        return level_for(context_of(corpus))
+
     single = answers(FOUR, 180)
-    assert level_of(Corpus.from_texts(reviews()[0])) == "segments"
-    assert level_of(Corpus.from_texts([" ".join(single[row : row + 3]) for row in range(0, 720, 3)])) == "passages"
-    assert level_of(Corpus.from_texts(single)) == level_of(noise(100, 20)) == "passages"
+    assert level(Corpus.from_texts(reviews()[0])) == "segments"
+    assert level(Corpus.from_texts([" ".join(single[row : row + 3]) for row in range(0, 720, 3)])) == "passages"
+    assert level(Corpus.from_texts(single)) == level(noise(100, 20)) == "passages"
 
 
 @pytest.mark.parametrize("options", [{}, {"model": "lda"}, {"embeddings": Meaning()}, {"codebook": {"Bus": ["bus"]}}])
