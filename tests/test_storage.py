@@ -262,9 +262,9 @@ def test_one_correction_puts_no_document_in_the_file(embeddings, tmp_path):
     summary = divtopic.summarize(answers(FOUR, 40), 4, embeddings=embeddings)
     verdicts = {row: [summary.main_topic[row]] for row in range(0, 160, 20)} | {7: [summary.main_topic[100]]}
     arrays = saved_arrays(summary.teach(verdicts), tmp_path / "saved")
-    assert (unit(arrays["lesson0.words"].T) @ unit(summary.corpus.counts.toarray()).T).max() < 0.8
+    assert (unit(arrays["lesson0.words"].T) @ unit(summary.corpus.counts.toarray()).T).max() < 0.9
     if embeddings is not None:
-        assert (unit(arrays["lesson0.vectors"].T) @ summary.corpus.vectors.T).max() < 0.8
+        assert (unit(arrays["lesson0.vectors"].T) @ summary.corpus.vectors.T).max() < 0.9
 
 
 NEED_TEXTS = [

@@ -229,17 +229,21 @@ class Tree:
 SAMPLE_ROWS = 8000
 
 
-def _cut_again(
-    sample: Sample, topics: Topics, among: Group, n_more: int, threads: Threads
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's fine theme once up to `n_more` are added; and for every fine theme, the old one that it comes from."""
-    leaves, seed, n = topics.leaves, topics.options["random_state"], len(topics.leaves)
-    in_family = leaves.family == topics.scorer.scores(sample.rows, threads).argmax(axis=1)[:, None]
-    labels = finer = np.where(in_family, leaves.closeness(sample.rows, threads), -np.inf).argmax(axis=1)
-    sizes, parts = np.bincount(labels, minlength=n) * np.isin(range(n), list(among)), np.ones(n, int)
-    space = space_of(Features(sample, threads), n + n_more, seed)
-    for _ in range(3 * sizes.any()):  # Narrow parts are given up, so more may have to be asked for.
-        for _ in range(len(np.unique(labels)) + n_more - len(np.unique(finer))):
+def _rows_among(corpus: Corpus, topics: Topics, among: Group, threads: Threads) -> tuple[Sample, np.ndarray]:
+    """A sample of the rows that belong to some fine themes, and the fine theme of each."""
+    rows, weights = sample_of(corpus, topics.level, SAMPLE_ROWS, topics.options["random_state"], threads.count)
+    in_family = topics.leaves.family == topics.scorer.scores(rows, threads).argmax(axis=1)[:, None]
+    labels = np.where(in_family, topics.leaves.closeness(rows, threads), -np.inf).argmax(axis=1)
+    inside = np.flatnonzero(np.isin(labels, list(among)))
+    return Sample(rows[inside], weights[inside]), labels[inside]
+
+
+def _cut_again(features: Features, labels: np.ndarray, n: int, n_more: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's fine theme once up to `n_more` are added to `n`; and the origin of every fine theme."""
+    sizes, parts, finer = np.bincount(labels, minlength=n), np.ones(n, int), labels
+    space = space_of(features, (wanted := np.count_nonzero(sizes) + n_more), seed)
+    for _ in range(3):  # Narrow parts are given up, so more may have to be asked for.
+        for _ in range(wanted - len(np.unique(finer))):
             parts[(sizes / parts).argmax()] += 1
         finer = divide(space, labels, parts, seed)
     sources, used = np.repeat(np.arange(n), parts), np.unique(finer)
@@ -272,9 +276,12 @@ def _deepened(assignment: Assignment, among: Group, n_more: int) -> Assignment:
     topics, corpus = assignment.topics, assignment.need_scoring("Dividing topics this finely")
     if np.count_nonzero(~corpus.empty & ~corpus.repeated) == 0:
         return assignment
-    sample = sample_of(corpus, topics.level, SAMPLE_ROWS, topics.options["random_state"], assignment.n_jobs)
     with Threads(assignment.n_jobs) as threads:
-        labels, origin = _cut_again(sample, topics, among, n_more, threads)
+        sample, labels = _rows_among(corpus, topics, among, threads)
+        if len(labels) < 2:
+            return assignment
+        features, seed = Features(sample, threads), topics.options["random_state"]
+        labels, origin = _cut_again(features, labels, len(topics.leaves), n_more, seed)
 
     def widened(group: Iterable[int]) -> Group:
         return frozenset(np.flatnonzero(np.isin(origin, list(group))).tolist())
@@ -290,12 +297,15 @@ def _deepened(assignment: Assignment, among: Group, n_more: int) -> Assignment:
     return placed_again(assignment, deeper, corpus)
 
 
+def _of_documents(assignment: Assignment) -> dict[str, Any]:
+    """What has been worked out that does not depend on the topics."""
+    return {what: value for what, value in assignment.known.items() if what in ("key", "keys", "stop words")}
+
+
 def placed_again(assignment: Assignment, topics: Topics, corpus: Corpus) -> Assignment:
     """The same documents under topics that have changed by more than an edit."""
-    new = with_teaching(assign(topics, corpus, assignment.n_jobs))
-    if assignment.counts_only:  # The batch's key came from texts that are not here.
-        new = replace(new, counts_only=True, known={"key": assignment.key})
-    return replace(new, weights=assignment.weights, history=assignment.history)
+    kept = {name: getattr(assignment, name) for name in ("weights", "history", "counts_only")}
+    return with_teaching(replace(assign(topics, corpus, assignment.n_jobs), known=_of_documents(assignment), **kept))
 
 # %% ../../nbs/analysis/edits.ipynb #0cb2177e
 MOST_PARTS = 5
@@ -360,7 +370,7 @@ def add_code(assignment: Assignment, name: str, words: str | Iterable[str]) -> A
     column = sp.csr_matrix(BY_WORDS * hits, dtype=np.int8)
     found, marks = (sp.hstack([table, column], "csr") for table in (assignment.found, assignment.marks))
     mixes = sp.hstack([assignment.mixes, sp.csr_matrix(column.shape, dtype=np.float32)], "csr")
-    known = {what: value for what, value in assignment.known.items() if what in ("key", "keys")}
+    known = _of_documents(assignment)
     wider = replace(assignment, topics=topics, mixes=mixes, found=found, marks=marks, known=known, parent=None)
     return name_topics(wider, {n: code.name})
 

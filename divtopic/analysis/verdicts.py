@@ -147,20 +147,25 @@ def _find_documents(assignment: Assignment) -> tuple[dict[int, Verdict], dict[in
     return own, {row: verdict for verdict in verdicts for row in rows_of[verdict.key]} | own
 
 
-def _seen(assignment: Assignment) -> tuple[Portraits, np.ndarray, tuple[str, ...]]:
-    """The documents' portraits, their strengths for the fitted themes, and the stop words that were counted."""
-    if "portraits" not in assignment.known:
+def _stop_word_rows(assignment: Assignment) -> tuple[tuple[str, ...], sp.csr_matrix]:
+    """The stop words, and each document's use of them. An earlier lesson's slopes are for its own list."""
+    if "stop words" not in assignment.known:
         corpus, topics = assignment.need_corpus("Teaching", whole=True), assignment.topics
-        runs = corpus.map_rows(run_by_run, portray, topics, n_jobs=assignment.n_jobs)
+        words = topics.lessons[0].stop_words if topics.lessons else tuple(sorted(topics.encoder.grammar.stop_words))
+        rows = sp.csr_matrix((len(corpus), len(words)), dtype=np.float32)
+        if corpus.has_texts and words:
+            rows = tf_idf(corpus.over(Vectorizer(list(words))).counts, np.ones(len(words), np.float32))
+        assignment.known["stop words"] = words, rows
+    return assignment.known["stop words"]
+
+
+def _seen(assignment: Assignment) -> tuple[Portraits, np.ndarray]:
+    """The documents' portraits, and their strengths for the fitted themes."""
+    if "portraits" not in assignment.known:
+        corpus = assignment.need_corpus("Teaching", whole=True)
+        runs = corpus.map_rows(run_by_run, portray, assignment.topics, n_jobs=assignment.n_jobs)
         words, vectors, closeness, strengths = stacked(runs)
-        stop_words = tuple(sorted(topics.encoder.grammar.stop_words))
-        if topics.lessons:  # Its slopes are for the list that it was learned with.
-            stop_words = topics.lessons[0].stop_words
-        common = sp.csr_matrix((len(corpus), len(stop_words)), dtype=np.float32)
-        if corpus.has_texts and stop_words:
-            counts = corpus.over(Vectorizer(list(stop_words))).counts
-            common = tf_idf(counts, np.full(len(stop_words), 1, np.float32))
-        assignment.known["portraits"] = Portraits(words, common, vectors, closeness), strengths, stop_words
+        assignment.known["portraits"] = Portraits(words, _stop_word_rows(assignment)[1], vectors, closeness), strengths
     return assignment.known["portraits"]
 
 
@@ -218,7 +223,7 @@ def _lessons(assignment: Assignment) -> tuple[list[Lesson], HeldOut]:
     """The lessons that should now stand, and what they make of every document."""
     present, (rows, _, _, marks) = set(assignment.keys.tolist()), assignment.verdicts
     lessons = [lesson for lesson in assignment.topics.lessons if not lesson.keys <= present]
-    portraits, _, stop_words = _seen(assignment)
+    portraits, stop_words = _seen(assignment)[0], _stop_word_rows(assignment)[0]
     own = _own(assignment, _after(assignment, lessons), assignment.groups)
     chances = KEPT * own[..., 0] + LIKELY * own[..., 1].clip(0, 1 - 1e-3)  # Untaught, this agrees with the scorer.
     some = stream(0, 12).permutation(np.flatnonzero(assignment.documents.answered[rows]))[:MOST_VERDICTS]

@@ -100,9 +100,9 @@ class Kernel:
         products = (scale * part @ part.T for scale, part in zip(self.scales, self.parts, strict=True))
         self.products = 1.0 + sum(one.toarray() if sp.issparse(one) else one for one in products).astype(float)
 
-    def slopes(self, alpha: np.ndarray) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
+    def slopes(self, alpha: np.ndarray, crowd: int) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
         """The slopes and the constants that some dual weights stand for."""
-        most = np.sort(np.abs(alpha), axis=0)[-CROWD:][0]
+        most = np.sort(np.abs(alpha), axis=0)[-crowd:][0]
         limited = *[alpha.clip(-most, most)] * 3, alpha  # Closeness says no more of a document than its mix does.
         slopes, constants = [], alpha.sum(axis=0)
         for part, mean, scale, weights in zip(self.parts, self.means, self.scales, limited, strict=True):
@@ -113,7 +113,7 @@ class Kernel:
 
 
 def learn(
-    portraits: Portraits, own: np.ndarray, rows: np.ndarray, marks: np.ndarray
+    portraits: Portraits, own: np.ndarray, rows: np.ndarray, marks: np.ndarray, crowd: int = CROWD
 ) -> tuple[tuple[np.ndarray, ...], np.ndarray, np.ndarray, np.ndarray]:
     """From `marks` on `rows` (1, 0, or -1 if not judged): a lesson's three arrays, and those rows' held-out chances."""
     anchors = stream(0, 12).permutation(np.delete(np.arange(len(own)), rows))[:N_ANCHORS]
@@ -131,7 +131,7 @@ def learn(
             alpha[:, group] = ay[:, 0] - change @ (au.T @ y)
             gamma[group] = OWN_SPREADS * (u.T @ alpha[:, group]) + [KEPT, 0, 0]
             held_out[:, group] = targets[:, group] - alpha[:, group] / (inverse.diagonal() - (change * au).sum(axis=1))
-    slopes, constants = kernel.slopes(alpha)
+    slopes, constants = kernel.slopes(alpha, crowd)
     return slopes, gamma, constants, held_out[: len(rows)]
 
 # %% ../../nbs/themes/teaching.ipynb #ba118a7c
