@@ -2,7 +2,6 @@
 
 import gc
 import os
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ import pytest
 
 import divtopic
 from divtopic import InputError, cli
+from divtopic.analysis import export
 from divtopic.analysis.export import write_tables
 
 SUBJECTS = ["parcel late crushed courier", "staff rude unhelpful manager", "price cheap fair bargain"]
@@ -78,7 +78,8 @@ def test_checkpoints_rankers_and_commands_spare_the_documents():
 def test_a_full_disk_keeps_the_old_file_and_leaves_no_other(ending, n_rows, room, monkeypatch):
     resource = pytest.importorskip("resource")
     Path("out").mkdir()
-    monkeypatch.setattr(tempfile, "tempdir", "out")
+    monkeypatch.setenv("TMPDIR", "out")
+    monkeypatch.setattr(export, "_MAX_IN_MEMORY", 100)
     tables, path = {"numbers": lambda: pd.DataFrame(np.random.default_rng(0).random((n_rows, 12)))}, Path(f"out/t.{ending}")
     write_tables(tables, path)
     before, usual = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)

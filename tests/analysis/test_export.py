@@ -1,10 +1,12 @@
-"""Tables, exports and saved files."""
+"""Tables, and the files that they are written to."""
 
 import csv
 import json
 import os
 import stat
+from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -53,7 +55,6 @@ def test_documents_keep_their_rows_ids_and_columns(summary, table):
     assert documents["year"].equals(table["year"])
     assert documents["topic"].isna().tolist() == (documents["topic_0"] == 0).tolist() == [not text for text in TEXTS]
     assert documents["topic"][0] == documents["topic"][1] != documents["topic"][3]
-    assert summary.topics()["documents"].sum() == 5
 
 
 def test_training_documents_get_their_own_rows_again(summary, table):
@@ -137,14 +138,56 @@ def test_pyldavis_has_no_circle_0(summary):
         assert summary.topic_word[topic, summary.vocabulary.index(first)] == summary.topic_word[topic].max()
 
 
-def test_exports_hold_texts_only_if_asked_and_a_line_for_no_theme(summary, tmp_path):
+def test_exports_hold_texts_and_quotes_only_if_asked(summary, tmp_path):
     for with_text in (False, True):
         summary.export(tmp_path / "out.json", with_text=with_text)
-        tables = json.loads((tmp_path / "out.json").read_text())
+        tables = json.loads(written := (tmp_path / "out.json").read_text())
         assert [row.get("text") for row in tables["documents"]] == (TEXTS if with_text else [None] * 6)
-    assert [row["topic"] for row in tables["topics"]] == [0, 1, -1]
-    assert sum(row["documents"] for row in tables["topics"]) == 6
-    assert len(summary.topics()) == 2 and "No theme: 1 of 6" in repr(summary.topics())
-    for options in ({"with_text": "no"}, {"with_text": True, "table": "topics"}):
-        with pytest.raises(InputError, match="with_text"):
+        assert ("quotes" in tables) == (TEXTS[4] in written) == with_text
+    summary.export(tmp_path / "quotes.csv", "quotes")
+    quotes = pd.read_csv(tmp_path / "quotes.csv")
+    assert quotes[["row", "topic"]].to_numpy().tolist() == np.argwhere(summary.mentions).tolist()
+    for options in ({"with_text": "no"}, {"with_text": True, "table": "topics"}, {"table": "themes"}):
+        with pytest.raises(InputError, match=next(iter(options))):
             summary.export(tmp_path / "out.csv", **options)
+
+
+@pytest.mark.parametrize("weights", [None, [1, 2, 3, 4, 5, 6, 7, 8]])
+def test_every_table_divides_to_the_same_figure(summary, weights, tmp_path):
+    counted = summary.apply([*TEXTS, "n/a", "qwerty asdf"], weights=weights)
+    counted.export(tmp_path / "out.xlsx")
+    topics, subthemes, documents = pd.read_excel(tmp_path / "out.xlsx", None, engine="openpyxl").values()
+    assert topics.topic.tolist() == [0, 1, -1] and len(counted.topics()) == 2 and "No theme" in repr(counted.topics())
+    figure = ["documents", "base", "share", "low", "high"]
+    assert np.allclose(topics[figure][:2], counted.prevalence()[figure])
+    assert np.allclose(subthemes[figure], counted.subthemes().prevalence()[figure])
+    assert subthemes.parent.tolist() == counted.subthemes().parents
+    assert np.allclose(topics.documents / topics.base, topics.share) and (topics.base == 6).all()
+    marks, answered = documents[["mentions_0", "mentions_1"]], documents.answered * (weights or 1)
+    assert np.allclose(answered @ marks / answered.sum(), topics.share[:2])
+    placed = documents.dropna(subset="topic")
+    assert subthemes.parent[placed.subtheme].tolist() == placed.topic.tolist()
+
+
+@pytest.mark.parametrize("name", ["summary-1", "summary-2"])
+def test_a_file_from_before_mentions_has_its_tables_and_says_what_it_lacks(name, tmp_path):
+    old = divtopic.load(Path(__file__).parents[1] / "saved" / f"{name}.divtopic")
+    old.export(tmp_path / "old.xlsx")
+    assert old.topics()["documents"].tolist() == old.sizes.tolist() and "main topic alone" in repr(old.topics())
+    assert "mentions_0" not in old.documents()
+    with pytest.raises(InputError, match="apply"):
+        old.export(tmp_path / "old.csv", "quotes")
+
+
+def test_a_workbook_keeps_odd_columns_as_they_are(tmp_path):
+    day = pd.Timestamp("2020-01-02 03:04")
+    columns = [[day, 7], [day, pd.NaT], [10**15, 1], ["<r>a</b></r>", "caf\udce9"], [np.inf, 0.5], ["{=1}", True]]
+    table = pd.DataFrame(dict(enumerate(columns))).set_axis(["a", "a", "b", "c", "d", "e"], axis=1)
+    write_tables({"odd": lambda: table, "empty": lambda: table[:0]}, tmp_path / "t.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "t.xlsx")
+    header, *rows = book["odd"].values
+    assert [name.strip() for name in header] == list(table) and list(book["empty"].values) == [header]
+    assert rows == [
+        (day.isoformat(), day, str(10**15), "<r>a</b></r> ", "inf", "{=1}"),
+        (7, None, 1, "caf\\udce9", 0.5, True),
+    ]

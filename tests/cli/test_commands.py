@@ -7,7 +7,9 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import nullcontext
 from dataclasses import fields
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -15,6 +17,7 @@ import pytest
 
 import divtopic
 from divtopic import cli
+from divtopic.analysis import model_names
 from divtopic.cli import commands
 from divtopic.cli.options import OPTIONS
 from divtopic.text.vocabulary import Settings
@@ -102,6 +105,15 @@ def test_word_lists_come_typed_or_from_a_file(run, tmp_path):
         ("summarize survey.csv --where id=none", "No row meets the conditions in --where"),
         ("summarize survey.csv --where answer>3", "both must be numbers"),
         ("summarize survey.csv --codebook missing.csv", "no codebook file"),
+        ("summarize survey.csv --weights w", "needs a column"),
+        ("summarize survey.csv --min-group 3", "without --html"),
+        ("summarize survey.csv --name-with m", "without --server"),
+        ("summarize survey.csv --to-audit 5", "without --coding-sheet"),
+        ("summarize survey.csv --coding-sheet s.csv --to-audit 0", "--to-audit must be"),
+        ("summarize survey.csv --coding-sheet s.csv --to-audit 5 --to-review 5", "not both"),
+        ("summarize survey.csv --teach missing.csv", "no coding sheet"),
+        ("summarize survey.csv -k 2 --accuracy a.csv", "documents of --to-audit"),
+        ("summarize survey.csv --split =2", "--split 0"),
         ("diversity survey.csv -n 0", "-n must be"),
         ("diversity survey.csv -k 0", "-k must be"),
         ("apply survey.csv survey.csv", "not a divtopic file"),
@@ -287,3 +299,66 @@ def test_apply_remembers_the_sheet_and_the_order_of_day_and_month(survey):
     for data in ("book.xlsx", "next.csv", table):
         sent = divtopic.load("m").apply(data).metadata["sent"]
         assert sent.tolist() == [pd.Timestamp("2024-04-03")] * 12
+
+
+def test_weights_non_answers_and_drivers_are_those_of_python(run, tickets):
+    tickets.assign(Q1=["skip me", *tickets.Q1[1:]]).to_csv("tickets.csv", index=False)
+    Path("skips.txt").write_text("skip me\n")
+    line = "summarize tickets.csv -k 2 --weights NR --non-answers @skips.txt --rating stars --controls team"
+    code, out, _ = run(f"{line} --topics t.csv --drivers d.csv --quotes q.csv --html r.html --min-group 3 --save m")
+    expected = divtopic.summarize("tickets.csv", 2, weights="nr", non_answers=["skip me"])
+    assert code == 0 and out.startswith(repr(expected)) and "What drives stars" in out
+    topics, figure = pd.read_csv("t.csv"), ["documents", "base", "share", "low", "high"]
+    assert topics.base[0] == 119 and np.allclose(topics[figure][:2], expected.prevalence()[figure])
+    assert np.allclose(pd.read_csv("d.csv").estimate, expected.drivers("stars", "team").estimate)
+    assert pd.read_csv("q.csv").quote.tolist() == expected.quotes().quote.tolist()
+    assert "weighted" in run("apply m tickets.csv")[1] and "weighted" not in run("apply m tickets.csv --no-weights")[1]
+    assert list(json.loads(run(f"{line} --json")[1])) == ["topics", "subthemes", "drivers", "documents"]
+
+
+def test_teaching_and_auditing_a_saved_summary_make_no_new_batch(run, tickets):
+    def fill(name, **cells):
+        pd.read_csv(name).assign(checked="x", **cells).to_csv(name, index=False)
+
+    run("summarize tickets.csv -k 2 --name 0=First --batch May --save m --coding-sheet review.csv --to-review 5")
+    fill("review.csv", themes="none")
+    assert "not drawn at random" in run("apply m tickets.csv --audit review.csv")[2]
+    assert "replace an input" in run("apply m tickets.csv --teach review.csv --out review.csv")[2]
+    assert run("apply m tickets.csv --teach review.csv --save m --coding-sheet audit.csv --to-audit 40")[0] == 0
+    fill("audit.csv")
+    code, out, _ = run("apply m tickets.csv --audit audit.csv --accuracy a.csv --save m")
+    expected = divtopic.summarize("tickets.csv", 2).name({0: "First"}).teach("review.csv").audit("audit.csv")
+    assert code == 0 and "Audited share" in out and "moved" not in out
+    figures = ["precision", "recall", "share", "low", "high"]
+    assert np.allclose(pd.read_csv("a.csv")[figures], expected.accuracy()[figures])
+
+    tickets[:80].to_csv("june.csv", index=False)
+    assert "another batch" in run("apply m june.csv --teach review.csv")[2]
+    run("apply m june.csv --batch June --save m")
+    assert run("show m --history h.csv --subthemes s.csv --out all.xlsx")[0] == 0
+    history = pd.read_csv("h.csv")
+    assert history.batch.tolist() == ["May", "May", "June", "June"]
+    assert np.allclose(history.share[:2], expected.prevalence().share)
+
+
+def test_splits_and_moves_are_those_of_python(run, tickets):
+    whole = divtopic.summarize("tickets.csv", 1)
+    for flags, expected in (("--split 0=2", whole.split(0, 2)), ("--move 1", whole.move(1))):
+        assert run(f"summarize tickets.csv -k 1 {flags} --save m")[0] == 0
+        assert expected.k == 2 and np.array_equal(divtopic.load("m").mentions, expected.mentions)
+
+
+def test_a_language_model_gets_the_prompts_that_were_shown(run, tickets, monkeypatch):
+    sent = []
+
+    def model(prompt):
+        sent.append(prompt)
+        return '{"name": "Named", "description": "A theme."}' if len(sent) == 1 else "No."
+
+    monkeypatch.setattr(model_names, "_connected", lambda *_: nullcontext(model))
+    line = "summarize tickets.csv -k 2 --name-with small --server unused --prompt-quotes 1"
+    shown = run(f"{line} --show-prompts")[1]
+    assert not sent
+    _, out, error = run(f"{line} --json")
+    assert len(sent) == 2 and all(prompt in shown for prompt in sent) and "theme 1 stays as it was" in error
+    assert [json.loads(out)["topics"][0][name] for name in ("label", "description")] == ["Named", "A theme."]
