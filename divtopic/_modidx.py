@@ -960,6 +960,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                          'divtopic.diversity.hitr._by_themes': ( 'diversity/hitr.html#_by_themes',
                                                                                  'divtopic/diversity/hitr.py'),
                                          'divtopic.diversity.hitr._clean': ('diversity/hitr.html#_clean', 'divtopic/diversity/hitr.py'),
+                                         'divtopic.diversity.hitr._finished': ( 'diversity/hitr.html#_finished',
+                                                                                'divtopic/diversity/hitr.py'),
                                          'divtopic.diversity.hitr._firmness_limit': ( 'diversity/hitr.html#_firmness_limit',
                                                                                       'divtopic/diversity/hitr.py'),
                                          'divtopic.diversity.hitr._from_folds': ( 'diversity/hitr.html#_from_folds',

@@ -20,7 +20,7 @@ from ..themes.topics import run_by_run
 from ..themes.tree import gathering
 
 # %% ../../nbs/analysis/diversity.ipynb #4306ce46
-ONE_THEME = 0.25
+ONE_THEME = 0.2
 
 
 def _gauge(assignment: Assignment) -> Gauge:
@@ -42,8 +42,8 @@ def diversity_of(assignment: Assignment, fewest_mentions: int = 1, most: int | N
 
     With `most`, nor are any but that many, those whose mixes are most even.
     """
-    corpus, gauge, n_mentions = assignment.need_corpus("Scoring diversity"), _gauge(assignment), assignment.mentions.sum(axis=1)
-    wanted = n_mentions >= fewest_mentions
+    corpus, n_mentions = assignment.need_corpus("Scoring diversity"), assignment.mentions.sum(axis=1)
+    gauge, wanted = _gauge(assignment), n_mentions >= fewest_mentions
     if most is not None:
         rows = np.flatnonzero(wanted)
         wanted[rows[np.argsort((assignment.doc_topic[rows] ** 2).sum(axis=1), kind="stable")[most:]]] = False
@@ -53,7 +53,7 @@ def diversity_of(assignment: Assignment, fewest_mentions: int = 1, most: int | N
     return Ranking(corpus, scores, assignment.outliers, assignment.misfit, quantiles_of(scores, corpus), themes)
 
 # %% ../../nbs/analysis/diversity.ipynb #a14a86db
-MINOR = 0.15  # A third theme with less of the document is left out.
+MINOR = 0.5  # Of the clearest mention's evidence. A third with less is left out.
 
 
 def _themes(assignment: Assignment, gauge: Gauge, row: int) -> list[Theme]:
@@ -63,8 +63,10 @@ def _themes(assignment: Assignment, gauge: Gauge, row: int) -> list[Theme]:
     wording = Wording.of(gauge, assignment.need_corpus("Quoting documents").take([row]))
     if len(mentioned) == 1 and len(fine := wording.proven(gauge.distances.any(axis=1))) > 1:
         return [_named(assignment, theme) for theme in fine]
-    topics = mentioned[np.argsort(-shares[mentioned], kind="stable")][:MOST_THEMES]
-    topics, mix = topics[: max(2, np.count_nonzero(shares[topics] >= MINOR))], assignment.leaf_mixes[row].toarray()[0]
+    evidence = wording.margins([sorted(assignment.groups[topic]) for topic in mentioned]).sum(axis=1)
+    clearest = np.lexsort((-shares[mentioned], -evidence))[:MOST_THEMES]
+    topics = mentioned[clearest[: max(2, np.count_nonzero(evidence > MINOR * evidence.max()))]]
+    topics, mix = topics[np.argsort(-shares[topics], kind="stable")], assignment.leaf_mixes[row].toarray()[0]
     groups = [sorted(assignment.groups[topic], key=lambda leaf: (-mix[leaf], leaf)) for topic in topics]
     parts = groups, shares[topics], wording.margins(groups), assignment.spans(np.full(len(topics), row), topics)
     return [_named(assignment, theme) for theme in map(wording.theme, *parts)]
@@ -72,6 +74,8 @@ def _themes(assignment: Assignment, gauge: Gauge, row: int) -> list[Theme]:
 
 def _named(assignment: Assignment, theme: Theme) -> Theme:
     """A theme whose `topics` are fine themes, in the summary's own terms."""
-    (topic,), (part,) = (level.parents_of([frozenset(theme.topics[:1])]) for level in (assignment, assignment.subthemes))
+    (topic,), (part,) = (
+        level.parents_of([frozenset(theme.topics[:1])]) for level in (assignment, assignment.subthemes)
+    )
     name, detail = assignment.labels[topic], assignment.subthemes.labels[part]
     return replace(theme, name=name, topics=[topic], detail="" if detail == name else detail)

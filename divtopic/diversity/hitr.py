@@ -20,11 +20,11 @@ from sklearn.utils.validation import check_is_fitted
 from ..base.errors import InputError
 from ..base.files import Arrays, Destination, write_archive
 from ..base.runtime import Threads, as_seed
-from ..base.shards import Block, Shards, stacked
+from ..base.shards import Block, Level, Shards, stacked
 from .parsimony import reestimate, reestimate_documents, reestimate_topics
 from .ranking import N_QUANTILES, Explanations, Ranking, Theme, Wording, quantiles_of
 from .rao import Moments, moments, topic_distances
-from .recipe import MOST_STRAY, POSTER, Gauge, Recipe
+from .recipe import MOST_STRAY, POSTER, RECIPES, Gauge, Recipe
 from ..engines.inference import fold_in
 from ..engines.sparse import word_totals
 from ..estimators import LDA, TopicModel
@@ -79,7 +79,8 @@ def _by_model(
     if model is None:
         model = LDA(int(np.clip(np.rint(_n_useful(corpus) ** 0.5), 2, MOST_TOPICS)), doc_topic_prior=0.01, max_iter=300)
     models = [clone(model).set_params(n_topics=size, random_state=seed) for size in sizes or [model.n_topics]]
-    tables = corpus.with_blocks(partial(_model_topics, models, recipe.dr), n_jobs, "passages" if recipe.passages else "documents")
+    level: Level = "passages" if recipe.passages else "documents"
+    tables = corpus.with_blocks(partial(_model_topics, models, recipe.dr), n_jobs, level)
     gauges = [corpus.with_blocks(partial(_of_topics, table, recipe), n_jobs, "documents") for table in tables]
     return [corpus.with_blocks(partial(_measured, gauge), n_jobs, "documents") for gauge in gauges]
 
@@ -99,13 +100,15 @@ def _by_themes(corpus: Corpus, sizes: list[int], recipe: Recipe, seed: int, n_jo
     if not sizes and (k := len(fits[0].families)) > 1:
         finer = [min(int(times * len(fits[0])), _n_useful(corpus)) for times in FINER]
         fits = [leaves_of(k, seed + step, n_leaves) for step, n_leaves in enumerate(finer, 1)][::-1] + fits
-    gauges = [Gauge.of_leaves(leaves, recipe) for leaves in fits]
-    if recipe.tr is not None:
-        gauges = [
-            replace(corpus.with_blocks(partial(_of_topics, gauge.topic_word, recipe), n_jobs), distances=gauge.distances)
-            for gauge in gauges
-        ]
-    return [corpus.with_blocks(partial(_measured, one), n_jobs, "documents") if recipe.distance else one for one in gauges]
+    return [_finished(Gauge.of_leaves(leaves, recipe), corpus, n_jobs) for leaves in fits]
+
+
+def _finished(gauge: Gauge, corpus: Corpus, n_jobs: int | None) -> Gauge:
+    """Fine themes after TR, and with one of the poster's distances, if the recipe asks for either."""
+    if (recipe := gauge.recipe).tr is not None:
+        pure = corpus.with_blocks(partial(_of_topics, gauge.topic_word, recipe), n_jobs, "documents")
+        gauge = replace(pure, distances=gauge.distances)
+    return corpus.with_blocks(partial(_measured, gauge), n_jobs, "documents") if recipe.distance else gauge
 
 # %% ../../nbs/diversity/hitr.ipynb #5f1375ca
 POOR_FIT, MOST_STRANGERS = 0.7, 0.02
@@ -146,7 +149,8 @@ def _from_folds(arrays: Arrays, recipe: Recipe) -> Arrays:
     folds = sp.csr_matrix((arrays["evidence"], arrays["columns"], arrays["offsets"]), (n_folds * k, n_words))
     folds.check_format()
     evidence = (sp.hstack([sp.identity(k)] * n_folds) @ folds).toarray()
-    table = evidence + np.outer(evidence.sum(axis=1) / evidence.sum(), arrays["spare"].sum(axis=0) * evidence.any(axis=0))
+    spare = arrays["spare"].sum(axis=0) * evidence.any(axis=0)
+    table = evidence + np.outer(evidence.sum(axis=1) / max(evidence.sum(), 1e-30), spare)
     gauge = Gauge.of_topics(table, recipe, arrays["frequencies"], arrays["background"])
     return asdict(gauge) | {"distances": arrays["distances"], "stray_words": arrays["doubt"].reshape(())}
 
@@ -169,7 +173,7 @@ class HiTR(BaseEstimator):
 
     def __init__(
         self,
-        n_topics: int | Sequence[int] | None = None,  # How many topics to fit. A list averages a fit for each; None chooses.
+        n_topics: int | Sequence[int] | None = None,  # Topics to fit. A list averages a fit for each. None chooses.
         *,
         model: TopicModel | None = None,  # A topic model to use. A copy is fitted, with this estimator's seed.
         recipe: str | Recipe = "default",  # "default"; "poster" for LDA, DR, TR, TAR and the angle; or a `Recipe`.
@@ -187,14 +191,16 @@ class HiTR(BaseEstimator):
         **reading: object,  # Options of `read_corpus`, such as `text="abstract"`.
     ) -> Self:
         """Learn topics, and which of them are far apart. Empty and repeated documents are left out."""
-        recipe = {"default": Recipe(), "poster": POSTER}.get(self.recipe) if isinstance(self.recipe, str) else self.recipe
+        recipe = RECIPES.get(self.recipe) if isinstance(self.recipe, str) else self.recipe
         if not isinstance(recipe, Recipe):
             raise InputError(f'recipe must be "default", "poster" or a Recipe; got {self.recipe!r:.60}.')
         if not isinstance(self.model, TopicModel | None):
             raise InputError(f"model must be a topic model, such as divtopic.LDA(50); got {self.model!r:.60}.")
         corpus, seed = as_corpus(data, None, **{"n_jobs": self.n_jobs} | reading), as_seed(self.random_state)
         if _n_useful(corpus) < 2:
-            raise InputError("Diversity is measured against a corpus. Pass at least two different documents with words.")
+            raise InputError(
+                "Diversity is measured against a corpus. Pass at least two different documents with words."
+            )
         sizes, with_vectors = self._sizes(corpus), self.embeddings is not None and self.embeddings is not False
         if self.model is None and recipe.topics == "clusters":
             gauges = _by_themes(self._embedded(corpus) if with_vectors else corpus, sizes, recipe, seed, self.n_jobs)
@@ -290,9 +296,11 @@ class HiTR(BaseEstimator):
     def to_arrays(self) -> tuple[dict[str, Any], Arrays]:
         """The fitted state: settings that JSON can hold, and numeric arrays. It holds no document."""
         check_is_fitted(self, "gauges_")
-        arrays = {f"model{n}_{name}": np.asarray(getattr(one, name)) for n, one in enumerate(self.gauges_) for name in _ARRAYS}
+        arrays = {"quantiles": self.quantiles_}
+        for number, gauge in enumerate(self.gauges_):
+            arrays |= {f"model{number}_{name}": np.asarray(getattr(gauge, name)) for name in _ARRAYS}
         settings = {"n_topics": np.array(self.n_topics).tolist(), "recipe": asdict(self.gauges_[0].recipe)}
-        return settings | {"limit": self.limit_, "encoder": self.encoder_.to_dict()}, arrays | {"quantiles": self.quantiles_}
+        return settings | {"limit": self.limit_, "encoder": self.encoder_.to_dict()}, arrays
 
     @classmethod
     def from_arrays(
@@ -306,7 +314,9 @@ class HiTR(BaseEstimator):
             model.encoder_, model.gauges_ = Vectorizer.from_dict(settings["encoder"]), []
             for number in range(max(1, sum(name.endswith("_distances") for name in arrays))):
                 prefix = f"model{number}_"
-                own = {name.removeprefix(prefix): np.asarray(arrays[name]) for name in arrays if name.startswith(prefix)}
+                own = {
+                    name.removeprefix(prefix): np.asarray(arrays[name]) for name in arrays if name.startswith(prefix)
+                }
                 own = _from_folds(own, recipe) if "spare" in own else own
                 model.gauges_.append(_gauge_from(own, recipe, len(model.encoder_.vocabulary)))
             model.limit_ = float(_firmness_limit(settings))

@@ -154,7 +154,10 @@ class Wording:
         """A theme that quotes this span of the text, or the best stretch of it if it is long."""
         (start, end), (starts, ends), gauge = span.tolist(), self.spans.T, self.gauge
         if end - start > LONGEST_QUOTE and (inside := np.flatnonzero((starts >= start) & (ends <= end))).size:
-            stops, sums = np.searchsorted(ends[inside], starts[inside] + LONGEST_QUOTE), np.cumsum([0, *margins[inside]])
+            stops, sums = (
+                np.searchsorted(ends[inside], starts[inside] + LONGEST_QUOTE),
+                np.cumsum([0, *margins[inside]]),
+            )
             first = (sums[stops] - sums[:-1]).argmax()
             start, end = int(starts[inside[first]]), int(ends[inside[max(first, stops[first] - 1)]])
         marks = self.spans[(margins > 0) & (starts >= start) & (ends <= end) & (ends > starts)] - start

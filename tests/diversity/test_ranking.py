@@ -37,6 +37,12 @@ def test_a_passage_on_each_theme_outscores_the_same_words_scattered(hitr):
     assert together.score > scattered.score + 0.1 > 0.1
 
 
+def test_woven_sets_what_scattered_themes_count_for():
+    woven = ["Navy wheat ship cattle fleet harvest anchor tractor"]
+    less, more = (HiTR(4, recipe=Recipe(woven=part)).fit(TEXTS).diversity(woven)[0] for part in (0.25, 1))
+    assert more == pytest.approx(4 * less) and more > 0.3
+
+
 def test_one_word_is_not_a_theme(hitr):
     ranking = hitr.rank(["Navy ship sailor fleet tariff."])
     assert not ranking.most_diverse() and subject_of(ranking.explain(0)[0].themes[0].name) == "sea"
