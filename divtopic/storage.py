@@ -160,7 +160,7 @@ def write_summary(
     (settings, arrays), documents = _packed_topics(assignment.topics), assignment.documents
     settings |= {
         "ids": documents.ids,
-        "key": assignment.key if assignment.topics.edits.checks else 0,  # It takes a pass over the texts.
+        "key": assignment.key,  # By which its own documents are known again.
         "divided": not isinstance(documents, Roster) or documents.divided,
         "main_only": assignment.main_only,
         "counts_only": assignment.counts_only

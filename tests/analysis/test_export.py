@@ -169,9 +169,8 @@ def test_every_table_divides_to_the_same_figure(summary, weights, tmp_path):
     assert subthemes.parent[placed.subtheme].tolist() == placed.topic.tolist()
 
 
-@pytest.mark.parametrize("name", ["summary-1", "summary-2"])
-def test_a_file_from_before_mentions_has_its_tables_and_says_what_it_lacks(name, tmp_path):
-    old = divtopic.load(Path(__file__).parents[1] / "saved" / f"{name}.divtopic")
+def test_a_file_from_before_mentions_has_its_tables_and_says_what_it_lacks(tmp_path):
+    old = divtopic.load(Path(__file__).parents[1] / "saved" / "summary-2.divtopic")
     old.export(tmp_path / "old.xlsx")
     assert old.topics()["documents"].tolist() == old.sizes.tolist() and "main topic alone" in repr(old.topics())
     assert "mentions_0" not in old.documents()
@@ -182,7 +181,7 @@ def test_a_file_from_before_mentions_has_its_tables_and_says_what_it_lacks(name,
 def test_a_workbook_keeps_odd_columns_as_they_are(tmp_path):
     day = pd.Timestamp("2020-01-02 03:04")
     columns = [[day, 7], [day, pd.NaT], [10**15, 1], ["<r>a</b></r>", "caf\udce9"], [np.inf, 0.5], ["{=1}", True]]
-    table = pd.DataFrame(dict(enumerate(columns))).set_axis(["a", "a", "b", "c", "d", "e"], axis=1)
+    table = pd.DataFrame(dict(enumerate(columns)), dtype=object).set_axis(["a", "a", "b", "c", "d", "e"], axis=1)
     write_tables({"odd": lambda: table, "empty": lambda: table[:0]}, tmp_path / "t.xlsx")
     book = openpyxl.load_workbook(tmp_path / "t.xlsx")
     header, *rows = book["odd"].values

@@ -55,7 +55,7 @@ def test_summarize_writes_everything_and_apply_agrees(run):
     assert [topic["share"] for topic in fitted["topics"][:2]] == divtopic.summarize("survey.csv", 2).prevalence().share.tolist()
     assert fitted["documents"][7]["id"] == "007"
     assert json.loads(run("apply m survey.csv --json")[1])["documents"] == fitted["documents"]
-    assert "2 topics in 13 documents" in run("apply m survey.csv")[1]
+    assert "2 themes in 13 documents" in run("apply m survey.csv")[1]
 
 
 def test_diversity_ranks_the_mixed_answer_first_and_prints_safely(run, survey):
