@@ -39,7 +39,7 @@ from .walk.schedule import Record
 # %% ../nbs/storage.ipynb #bd207fa5
 def _under(prefix: str, parts: Mapping[str, Any]) -> Arrays:
     """Arrays and sparse matrices, as named arrays."""
-    arrays = {}
+    arrays: Arrays = {}
     for name, part in parts.items():
         if sp.issparse(part):
             pieces = {"data": part.data, "indices": part.indices, "indptr": part.indptr, "shape": np.array(part.shape)}
@@ -106,9 +106,7 @@ def _topics_from(settings: dict[str, Any], arrays: Arrays) -> Topics:
         choice=Choice(arrays["choice_k"].astype(int), arrays["choice_evidence"]) if "choice_k" in arrays else None,
         notes=tuple(map(str, settings["notes"])),
         new_families=tuple(map(int, settings["new_families"])),
-        codes=tuple(
-            Code(**{k: tuple(v) if isinstance(v, list) else v for k, v in one.items()}) for one in settings["codes"]
-        ),
+        codes=tuple(Code(**{name: hashable(part) for name, part in one.items()}) for one in settings["codes"]),
         lessons=tuple(
             Lesson.from_arrays(tuple(map(_group, groups)), tuple(words), _from_under(f"lesson{number}", arrays))
             for number, (groups, words) in enumerate(settings["lessons"])
@@ -309,7 +307,8 @@ def _from_format_2(settings: dict[str, Any], arrays: Arrays) -> tuple[dict[str, 
 
     new = {"level": "passages", "context": 1.0, "guided": guided, "misfit_limit": limit, "edits": edits}
     new |= {"key": 0, "main_only": True, "counts_only": True}
-    lacking = {"layout": {}, "embedder": None, "codes": [], "lessons": [], "new_families": [], "history": []}
+    lacking: dict[str, Any] = {name: [] for name in ("codes", "lessons", "new_families", "history")}
+    lacking |= {"layout": {}, "embedder": None}
     arrays = arrays | _under("scorer", _fields(scorer)) | _under("leaves", _fields(leaves)) | {"fitted_counts": fitted}
     return lacking | settings | new, arrays | _under("documents", by_row)
 

@@ -228,6 +228,19 @@ def test_a_file_of_format_2_still_opens():
     np.testing.assert_allclose(summary.transform(expected["texts"]), expected["mixes"], atol=0.01)
 
 
+def test_a_file_of_format_3_still_opens():
+    """It has a code, a split, verdicts that overrule the scorer, their lesson, an audit and two batches."""
+    expected, summary = json.loads((SAVED / "expected-3.json").read_text()), divtopic.load(SAVED / "summary-3.divtopic")
+    assert (summary.labels, summary.mentions.sum(axis=0).tolist()) == (expected["labels"], expected["mentions"])
+    np.testing.assert_allclose(summary.history().share, expected["history"], atol=1e-3)
+    assert len(summary.learned.edits.apart) == 2 and summary.at(2).labels[0] == "Travel"
+
+    back = summary.apply(expected["texts"])
+    assert np.mean(back.mentions == summary.mentions) > 0.98 and np.abs(back.shares - summary.shares).max() < 0.02
+    assert back.mentions[0].tolist() == [True] + [False] * (summary.k - 1) and back.accuracy().checked[0] == 20
+    assert not summary.transform(["The rose tulip had a spade hedge pass."])[0, 0]
+
+
 def saved_arrays(summary, path):
     summary.save(path)
     with np.load(path) as file:
@@ -255,16 +268,15 @@ def test_no_saved_fine_theme_lists_one_documents_words(seed, tmp_path):
     assert len(rows) > 6 and (unit(rows) @ unit(held).T).max() < 0.9
 
 
-@pytest.mark.parametrize(
-    "embeddings", [None, np.random.default_rng(0).normal(size=(160, 77))], ids=["words", "vectors"]
-)
-def test_one_correction_puts_no_document_in_the_file(embeddings, tmp_path):
-    summary = divtopic.summarize(answers(FOUR, 40), 4, embeddings=embeddings)
-    verdicts = {row: [summary.main_topic[row]] for row in range(0, 160, 20)} | {7: [summary.main_topic[100]]}
+def test_one_correction_puts_no_document_in_the_file(tmp_path):
+    rng, subject = np.random.default_rng(0), np.arange(200) % 2
+    counts = 1.0 * ((rng.random((200, 600)) < 0.04) & (np.arange(600) % 2 == subject[:, None]))
+    vectors = rng.normal(size=(200, 300)) + 6 * np.eye(2, 300)[subject]
+    summary = divtopic.summarize(divtopic.Corpus.from_counts(counts), 2, embeddings=vectors)
+    verdicts = {row: [summary.main_topic[row]] for row in range(20)} | {7: [1 - summary.main_topic[7]]}
     arrays = saved_arrays(summary.teach(verdicts), tmp_path / "saved")
-    assert (unit(arrays["lesson0.words"].T) @ unit(summary.corpus.counts.toarray()).T).max() < 0.9
-    if embeddings is not None:
-        assert (unit(arrays["lesson0.vectors"].T) @ summary.corpus.vectors.T).max() < 0.9
+    for name, rows in ("words", counts), ("vectors", vectors):
+        assert np.abs(unit(arrays[f"lesson0.{name}"].T) @ unit(rows).T).max() < 0.7
 
 
 NEED_TEXTS = [

@@ -45,7 +45,7 @@ def best_segments(
     for topic in np.unique(of):
         (families,) = families_of([groups[topic]], topics.leaves)
         own = np.flatnonzero(np.isin(owners, rows[of == topic]))
-        merit = strengths[np.ix_(own, families)].max(axis=1) + closeness[np.ix_(own, sorted(groups[topic]))].max(axis=1)
+        merit = strengths[own][:, families].max(axis=1) + closeness[own][:, sorted(groups[topic])].max(axis=1)
         literal = hits[own][:, [code.family in families for code in topics.codes]].any(axis=1)
         order = own[np.lexsort((-merit * fullness[own], ~literal, owners[own]))]
         best[of == topic] = order[np.searchsorted(own, firsts[of == topic])]

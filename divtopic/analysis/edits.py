@@ -241,7 +241,7 @@ def _rows_among(corpus: Corpus, topics: Topics, among: Group, threads: Threads) 
 def _cut_again(features: Features, labels: np.ndarray, n: int, n_more: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
     """Each row's fine theme once up to `n_more` are added to `n`; and the origin of every fine theme."""
     sizes, parts, finer = np.bincount(labels, minlength=n), np.ones(n, int), labels
-    space = space_of(features, (wanted := np.count_nonzero(sizes) + n_more), seed)
+    space = space_of(features, (wanted := int(np.count_nonzero(sizes)) + n_more), seed)
     for _ in range(3):  # Narrow parts are given up, so more may have to be asked for.
         for _ in range(wanted - len(np.unique(finer))):
             parts[(sizes / parts).argmax()] += 1

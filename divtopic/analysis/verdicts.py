@@ -49,7 +49,7 @@ def topic_numbers(assignment: Assignment, topics: Iterable[Topic] | Topic) -> li
     """The numbers of topics that are given by number, name or label. A divided topic's name means all its parts."""
     names, numbers = assignment.names, set[int]()
     for topic in [topics] if isinstance(topics, str) or not isinstance(topics, Iterable) else topics:
-        found = []
+        found = list[int]()
         if isinstance(topic, str) and topic.strip():
             for same, texts in ((same, texts) for same in (str, _folded) for texts in (names, assignment.labels)):
                 found = found or [n for n, text in enumerate(texts) if text and same(text) == same(topic)]

@@ -98,7 +98,9 @@ class Kernel:
         self.scales = np.divide(SPREADS, sizes)
         self.parts = [p[rows] if sp.issparse(p) else p[rows] - m for p, m in zip(portraits, self.means, strict=True)]
         products = (scale * part @ part.T for scale, part in zip(self.scales, self.parts, strict=True))
-        self.products = 1.0 + sum(one.toarray() if sp.issparse(one) else one for one in products).astype(float)
+        self.products = 1 + np.sum(
+            [one.toarray() if sp.issparse(one) else one for one in products], axis=0, dtype=float
+        )
 
     def slopes(self, alpha: np.ndarray, crowd: int) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
         """The slopes and the constants that some dual weights stand for."""
@@ -106,7 +108,7 @@ class Kernel:
         limited = *[alpha.clip(-most, most)] * 3, alpha  # Closeness says no more of a document than its mix does.
         slopes, constants = [], alpha.sum(axis=0)
         for part, mean, scale, weights in zip(self.parts, self.means, self.scales, limited, strict=True):
-            slopes.append((scale * part.T @ weights).astype(np.float32))
+            slopes.append(np.asarray(scale * part.T @ weights, np.float32))
             uncentred = scale * (part @ mean) @ alpha if sp.issparse(part) else 0
             constants = constants + uncentred - mean @ slopes[-1]  # So the limit leaves the mean chance as it was.
         return tuple(slopes), constants
