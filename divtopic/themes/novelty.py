@@ -29,13 +29,16 @@ from .words import word_weights
 N_WORDS, PSEUDO_ROWS = 10, 3
 
 
-def surges(frequency: np.ndarray, sizes: np.ndarray, old: Leaves) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The surge, the cover and the G of each cluster, from how many of its rows hold each word."""
+def surges(frequency: np.ndarray, sizes: np.ndarray, old: Leaves, growth: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The surge, the cover and the G of each cluster, from how many of its rows hold each word.
+
+    `growth` is how many times its earlier share each old theme has in the batch.
+    """
     totals, scale = frequency.sum(axis=0), sizes.sum() / old.sizes.sum()
     telling = np.maximum(frequency - 1, 0) ** 2 / (totals + 1)
     telling *= telling >= np.sort(telling, axis=1)[:, -N_WORDS:][:, :1]
     telling /= telling.sum(axis=1, keepdims=True) + 1e-9
-    before = np.pad(np.ones(len(old)) @ old.frequency, (0, len(totals) - old.frequency.shape[1]))
+    before = np.pad(np.sqrt(growth.clip(1))[old.family] @ old.frequency, (0, len(totals) - old.frequency.shape[1]))
     surge = np.exp(telling @ np.log((totals + 1) / (scale * before + max(scale, 1))))
     old_rates = old.frequency @ telling[:, : old.frequency.shape[1]].T / (old.sizes[:, None] + PSEUDO_ROWS)
     cover = old_rates.max(axis=0) / ((frequency * telling).sum(axis=1) / (sizes + PSEUDO_ROWS) + 1e-9)
@@ -44,7 +47,7 @@ def surges(frequency: np.ndarray, sizes: np.ndarray, old: Leaves) -> tuple[np.nd
     return surge, cover, 2 * (now * np.log(now / (scale * pooled)) + then * np.log(then / pooled))
 
 # %% ../../nbs/themes/novelty.ipynb #6d941b8a
-CANDIDATE, CLEAR, COVERED, BEYOND_LUCK = 2.0, 3.0, 0.5, 6.0
+CANDIDATE, CLEAR, COVERED, BEYOND_LUCK = 1.8, 2.7, 0.5, 5.0
 NEAR = 0.1  # The cosine, in the batch's centred space, at which two candidates are one theme.
 FEWEST_ROWS, MOST_THEMES = 8, 20
 
@@ -54,9 +57,12 @@ def new_themes(space: Space, topics: Topics, old_scores: np.ndarray) -> np.ndarr
     features, n = space.features, int(np.sqrt(len(space.points))) + 1
     found = clustered(space.points, features.weights, min(n, len(features)), stream(topics.options["random_state"], 13))
 
+    now = np.bincount(old_scores.argmax(axis=1), features.weights, len(topics.scorer)) / features.weights.sum()
+    growth = now * topics.leaves.sizes.sum() / (np.bincount(topics.leaves.family, topics.leaves.sizes) + PSEUDO_ROWS)
+
     def measured(labels: np.ndarray, n: int) -> tuple[np.ndarray, ...]:
         sizes, frequency, _ = tallies(features.rows, features.weights, labels, n)
-        return sizes, *surges(frequency.toarray(), sizes, topics.leaves)
+        return sizes, *surges(frequency.toarray(), sizes, topics.leaves, growth)
 
     _, surge, cover, _ = measured(found.labels, len(found.sums))
     candidates = (surge > CANDIDATE) & (cover < COVERED)
