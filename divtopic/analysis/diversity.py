@@ -61,7 +61,7 @@ def _themes(assignment: Assignment, gauge: Gauge, row: int) -> list[Theme]:
     if not len(mentioned):
         return []
     wording = Wording.of(gauge, assignment.need_corpus("Quoting documents").take([row]))
-    if len(mentioned) == 1 and len(fine := wording.proven(gauge.distances.any(axis=1))) > 1:
+    if len(mentioned) == 1 and len(fine := wording.proven(gauge.distances.sum(axis=1) > 0)) > 1:
         return [_named(assignment, theme) for theme in fine]
     evidence = wording.margins([sorted(assignment.groups[topic]) for topic in mentioned]).sum(axis=1)
     clearest = np.lexsort((-shares[mentioned], -evidence))[:MOST_THEMES]

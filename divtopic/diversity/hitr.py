@@ -115,9 +115,9 @@ POOR_FIT, MOST_STRANGERS = 0.7, 0.02
 
 
 def _read(block: Block, threads: Threads, gauges: Sequence[Gauge]) -> tuple[np.ndarray, np.ndarray]:
-    """Each document's mean score, and its words' mean firmness."""
+    """Each document's mean score, added in an order that no batch changes; and its words' mean firmness."""
     firmness = block.counts[:, gauges[0].columns] @ gauges[0].firmness / (block.lengths + block.unknown + 1e-30)
-    return sum(gauge.scores(block, threads) for gauge in gauges) / np.float64(len(gauges)), firmness
+    return np.cumsum([gauge.scores(block, threads) for gauge in gauges], axis=0)[-1] / len(gauges), firmness
 
 
 def _themes(corpus: Corpus, gauges: Sequence[Gauge], row: int) -> list[Theme]:
