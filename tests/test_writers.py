@@ -80,7 +80,10 @@ def test_a_full_disk_keeps_the_old_file_and_leaves_no_other(ending, n_rows, room
     Path("out").mkdir()
     monkeypatch.setenv("TMPDIR", "out")
     monkeypatch.setattr(export, "_MAX_IN_MEMORY", 100)
-    tables, path = {"numbers": lambda: pd.DataFrame(np.random.default_rng(0).random((n_rows, 12)))}, Path(f"out/t.{ending}")
+    tables, path = (
+        {"numbers": lambda: pd.DataFrame(np.random.default_rng(0).random((n_rows, 12)))},
+        Path(f"out/t.{ending}"),
+    )
     write_tables(tables, path)
     before, usual = path.read_bytes(), resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (room, usual[1]))

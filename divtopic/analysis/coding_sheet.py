@@ -117,6 +117,8 @@ def _read(path: Destination) -> pd.DataFrame:
         table = read_table(path, text="key").rename(columns=folded)
     except InputError as error:
         raise InputError(f"Cannot read {path} as a coding sheet. {error}") from error
+    if table.empty:
+        raise InputError(f"{path} has no rows, so it holds no verdicts.")
     if missing := [name for name in ("themes", "checked", "key") if list(table).count(name) != 1]:
         raise InputError(f"{path} must have one column called {missing[0]!r}, as a coding sheet has. Put it back.")
     return table
@@ -132,9 +134,8 @@ def _topics(assignment: Assignment, themes: str, mark: str, checksum: str) -> li
     return None
 
 
-def _letters(text: str) -> str:
-    """The start of a text, in the characters that no encoding or spreadsheet alters."""
-    return re.sub("[^a-z]", "", text[:200].lower())[:20]
+def _start(text: str) -> str:
+    return folded(text[:200]).lstrip("'")[:60]
 
 # %% ../../nbs/analysis/coding_sheet.ipynb #f1eafb45
 def _lines(assignment: Assignment, path: Destination) -> list[Line]:
@@ -151,16 +152,19 @@ def _lines(assignment: Assignment, path: Destination) -> list[Line]:
                 rows[draw] = {one: row for row, one in enumerate(_hashes(assignment, draw))}
             if document not in rows[draw]:
                 raise InputError("It was drawn from another batch. Apply the summary to that batch's documents first.")
-            lines.append(Line(shown, draw, int(place), rows[draw][document], _topics(assignment, themes, mark, checksum)))
+            lines.append(
+                Line(shown, draw, int(place), rows[draw][document], _topics(assignment, themes, mark, checksum))
+            )
         except InputError as error:
             raise InputError(f"In row {shown} of {path}: {error}") from error
     if "text" in table:
-        texts = assignment.need_corpus("A coding sheet").texts([line.row for line in lines])
-        for line, text in zip(lines, texts, strict=True):
-            if line.topics is not None and not _letters(text).startswith(_letters(table["text"].at[line.shown])):
+        texts = list(map(_start, assignment.need_corpus("A coding sheet").texts([line.row for line in lines])))
+        anywhere = set(texts)
+        for line, own in zip(lines, texts, strict=True):
+            if (cell := _start(table["text"].at[line.shown])) != own and cell and cell in anywhere:
                 raise InputError(
-                    f"In row {line.shown} of {path}: The text is not that of its key. If only some columns were "
-                    "sorted, undo that. If you edited the text, delete the column."
+                    f"In row {line.shown} of {path}: The text is that of another row's key. "
+                    "If only some of the columns were sorted, undo that."
                 )
     return lines
 
@@ -191,7 +195,9 @@ def read_sheet(assignment: Assignment, path: Destination, audit: bool = False) -
     lines, first = _lines(assignment, path), dict[int, Line]()
     for line in lines:
         if line.topics is not None and (earlier := first.setdefault(line.row, line)).topics != line.topics:
-            raise InputError(f"Rows {earlier.shown} and {line.shown} of {path} disagree about one document. Delete one.")
+            raise InputError(
+                f"Rows {earlier.shown} and {line.shown} of {path} disagree about one document. Delete one."
+            )
     if not first:
         raise InputError(f"No row of {path} is checked. Put an x under 'checked' in each row that you have read.")
     if audit:

@@ -56,7 +56,9 @@ def _cells(column: pd.Series, convert: Callable[[object], object]) -> Iterable[o
 
 def _rows(table: pd.DataFrame, convert: Callable[[object], object] = plain_value) -> Iterator[tuple[object, ...]]:
     for start in range(0, len(table), 5000):
-        yield from zip(*(_cells(column, convert) for _, column in table.iloc[start : start + 5000].items()), strict=True)
+        yield from zip(
+            *(_cells(column, convert) for _, column in table.iloc[start : start + 5000].items()), strict=True
+        )
 
 # %% ../../nbs/analysis/export.ipynb #530a1c3e
 def json_lines(tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
@@ -153,7 +155,9 @@ def _excel_value(value: object) -> object:
     if isinstance(value, str):
         value = value.encode(errors="backslashreplace").decode() + " " * (value[:3] + value[-4:] == "<r></r>")
         if len(value) > MAX_CELL:
-            raise InputError(f"A cell has {len(value):,} characters; xlsx holds {MAX_CELL:,}. Write CSV or JSON instead.")
+            raise InputError(
+                f"A cell has {len(value):,} characters; xlsx holds {MAX_CELL:,}. Write CSV or JSON instead."
+            )
     return value
 
 

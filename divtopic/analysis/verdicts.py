@@ -22,6 +22,7 @@ from ..base.errors import InputError, whole_number
 from ..base.runtime import stream
 from ..base.shards import stacked
 from ..engines.sparse import tf_idf
+from ..read.columns import folded
 from ..text.vocabulary import Vectorizer
 from divtopic.themes.teaching import (
     FEWEST_VERDICTS,
@@ -42,7 +43,7 @@ Topic = int | str
 
 
 def _folded(text: str | None) -> str:
-    return " ".join((text or "").casefold().split())
+    return folded(text or "")
 
 
 def topic_numbers(assignment: Assignment, topics: Iterable[Topic] | Topic) -> list[int]:

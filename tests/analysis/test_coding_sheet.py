@@ -15,7 +15,9 @@ from divtopic.read.sheets import read_table
 SUBJECTS = ["parcel late crushed courier", "staff rude unhelpful manager", "price cheap fair bargain"]
 TEXTS = [" ".join(np.random.default_rng(row).choice(SUBJECTS[row % 3].split(), 6)) for row in range(57)]
 TEXTS += ["=late parcel, café", "rude staff", "rude staff", "n/a", ""]
-CODES = {name: words.split() for name, words in zip(["Late, or lost", "+Service", "Price; value"], SUBJECTS, strict=True)}
+CODES = {
+    name: words.split() for name, words in zip(["Late, or lost", "+Service", "Price; value"], SUBJECTS, strict=True)
+}
 
 
 @pytest.fixture(autouse=True)
@@ -49,7 +51,13 @@ def test_a_workbook_is_corrected_in_place_and_filtered(summary):
     book = openpyxl.load_workbook("sheet.xlsx")
     sheet = book["coding"]
     assert book.sheetnames == ["coding", "themes"] and sheet["B59"].data_type == "s"
-    sheet["C2"], sheet["D2"], sheet["C3"], sheet["D3"], sheet["D4"] = "+service; late, or LOST", True, None, 1, False
+    sheet["C2"], sheet["D2"], sheet["C3"], sheet["D3"], sheet["D4"] = (
+        "+\uff53ervice; late, or LOST",
+        True,
+        None,
+        1,
+        False,
+    )
     sheet.row_dimensions[2].hidden = True
     book.save("sheet.xlsx")
     taught = summary.teach("sheet.xlsx")
@@ -63,6 +71,7 @@ def test_a_workbook_is_corrected_in_place_and_filtered(summary):
 def test_rows_and_columns_may_be_moved_and_the_source_sorted(summary):
     sheet = drawn(summary)
     sheet.loc[[4, 58], ["themes", "checked"]] = "none", "yes"
+    sheet.loc[4, "text"] = "[removed]"
     moved = sheet.sample(frac=1, random_state=0).drop([0, 9]).iloc[:, ::-1].assign(notes="hm").drop(columns="id")
     assert back(summary, moved.rename(columns=str.title)) == {4: [], 58: []}
     turned = TEXTS[::-1]
@@ -77,7 +86,7 @@ def test_rows_and_columns_may_be_moved_and_the_source_sorted(summary):
         ({"checked": "?"}, "says '\\?'"),
         ({"key": ""}, "key is missing"),
         ({"key": "all-4-0"}, "damaged"),
-        ({"text": "rude staff"}, "not that of its key"),
+        ({"text": "rude staff"}, "another row's key"),
     ],
 )
 def test_a_doubtful_row_is_named_as_the_spreadsheet_shows_it(summary, cells, message):
@@ -93,6 +102,7 @@ def test_unusable_sheets_are_refused(summary):
     checked = sheet.assign(checked="x")
     for table, message in (
         (sheet, "No row"),
+        (sheet[:0], "no rows"),
         (checked.drop(columns="checked"), "column called 'checked'"),
         (checked.drop(columns="key"), "as a coding sheet"),
         (pd.concat([checked, checked[:1].assign(themes="none")]), f"Rows 2 and {len(TEXTS) + 2}"),

@@ -52,7 +52,9 @@ def test_summarize_writes_everything_and_apply_agrees(run):
     assert code == 0
     assert sorted(os.listdir()) == ["d.csv", "m", "r.html", "survey.csv", "t.xlsx"]
     fitted = json.loads(out)
-    assert [topic["share"] for topic in fitted["topics"][:2]] == divtopic.summarize("survey.csv", 2).prevalence().share.tolist()
+    assert [topic["share"] for topic in fitted["topics"][:2]] == divtopic.summarize(
+        "survey.csv", 2
+    ).prevalence().share.tolist()
     assert fitted["documents"][7]["id"] == "007"
     assert json.loads(run("apply m survey.csv --json")[1])["documents"] == fitted["documents"]
     assert "2 themes in 13 documents" in run("apply m survey.csv")[1]
