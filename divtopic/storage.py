@@ -156,9 +156,10 @@ def write_summary(
     if not isinstance(counts, bool):
         raise InputError(f"counts must be True or False; got {counts!r:.60}.")
     (settings, arrays), documents = _packed_topics(assignment.topics), assignment.documents
+    gone = assignment.corpus and not assignment.corpus.shards.reachable and "keys" not in assignment.known
     settings |= {
         "ids": documents.ids,
-        "key": assignment.key,  # By which its own documents are known again.
+        "key": 0 if gone else assignment.key,  # It knows its documents again, unless their cluster has closed.
         "divided": not isinstance(documents, Roster) or documents.divided,
         "main_only": assignment.main_only,
         "counts_only": assignment.counts_only

@@ -249,13 +249,12 @@ def export(
     assignment: Assignment, path: Destination, table: str | pd.DataFrame | None = None, with_text: bool = False
 ) -> None:
     """Write one of a summary's tables, or one of your own. The default is all where they fit, or else documents."""
-    named = table if isinstance(table, str) else None
     tables = tables_of(assignment, checked_switch("with_text", with_text), with_quotes=table is not None)
     if isinstance(table, pd.DataFrame):
         numbered = table.index.name is None and table.index.equals(pd.RangeIndex(len(table)))
         tables = {"table": lambda: table.reset_index(drop=numbered, allow_duplicates=True)}
-    elif named in tables:
-        tables = {named: tables[named]}
+    elif isinstance(table, str) and table in tables:
+        tables = {table: tables[table]}
     elif table is not None:
         why = f" {NO_MENTIONS}" * assignment.main_only
         raise InputError(f"table must be {listed(tables)} or a DataFrame; got {table!r:.60}.{why}")
