@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH)
 .PHONY: demo test docs test-pythons test-lowest test-site lab export lock experiments
 
 demo: $(VENV)/.demo
-	@$(BIN)/python -c "import divtopic; print(divtopic.summarize(divtopic.datasets.state_of_the_union(), k=10))"
+	@$(BIN)/python -c "import divtopic; print(divtopic.summarize(divtopic.datasets.reviews(), k=10))"
 
 test: $(VENV)/.dev
 	$(BIN)/python nbs/_generate.py --check

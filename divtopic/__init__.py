@@ -1,6 +1,6 @@
 """The few main themes of a pile of documents, and the documents that span several."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 from importlib import import_module
 from typing import Any

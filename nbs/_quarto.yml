@@ -9,13 +9,15 @@ website:
   page-navigation: true
   navbar:
     search: true
+    pinned: true
     left:
       - { text: Quick start, href: index.md }
       - { text: How to, href: howto/own_data.md }
       - { text: Course, href: course/index.md }
-      - { text: Methods, href: methods.md }
+      - { text: How it works, href: methods.md }
       - { text: Experiments, href: experiments/index.md }
-      - { text: API, href: reference.md }
+      - { text: Reference, href: reference/index.md }
+      - { text: Cite, href: cite.md }
 
 format:
   html:

@@ -2,10 +2,12 @@
 
 import ast
 import inspect
+import json
 import re
 import textwrap
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from pathlib import Path
 
 from fastcore.docments import docments
 from IPython.display import Markdown
@@ -24,7 +26,8 @@ COMMON = {
     "n_jobs": "Threads. The default is every core that the process may use.",
     "random_state": "The seed.",
 }
-covered: set[str] = set()
+PAGES = "summary", "editing", "questions", "documents", "models", "diversity", "plots", "metrics"
+described: dict[str, str] = {}  # Every name so far that has an entry or a row, and its first sentence if it is called.
 unexplained: list[str] = []
 
 
@@ -47,6 +50,7 @@ def explained(name: str, note: str | None) -> str:
 
 def table(kind: str, owner: str, notes: dict[str, str | None]) -> str:
     """Names with their meanings. Each name is an anchor."""
+    described.update({f"{owner}.{name}": "" for name in notes})
     rows = [
         f"| [`{name}`]{{#{owner}.{name.lstrip('*')}}} | {explained(f'{owner}: {name}', note)} |"
         for name, note in notes.items()
@@ -63,7 +67,7 @@ def parameter_notes(function: Callable) -> dict[str, str | None]:
 
 def linked(note: str) -> str:
     """A note that sends the reader to other options, with a link to them."""
-    return re.sub(r"`(read_corpus|Corpus\.from_texts|Settings)`", r"[`\1`](#\1)", note)
+    return re.sub(r"`(read_corpus|Corpus\.from_texts|Settings)`", r"[`\1`](documents.ipynb#\1)", note)
 
 
 def field_notes(cls: type) -> dict[str, str | None]:
@@ -76,8 +80,8 @@ def field_notes(cls: type) -> dict[str, str | None]:
     return notes
 
 
-def members(cls: type, internal: Sequence[str]) -> list[str]:
-    """The attributes and methods that we wrote, with inherited ones."""
+def members(cls: type, wanted: Callable[[str], bool]) -> list[str]:
+    """A list of the methods that we wrote, a table of the attributes, and each method's entry. Inherited ones count."""
     owner, attributes, methods = cls.__name__, {}, {}
     for base in (base for base in reversed(cls.__mro__) if base.__module__.startswith("divtopic")):
         attributes |= field_notes(base)
@@ -87,9 +91,13 @@ def members(cls: type, internal: Sequence[str]) -> list[str]:
             elif inspect.isroutine(value) and getattr(cls, name).__module__.startswith("divtopic"):
                 methods[name] = getattr(cls, name)
     given = parameter_notes(cls.__init__) if is_made_by_users(cls) else {}
-    public = {name for name in [*attributes, *methods] if name[0] != "_" and name not in [*given, *internal]}
-    listed = table("Attribute", owner, {name: note for name, note in attributes.items() if name in public})
-    return [listed, *(function_entry(f"{owner}.{name}", each) for name, each in methods.items() if name in public)]
+    public = {name for name in [*attributes, *methods] if name[0] != "_" and name not in given and wanted(name)}
+    links = ", ".join(f"[`{name}`](#{owner}.{name})" for name in methods if name in public)
+    return [
+        f"Methods: {links}." * bool(links),
+        table("Attribute", owner, {name: note for name, note in attributes.items() if name in public}),
+        *(function_entry(f"{owner}.{name}", each) for name, each in methods.items() if name in public),
+    ]
 
 
 def is_made_by_users(cls: type) -> bool:
@@ -100,7 +108,8 @@ def is_made_by_users(cls: type) -> bool:
 def heading(name: str, thing: object, level: int) -> str:
     notebook = thing.__module__.removeprefix("divtopic.").replace(".", "/")
     text = inspect.getdoc(thing) if explained(name, inspect.getdoc(thing)) else ""
-    return f"{'#' * level} {name} {{#{name} .api}}\n\n{text}" + f" [Source]({notebook}.ipynb)" * (level == 3)
+    described[name] = re.split(r"(?<=\.) (?=[A-Z`])", " ".join(text.split()))[0]
+    return f"{'#' * level} {name} {{#{name} .api}}\n\n{text}" + f" [Source](../{notebook}.ipynb)" * (level == 3)
 
 
 def function_entry(name: str, function: Callable, level: int = 4) -> str:
@@ -109,19 +118,30 @@ def function_entry(name: str, function: Callable, level: int = 4) -> str:
 
 
 def entry(thing: Callable, module: str = "", internal: Sequence[str] = ()) -> str:
-    covered.add(thing.__name__)
     name = f"{module}.{thing.__name__}".lstrip(".")
     if not inspect.isclass(thing):
         return function_entry(name, thing, 3)
     parts = [heading(name, thing, 3)]
     if is_made_by_users(thing):
         parts += [call(f"divtopic.{name}", thing.__init__), table("Parameter", name, parameter_notes(thing.__init__))]
-    return "\n\n".join(parts + members(thing, internal))
+    return "\n\n".join(parts + members(thing, lambda member: member not in internal))
 
 
 def show(*things: Callable, internal: str = "") -> Markdown:
     """The entries of some functions and classes, without the `internal` members, which only divtopic itself calls."""
     return Markdown("\n\n".join(entry(thing, internal=internal.split()) for thing in things))
+
+
+def show_heading(cls: type) -> Markdown:
+    """What a class is, for one whose members are shown in parts."""
+    return Markdown(heading(cls.__name__, cls, 3))
+
+
+def show_part(cls: type, title: str) -> Markdown:
+    """The members of a long class that stand under one of the comments that divide its source."""
+    _, *pieces = re.split(r"\n\n    # (.*)\n\n", inspect.getsource(cls))
+    names = re.findall(r"^    def (\w+)", pieces[pieces.index(title) + 1], re.MULTILINE)
+    return Markdown("\n\n".join([f"## {title}", *members(cls, names.__contains__)]))
 
 
 def show_options(cls: type, made_by_users: bool = False) -> Markdown:
@@ -139,12 +159,27 @@ def is_ours(thing: object) -> bool:
 
 def show_module(name: str) -> Markdown:
     module = getattr(divtopic, name)
-    covered.add(name)
+    described[name] = ""
     things = [thing for each in module.__all__ if is_ours(thing := getattr(module, each))]
     return Markdown("\n\n".join(entry(thing, name) for thing in things))
 
 
-def check() -> None:
-    """Fail if a public name is missing from the page, or anything on it has no explanation."""
-    assert covered >= set(divtopic.__all__), f"Add these to the reference: {set(divtopic.__all__) - covered}"
+def contents_of(page: str) -> str:
+    """Run a page of the reference, and list its functions, classes and methods."""
+    first, *cells = json.loads((Path(__file__).parent / f"reference/{page}.ipynb").read_bytes())["cells"]
+    earlier = set(described)
+    exec("\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"), {})
+    names = [name for name, sentence in described.items() if sentence and name not in earlier]
+    rows = [f"| [`{name}`]({page}.ipynb#{name}) | {described[name]} |" for name in names]
+    return "\n".join([f"#{first['source'][0]}", "| Name | What it is for |", "|--|-----|", *rows])
+
+
+def contents() -> Markdown:
+    """The list of all that the reference holds. It fails if a public name is missing, or has no explanation."""
+    described.clear()
+    lists = [contents_of(page) for page in PAGES]
+    of_summary = {f"Summary.{name}" for name in dir(divtopic.Summary) if name[0] != "_"} - {"Summary.earlier"}
+    missing = {*divtopic.__all__, *of_summary} - set(described)
+    assert not missing, f"Add these to the reference: {missing}"
     assert not unexplained, "Give each a docstring, or a comment beside it:\n" + "\n".join(unexplained)
+    return Markdown("\n\n".join(lists))

@@ -17,6 +17,8 @@ import yaml
 from bs4 import BeautifulSoup
 from execnb.shell import CaptureShell
 
+from divtopic import __version__
+
 NBS = Path(__file__).resolve().parent
 PAGES, SITE, QUARTO_ENV = NBS.parent / "_proc", NBS.parent / "_docs", NBS.parent / ".quarto-env"
 NO_QUARTO = "The site needs Quarto. Put quarto on the PATH, or micromamba, which will install it from conda-forge."
@@ -120,13 +122,15 @@ def expanded(entries: list, listed: set[str]) -> list:
 
 def index_the_reference() -> None:
     """Give each name in the reference a search entry of its own. Quarto makes one for each main section."""
-    index, page = SITE / "search.json", BeautifulSoup((SITE / "reference.html").read_bytes(), "html.parser")
-    entries = [entry for entry in json.loads(index.read_bytes()) if not entry["href"].startswith("reference.html")]
-    places = [(section["id"], section.p) for section in page.select("section.api")]
-    places += [(span["id"], span.find_next("td")) for span in page.select("td > span[id]")]
-    for name, meaning in places:
-        link, text = f"reference.html#{name}", f"{name}: {' '.join(meaning.text.split()).removesuffix(' Source')}"
-        entries.append({"objectID": link, "href": link, "title": name, "section": name, "text": text})
+    index = SITE / "search.json"
+    entries = [entry for entry in json.loads(index.read_bytes()) if not entry["href"].startswith("reference/")]
+    for path in sorted(SITE.glob("reference/*.html")):
+        page = BeautifulSoup(path.read_bytes(), "html.parser")
+        places = [(section["id"], section.p) for section in page.select("section.api")]
+        places += [(span["id"], span.find_next("td")) for span in page.select("td > span[id]")]
+        for name, meaning in places:
+            link, words = f"reference/{path.name}#{name}", " ".join(meaning.text.split()).removesuffix(" Source")
+            entries.append({"objectID": link, "href": link, "title": name, "section": name, "text": f"{name}: {words}"})
     index.write_text(json.dumps(entries), encoding="utf-8")
 
 
@@ -135,18 +139,18 @@ def main(only: list[str]) -> None:
     for folder in (PAGES,) if only else (PAGES, SITE):
         shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(NBS, PAGES, ignore=shutil.ignore_patterns(".*", "__pycache__", "_*.py"))
-    if not only:  # The reference is the one notebook that is run, so that it cannot fall behind the code.
-        CaptureShell().execute(NBS / "reference.ipynb", PAGES / "reference.ipynb", exc_stop=True)
+    for notebook in NBS.glob("reference/*.ipynb"):  # Only the reference is run, so that it cannot fall behind the code.
+        CaptureShell(NBS / "reference").execute(notebook, PAGES / "reference" / notebook.name, exc_stop=True)
     for notebook in list(PAGES.rglob("*.ipynb")):
         write_page(notebook)
     settings = yaml.safe_load((NBS / "sidebar.yml").read_bytes())
     settings["website"]["sidebar"]["contents"] = expanded(settings["website"]["sidebar"]["contents"], set())
+    settings["website"]["navbar"] = {"title": f"divtopic {__version__}"}
     (PAGES / "sidebar.yml").write_text(yaml.safe_dump(settings), encoding="utf-8")
     for target in [PAGES / Path(name).resolve().relative_to(NBS).with_suffix(".md") for name in only] or [PAGES]:
         subprocess.run([*command, "render", target, "--fail-if-warnings"], check=True)
     shutil.copytree(PAGES / "_docs", SITE, dirs_exist_ok=True)
-    if (SITE / "reference.html").exists():
-        index_the_reference()
+    index_the_reference()
     print("To read it, with search: python -m http.server -b localhost -d _docs")
 
 

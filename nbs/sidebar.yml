@@ -7,48 +7,53 @@ website:
       - index
       - section: How to
         contents:
-          [howto/own_data, howto/explore, howto/report, howto/differences, howto/diverse_documents, howto/results,
-           howto/command_line, howto/*]
+          [howto/own_data, howto/codebook, howto/differences, howto/whats_new, howto/diverse_documents, howto/explore,
+           howto/names, howto/report, howto/results, howto/embeddings, howto/command_line, howto/*]
       - section: Course
         contents: [course/index, "course/?_*", course/*]
-      - section: Methods
+      - section: How it works
         contents:
-          - methods
-          - section: The walk
-            contents: [walk/transitions, walk/schedule, walk/*]
-          - section: The default model
-            contents:
-              [models/fitting, models/weights, models/features, models/neighbours, models/space, models/choosing,
-               models/centres, models/grouping, models/guide, models/mixture, models/cautions]
-          - section: Summaries
-            contents:
-              [summarizing, summary, models/topics, models/fine_themes, models/crowds, models/edits, models/misfit, analysis/assignment,
-               analysis/words, analysis/examples, analysis/levels, analysis/*, storage]
-          - section: Estimators
-            contents: [models/plsa, models/lda, estimators, models/training, models/*, metrics]
-          - section: Engines
-            contents:
-              [engines/em, engines/inference, engines/gibbs, engines/sparse, engines/simd]
-          - section: Diversity
-            contents:
-              [diversity/rao, diversity/parsimony, diversity/recipe, diversity/ranking, diversity/hitr]
-          - section: Files
-            contents:
-              [read/files, read/columns, read/tables, read/csv, read/workbooks, read/records, read/documents, read/sources,
-               read/sheets, read/counts, text/reading, text/report]
+          [methods, walk/transitions, models/plsa, models/lda, metrics, text/segments, themes/fitting, themes/scorer,
+           analysis/prevalence, analysis/accuracy, analysis/effects, diversity/rao, diversity/parsimony]
+      - section: The rest of the source
+        contents:
+          - section: Foundations
+            contents: [base/runtime, base/shards, base/*]
+          - section: Reading files
+            contents: [read/files, read/tables, read/columns, read/csv, read/workbooks, read/records, read/documents, read/*]
           - section: Text
             contents:
-              [text/corpus, text/cleaning, text/spelling, text/tokens, text/languages, text/phrases, text/segments,
-               text/vocabulary, text/counting, text/sentence_encoder, text/embeddings, text/*]
+              [text/corpus, text/reading, text/report, text/cleaning, text/spelling, text/tokens, text/languages, text/phrases,
+               text/vocabulary, text/counting, text/embeddings, text/sentence_encoder, text/*]
+          - section: Engines
+            contents: [engines/em, engines/inference, engines/gibbs, engines/*]
+          - section: Models
+            contents: [walk/*, models/training, models/*, estimators]
+          - section: Themes
+            contents:
+              [themes/sample, themes/space, themes/walking, themes/groups, themes/choose_k, themes/tree, themes/words,
+               themes/topics, themes/codebook, themes/teaching, themes/*]
+          - section: Diversity
+            contents: [diversity/recipe, diversity/ranking, diversity/*]
+          - section: Analysis
+            contents:
+              [analysis/assignment, analysis/names, analysis/model_names, analysis/examples, analysis/edits, analysis/verdicts,
+               analysis/coding_sheet, analysis/groups, analysis/regression, analysis/change, analysis/tables, analysis/*]
+          - section: Summaries
+            contents: [summarizing, summary, storage]
           - section: Views
-            contents: [views/model, views/search, views/text, views/components, views/findings, views/report, views/map, views/plots, views/*]
+            contents:
+              [views/model, views/search, views/text, views/components, views/findings, views/report, views/map, views/session,
+               views/explorer, views/plots, views/*]
           - section: Clusters
             contents: [cluster/pool, cluster/*]
           - section: Command line
             contents: [cli/main, cli/*]
-          - section: Foundations
-            contents: [base/runtime, base/shards, base/*]
       - section: Experiments
-        contents: [experiments/index, experiments/peers, experiments/benchmarks, experiments/paper, experiments/*]
-      - reference
+        contents: [experiments/index, experiments/peers, experiments/counts, experiments/benchmarks, experiments/paper, experiments/*]
+      - section: Reference
+        contents:
+          [reference/index, reference/summary, reference/editing, reference/questions, reference/documents, reference/models,
+           reference/diversity, reference/plots, reference/*]
+      - cite
       - "*"

@@ -1,6 +1,5 @@
 """The reference explains everything that it lists, and would say so if it did not."""
 
-import json
 import re
 from pathlib import Path
 
@@ -18,9 +17,15 @@ def reference(monkeypatch):
 
 
 def test_every_public_name_and_parameter_is_explained(reference):
-    cells = json.loads((NBS / "reference.ipynb").read_bytes())["cells"]
-    exec("\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"), {})
-    assert "summarize" in reference.covered and not reference.unexplained
+    listed = reference.contents().data
+    assert "(summary.ipynb#summarize)" in listed and "(editing.ipynb#Summary.coding_sheet)" in listed
+    assert {"index", *reference.PAGES} == {path.stem for path in NBS.glob("reference/*.ipynb")}
+
+
+def test_a_name_that_is_left_out_is_caught(reference, monkeypatch):
+    monkeypatch.setattr(reference, "PAGES", [page for page in reference.PAGES if page != "editing"])
+    with pytest.raises(AssertionError, match=r"Summary\.teach"):
+        reference.contents()
 
 
 def half_explained(

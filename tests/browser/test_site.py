@@ -11,6 +11,8 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
+from divtopic import __version__
+
 ROOT = Path(__file__).resolve().parents[2]
 NBS, SITE = ROOT / "nbs", ROOT / "_docs"
 NOTEBOOKS = {SITE / path.relative_to(NBS).with_suffix(".html"): path for path in NBS.glob("**/[!.]*.ipynb")}
@@ -69,7 +71,7 @@ def test_a_page_with_a_widget_has_a_picture(pages):
 
 
 @pytest.mark.parametrize(
-    "name", ["index", "howto/report", "course/2_em", "walk/transitions", "experiments/index", "reference"]
+    "name", ["index", "howto/report", "course/2_em", "walk/transitions", "experiments/index", "reference/index"]
 )
 def test_a_page_loads_from_the_site_alone_and_fits_a_phone(page, address, name):
     outside = []
@@ -104,10 +106,31 @@ def test_search_finds_a_method(page, address):
     assert any(link.path.endswith("diversity/parsimony.html") for link in search(page, address, "parsimonisation"))
 
 
-@pytest.mark.parametrize("name", ["summarize", "Summary.at", "HiTR"])
-def test_search_gives_a_name_its_own_entry_first(page, address, name):
+@pytest.mark.parametrize(("name", "home"), [("summarize", "summary"), ("Summary.at", "editing"), ("HiTR", "diversity")])
+def test_search_gives_a_name_its_own_entry_first(page, address, name, home):
     first = search(page, address, name)[0]
-    assert (first.path, first.fragment) == ("./reference.html", name)
+    assert (first.path, first.fragment) == (f"./reference/{home}.html", name)
+
+
+@pytest.mark.parametrize("width", [390, 1280])
+@pytest.mark.parametrize("anchor", ["Summary.teach", "Summary.teach.verdicts"])
+def test_an_anchor_stops_just_below_the_navbar(page, address, anchor, width):
+    page.set_viewport_size({"width": width, "height": 800})
+    page.goto(f"{address}reference/editing.html#{anchor}")
+    page.wait_for_function(
+        """id => {
+            const target = document.getElementById(id), name = target.querySelector("h4, code");
+            const bar = document.querySelector("header").getBoundingClientRect();
+            const gap = name.getBoundingClientRect().top - bar.bottom;
+            return gap >= 0 && gap < 250;
+        }""",
+        arg=anchor,
+        timeout=15_000,
+    )
+
+
+def test_every_page_shows_the_version(pages):
+    assert {page.select_one(".navbar-title").text for page in pages.values()} == {f"divtopic {__version__}"}
 
 
 CLIPPED = """() =>
