@@ -89,7 +89,8 @@ def _layout(corpus: Corpus, weights: object) -> dict[str, object]:
 
 
 def _check_enough_text(corpus: Corpus, k: int) -> None:
-    n_documents = int((~corpus.empty & ~corpus.repeated).sum())
+    passages = np.where(corpus.long, corpus.lengths // 50, 1)  # Roughly: a book has many things to say.
+    n_documents = int(passages @ (~corpus.empty & ~corpus.repeated))
     n_words = np.count_nonzero(word_usage(corpus)[0])
     if not n_documents:
         raise InputError("No document has any words, so there is nothing to summarize. Check the text or the counts.")

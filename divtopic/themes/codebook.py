@@ -5,8 +5,7 @@
 # %% auto #0
 __all__ = ['Codebook', 'KEYWORD_LENGTH', 'MAX_CODES', 'DESCRIBING', 'WINDOW', 'NEAR', 'FAINT', 'AT_HOME', 'OF_ITS_USUAL',
            'BORNE_OUT', 'LEFT_TO_RIVAL', 'FOR_DOCUMENTS', 'FOR_CLAUSES', 'FOR_CLAUSES_BY_WORDS', 'Code', 'codes_of',
-           'pattern_of', 'matches', 'pooled', 'Coder', 'lowest_borne_out', 'Coded', 'code_sample',
-           'with_code_thresholds']
+           'pattern_of', 'matches', 'pooled', 'Coder', 'cut_off', 'Coded', 'code_sample', 'with_code_thresholds']
 
 # %% ../../nbs/themes/codebook.ipynb #efa676db
 import os
@@ -27,10 +26,12 @@ from ..read.sheets import read_codebook
 from ..text.corpus import Corpus
 from ..text.embeddings import Embedder
 from ..text.vocabulary import Vectorizer
-from .groups import clustered, n_fine, refined
+from .groups import clustered, n_fine, plain_products, refined
 from .sample import Features, centred, indicator
 from .scorer import Scorer
 from .space import Space
+from .tree import SAME_WORDS
+from .walking import merging_costs
 
 # %% ../../nbs/themes/codebook.ipynb #4341fd4e
 Codebook = Mapping[str, str | Iterable[str]] | str | os.PathLike[str]
@@ -164,7 +165,7 @@ class Coder:
         """Rows by codes: the points for everything but keywords. `groups` are the corpus's own, as memberships."""
         held, vectorizer, usual = features.rows.counts.sign(), self.corpus.encoder, groups.mean(axis=0)
         gathering = (held.T @ groups + 3 * usual) / (held.getnnz(axis=0)[:, None] + 3) - usual  # Three pseudo-documents.
-        worth, points = gathering.max(axis=1).clip(*DESCRIBING), np.zeros((len(features), len(self.codes)), np.float32)
+        worth, points = (gathering / (1.01 - usual)).max(axis=1).clip(*DESCRIBING), np.zeros((len(features), len(self.codes)), np.float32)
         for number, code in enumerate(self.codes):
             texts = [*code.descriptions, *(word for word in code.keywords if word.isalnum())]
             columns = sorted({column for text in texts for column in vectorizer.columns(text)})
@@ -186,12 +187,11 @@ AT_HOME, OF_ITS_USUAL = 0.08, 0.2  # The least rate of hints in a code's home, a
 BORNE_OUT, LEFT_TO_RIVAL = 1 / 3, 0.3
 
 
-def lowest_borne_out(scores: np.ndarray, hinted: np.ndarray, weights: np.ndarray) -> float:
-    """The lowest score down to which a third of the rows are hinted at. It is infinite if there is none."""
+def cut_off(scores: np.ndarray, hinted: np.ndarray, weights: np.ndarray) -> float:
+    """The lowest score above which a third of the rows are hinted at."""
     order = np.argsort(-scores, kind="stable")
-    rates = np.cumsum((hinted * weights)[order]) / np.cumsum(weights[order])
-    good = np.flatnonzero((rates >= BORNE_OUT) & (np.diff(scores[order], append=-np.inf) < 0))
-    return float(scores[order[good[-1]]]) if len(good) else np.inf
+    rates, following = np.cumsum((hinted * weights)[order]) / np.cumsum(weights[order]), np.append(scores[order][1:], -np.inf)
+    return float(following[(rates >= BORNE_OUT) & (following < scores[order])].min(initial=np.inf))
 
 
 @dataclass(frozen=True, eq=False)
@@ -227,10 +227,15 @@ def code_sample(space: Space, own: np.ndarray, coder: Coder, fewest_rivals: int,
         return (own * free[:, None])[:, np.argsort(-left, kind="stable")[: max(fewest, (left > LEFT_TO_RIVAL).sum())]]
 
     at_home = (rates >= np.maximum(AT_HOME, OF_ITS_USUAL * usual)).any(axis=1) | hinted.any(axis=1)
-    codes = refined(space, np.hstack([hints, rivals(~at_home, 0)]), hints)[:, : len(matching)]
+    memberships = refined(space, np.hstack([hints, rivals(~at_home, 0)]), hints)
+    codes, labels = memberships[:, : len(matching)], memberships.argmax(axis=1)
+    distances = merging_costs(plain_products(features, labels, memberships.shape[1], by_words=True), weights @ memberships, 0)
+    for rival, own_distances in enumerate(distances[len(matching) :, : len(matching)], len(matching)):
+        if own_distances.min() < 1 - SAME_WORDS:  # It is only the rest of a code, which happens to lack the keywords.
+            codes[:, own_distances.argmin()] += memberships[:, rival]
     for code, (own_hints, column) in enumerate(zip(hinted.T, codes.T, strict=True)):
         sureness = column + own_hints
-        codes[:, code] *= sureness >= lowest_borne_out(sureness, own_hints, weights)
+        codes[:, code] *= sureness > cut_off(sureness, own_hints, weights)
     free = (1 - codes.sum(axis=1)).clip(1e-3)
     return Coded(np.hstack([codes, rivals(free, fewest_rivals)]).astype(np.float32), matching, hinted)
 
@@ -247,5 +252,5 @@ def with_code_thresholds(scorer: Scorer, features: Features, hinted: np.ndarray,
         if level == "segments":
             least = (FOR_CLAUSES_BY_WORDS if features.vectors is None else FOR_CLAUSES) / np.sqrt(max(alone, 0.01))
         sureness = np.where(own, 1e3, np.where(best == code, strengths[:, code], -1e3))
-        thresholds[code] = max(least, lowest_borne_out(sureness, own, features.weights))
+        thresholds[code] = max(least, cut_off(sureness, own, features.weights))
     return replace(scorer, thresholds=thresholds)

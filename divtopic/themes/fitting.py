@@ -25,7 +25,7 @@ from ..text.embeddings import Embedder
 from ..text.languages import language_of
 from .choose_k import Choice, choose_k, is_noise
 from .codebook import Code, Coder, code_sample, with_code_thresholds
-from .groups import find_groups, n_centres, n_fine
+from .groups import find_groups, n_centres, n_fine, revived
 from .sample import Features, Weights, draw_sample, indicator, level_for
 from .scorer import GUIDED_PRIOR, Scorer, guided_mixes
 from .space import Space, space_of
@@ -71,7 +71,8 @@ class Guided:
     choice: Choice | None
     notes: list[str]
     space: Space
-    votes: np.ndarray
+    groups: np.ndarray  # The group of each row of the sample,
+    votes: np.ndarray  # and how far the walks agreed on it.
     languages: np.ndarray | None  # The language of each row of the sample, if there are several.
     codes: Sequence[int]  # With a codebook: the code that each of the first topics stands for.
 
@@ -122,7 +123,7 @@ def fit_guided(
         start_counts = indicator(start, walk.n_start).multiply(features.weights[:, None]).T @ rows.counts
         record = two_stages(walk, record, start_counts.astype(np.float32).toarray())
     codes = coded.matching.tolist() if coded else []
-    return Guided(topic_word, scorer, record, doc_prior, choice, notes, space, votes, languages, codes)
+    return Guided(topic_word, scorer, record, doc_prior, choice, notes, space, memberships.argmax(axis=1), votes, languages, codes)
 
 # %% ../../nbs/themes/fitting.ipynb #adca48e6
 RARE_LANGUAGE, FOLLOWS = 0.05, 0.7
@@ -181,9 +182,10 @@ def _fit(
 
     features, scorer = guided.space.features, guided.scorer
     rows, threads = features.rows, features.threads
-    mixes = guided_mixes(rows, guided.topic_word, scorer.pseudo_counts(rows, scorer.scores(rows, threads)), threads)
+    scores = scorer.scores(rows, threads)
+    mixes = guided_mixes(rows, guided.topic_word, scorer.pseudo_counts(rows, scores), threads)
     n_leaves = 1 if NO_THEMES in guided.notes else plan.n_start_topics or n_fine(len(features), len(scorer))
-    leaves, labels = grow(guided.space, mixes, guided.votes, n_leaves, plan.seed)
+    leaves, labels = grow(guided.space, revived(mixes, guided.groups), guided.votes, n_leaves, plan.seed)
     counts = (guided.topic_word * ((features.weights * rows.lengths) @ mixes)[:, None]).astype(np.float32)
     if guided.languages is None:
         weights = word_weights(counts, rows.counts)

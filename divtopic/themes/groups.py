@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['CENTRES_A_THEME', 'FEWEST_CENTRES', 'MOST_SPARE_CENTRES', 'CLUSTERING_STEPS', 'EVEN', 'WORD_PRIOR', 'USE_PRIOR',
            'DISCOUNT', 'N_ROUNDS', 'WORDS_ALONE', 'WITH_VECTORS', 'HINT_WEIGHT', 'INERTIA', 'WITHERED', 'N_WALKS',
-           'ALL_WALKS_CENTRES', 'UNEVEN', 'GAIN', 'FAVOUR', 'FINENESS', 'n_centres', 'clustered', 'Outcome',
-           'walk_once', 'vote', 'WordScores', 'between_groups', 'softmax', 'refined', 'revived', 'plain_products',
-           'n_fine', 'walk_unevenly', 'separation', 'Groups', 'find_groups']
+           'ALL_WALKS_CENTRES', 'UNEVEN', 'GAIN', 'FAVOUR', 'CRUMBS', 'FINENESS', 'n_centres', 'clustered', 'Outcome',
+           'walk_once', 'vote', 'WordScores', 'between_groups', 'softmax', 'refined', 'withered', 'revived',
+           'plain_products', 'n_fine', 'walk_unevenly', 'Groups', 'find_groups']
 
 # %% ../../nbs/themes/groups.ipynb #eaee65d7
 from typing import NamedTuple
@@ -141,11 +141,16 @@ def refined(space: Space, memberships: np.ndarray, hints: np.ndarray | None = No
 WITHERED = 0.3  # The part of its rows under which a group would not survive as a theme.
 
 
+def withered(memberships: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Which groups have all but emptied since the rows had these labels."""
+    k = memberships.shape[1]
+    return np.bincount(memberships.argmax(axis=1), minlength=k) < WITHERED * np.bincount(labels, minlength=k)
+
+
 def revived(memberships: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Memberships in which a group that has all but emptied has its first rows back."""
-    k = memberships.shape[1]
-    withered = np.bincount(memberships.argmax(axis=1), minlength=k) < WITHERED * np.bincount(labels, minlength=k)
-    return np.where(withered[labels][:, None], indicator(labels, k).toarray(), memberships)
+    first = indicator(labels, memberships.shape[1]).toarray()
+    return np.where(withered(memberships, labels)[labels][:, None], first, memberships)
 
 # %% ../../nbs/themes/groups.ipynb #c4d3a4c6
 def plain_products(features: Features, labels: np.ndarray, n: int, by_words: bool = False) -> np.ndarray:
@@ -158,7 +163,7 @@ def plain_products(features: Features, labels: np.ndarray, n: int, by_words: boo
 
 # %% ../../nbs/themes/groups.ipynb #8f4d931f
 N_WALKS, ALL_WALKS_CENTRES = 6, 1200  # With many centres, fewer walks are taken.
-UNEVEN, GAIN, FAVOUR = 0.2, 0.15, 1.5
+UNEVEN, GAIN, FAVOUR, CRUMBS = 0.2, 0.15, 1.5, 0.17
 FINENESS = 1.6  # Small clusters, for each root of the number of rows.
 
 
@@ -178,11 +183,15 @@ def _largest(features: Features, labels: np.ndarray) -> float:
     return np.bincount(labels, features.weights).max() / features.weights.sum()
 
 
-def separation(space: Space, labels: np.ndarray, k: int) -> float:
-    """The plain cosine distance between the two closest groups, times the groups' tightness in the space."""
-    sums = indicator(labels, k).T @ (space.points * space.features.weights[:, None])
-    distance = merging_costs(plain_products(space.features, labels, k), np.ones(k), power=0).min()
-    return float(distance * np.linalg.norm(sums, axis=1).sum())
+def _is_one_subject(space: Space, gathered: np.ndarray, even: np.ndarray, k: int) -> bool:
+    """Whether the largest of the gathered groups stands far enough from the rest to be worth its looseness."""
+    features, sizes = space.features, np.bincount(gathered, space.features.weights, k)
+    new, old = (merging_costs(plain_products(features, labels, k), sizes, power=0) for labels in (gathered, even))
+    others = np.arange(k) != sizes.argmax()
+    distance = np.average(new[sizes.argmax(), others], weights=sizes[others])
+    sums = (indicator(labels, k).T @ (space.points * features.weights[:, None]) for labels in (gathered, even))
+    tightness, before = (np.linalg.norm(one, axis=1).sum() for one in sums)
+    return bool(distance / old.min() > before / tightness)
 
 
 class Groups(NamedTuple):
@@ -207,9 +216,10 @@ def find_groups(space: Space, plan: Plan, k: int) -> Groups:
         labels = uneven.home[fine.labels]
         enough = _largest(features, even) + GAIN
         if len(np.unique(labels)) == k and _largest(features, labels) > enough - GAIN / 2:  # Refining takes time.
-            gathered = revived(refined(space, indicator(labels, k).toarray(), favour=FAVOUR), labels)
-            final = gathered.argmax(axis=1)
-            if _largest(features, final) > enough and separation(space, final, k) > separation(space, even, k):
+            gathered = refined(space, indicator(labels, k).toarray(), favour=FAVOUR)
+            crumbs = withered(gathered, labels).mean() > CRUMBS  # k is then simply more than the subjects.
+            final = (gathered := revived(gathered, labels)).argmax(axis=1)
+            if not crumbs and _largest(features, final) > enough and _is_one_subject(space, final, even, k):
                 again = features.threads.map(lambda n: walk_unevenly(space, plan, k, stream(plan.seed, 10, n)), (1, 2))
                 memberships, start, walked = gathered, fine, uneven
                 labellings = [labels, *(one.home[clusters.labels] for clusters, one in again)]

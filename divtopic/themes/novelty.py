@@ -99,14 +99,14 @@ def updated(topics: Topics, corpus: Corpus, n_jobs: int | None) -> Topics:
     level = topics.level if not wide.has_vectors or wide.take([0]).whole().at(topics.level).vectors is not None else "passages"
     sample = sample_of(wide, level, SAMPLE_ROWS, seed, n_jobs)
     with Threads(n_jobs) as threads:
-        features = Features(sample, threads, topics.scorer.mean_vector)
+        features = Features(sample, threads)
         rows, space = features.rows, space_of(features, 1, seed, context=topics.context if level == "segments" else 1)
         old_scores = topics.scorer.scores(replace(rows, counts=rows.counts[:, : corpus.shape[1]]), threads)
         shares = new_themes(space, topics, old_scores)
         if not (shares := shares[:, (shares > 0.5).any(axis=0)]).size:
             return topics
         k, members = shares.shape[1], (shares > 0.5) * features.weights[:, None]
-        scorer = Scorer.learn(features, shares, topics.context, among=shares > 0.5)
+        scorer = Scorer.learn(Features(sample, threads, topics.scorer.mean_vector), shares, topics.context, among=shares > 0.5)
         everyone = np.column_stack([members, ~members.any(axis=1)])
         leaves, _ = grow(space, everyone, shares.max(axis=1), n_fine(len(features), k), seed)
 

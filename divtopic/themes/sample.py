@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['MOST_COPIES', 'MOST_LENGTH', 'MOST_WORDS', 'COLUMN_DAMPING', 'N_DIRECTIONS', 'COHESIONS', 'CONTEXTS', 'LEAST_CHANGE',
-           'FEWEST_DOCUMENTS', 'COHESION_WORDS', 'Weights', 'Sample', 'draw_sample', 'sample_of', 'centred', 'Features',
-           'indicator', 'balanced', 'cohesion', 'context_of', 'level_for', 'in_context']
+           'FEWEST_DOCUMENTS', 'FEWEST_WORDS', 'COHESION_WORDS', 'Weights', 'Sample', 'draw_sample', 'sample_of',
+           'centred', 'Features', 'indicator', 'balanced', 'cohesion', 'context_of', 'level_for', 'in_context']
 
 # %% ../../nbs/themes/sample.ipynb #f41f5e52
 from dataclasses import dataclass
@@ -173,7 +173,7 @@ def cohesion(documents: Block, threads: Threads) -> float:
 # %% ../../nbs/themes/sample.ipynb #7db3c442
 COHESIONS, CONTEXTS = (0.4, 0.62), (0.0, 0.85)
 LEAST_CHANGE = 0.22  # The share of the segments that turn to another subject, under which cutting is not worth its noise.
-FEWEST_DOCUMENTS, COHESION_WORDS = 40, 60_000
+FEWEST_DOCUMENTS, FEWEST_WORDS, COHESION_WORDS = 40, 6, 60_000
 
 
 def context_of(corpus: Corpus, n_jobs: int | None = None) -> float:
@@ -182,7 +182,7 @@ def context_of(corpus: Corpus, n_jobs: int | None = None) -> float:
     if len(rows) < max(FEWEST_DOCUMENTS, corpus.long.sum()):
         return 1.0
     documents = corpus.take(np.sort(rows[corpus.lengths[rows].cumsum() <= COHESION_WORDS])).whole()
-    if (later := 1 - 1 / documents.sizes("segments").mean()) < LEAST_CHANGE:
+    if (later := 1 - 1 / documents.sizes("segments").mean()) < LEAST_CHANGE or documents.lengths.mean() < FEWEST_WORDS:
         return 1.0
     with Threads(n_jobs) as threads:
         found = cohesion(documents, threads)
