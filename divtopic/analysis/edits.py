@@ -14,7 +14,6 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from scipy.sparse.csgraph import connected_components
 
 from .assignment import Assignment, Roster, assign
 from .names import phrase_labels
@@ -147,7 +146,7 @@ def _settled(topics: Topics, groups: list[Group]) -> list[Group]:
     """The groups, once no fitted theme would rather be in another."""
     among = sorted(frozenset[int]().union(*groups))
     tiers = _tiers(topics.leaves, topics.edits)[np.ix_(among, among)]
-    n, piece_of = connected_components(sp.csr_matrix(tiers < UNRELATED))
+    n, piece_of = sp.csgraph.connected_components(sp.csr_matrix(tiers < UNRELATED))  # SciPy loads it only here.
     if n <= len(groups):
         return groups
     pieces = np.eye(n)[piece_of]

@@ -7,7 +7,6 @@ __all__ = ['MAX_CELL', 'Tables', 'plain_value', 'json_lines', 'hashable', 'packe
            'table_format', 'write_tables', 'tables_of', 'export', 'to_pyldavis']
 
 # %% ../../nbs/analysis/export.ipynb #45d2ec4f
-import csv
 import errno
 import io
 import json
@@ -20,6 +19,8 @@ from typing import IO, Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from .assignment import NO_MENTIONS, Assignment
 from .tables import checked_switch, document_table, quote_table, topic_table
@@ -111,16 +112,27 @@ def unpacked_table(packed: dict[str, Any], n_rows: int) -> pd.DataFrame:
 
 # %% ../../nbs/analysis/export.ipynb #90d66e2b
 _FORMULA = re.compile(r"(?![+-]?[0-9]+(?:\.[0-9]+)?\Z)(?:[\t\r]|[\s\0]*[=+\-@＝＋－＠])")
+_AS_JSON = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def _flat(value: object) -> object:
     value = plain_value(value)
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value
+    return _AS_JSON(value) if isinstance(value, list | dict) else value
 
 
-def _csv_cell(value: object) -> object:
-    value = _flat(value)
-    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+def _csv_field(value: object, delimiter: str) -> bytes:
+    if not isinstance(value, str):
+        value = _flat(value)
+    text = "" if value is None else f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else str(value)
+    if delimiter in text or '"' in text or "\n" in text or "\r" in text:
+        text = '"' + text.replace('"', '""') + '"'
+    return text.encode(errors="backslashreplace")
+
+
+def _csv_fields(column: pd.Series, delimiter: str) -> pa.Array:
+    if column.dtype.name.lower() in ("int64", "float64") and not (column.abs() >= 1e10).any():  # Or it has an exponent.
+        return pa.array(column).cast(pa.string()).cast(pa.large_binary()).fill_null(b"")
+    return pa.array([_csv_field(value, delimiter) for value in column.tolist()], pa.large_binary())
 
 
 def _with_days(table: pd.DataFrame) -> pd.DataFrame:
@@ -133,13 +145,14 @@ def _with_days(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def _write_csv(table: pd.DataFrame, file: IO[bytes], delimiter: str) -> None:
-    words = [table.columns, *(column.tolist() for _, column in table.select_dtypes(exclude="number").items())]
-    encoding = "ascii" if all(str(value).isascii() for column in words for value in column) else "utf-8-sig"
-    text = io.TextIOWrapper(file, encoding, "backslashreplace", newline="")
-    writer = csv.writer(text, delimiter=delimiter)
-    writer.writerow(map(_csv_cell, table.columns))
-    writer.writerows(_rows(_with_days(table), _csv_cell))
-    text.detach()
+    header, table = [_csv_field(name, delimiter) for name in table.columns], _with_days(table)
+    runs, separator = [[delimiter.encode().join(header)]], pa.scalar(delimiter.encode(), pa.large_binary())
+    for start in range(0, len(table) if header else 0, 20_000):
+        fields = (_csv_fields(column, delimiter) for _, column in table.iloc[start : start + 20_000].items())
+        runs.append(pc.binary_join_element_wise(*fields, separator).to_pylist())
+    lines = [line or b'""' for run in runs for line in run]  # Readers skip an empty line.
+    file.write(b"" if all(map(bytes.isascii, lines)) else "\N{BYTE ORDER MARK}".encode())
+    file.writelines(line + b"\r\n" for line in lines)
 
 # %% ../../nbs/analysis/export.ipynb #8c6315dc
 MAX_CELL = 32_767

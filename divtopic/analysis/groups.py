@@ -17,7 +17,7 @@ from typing import Literal
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
+import scipy  # It loads `special` on first use, and a report with nothing to compare never does.
 
 from .assignment import Assignment
 from .prevalence import figure_notes, figures_by, outcomes, weights_of
@@ -406,7 +406,7 @@ def mean_of(assignment: Assignment, column: Column) -> pd.DataFrame:
         w = w / w.sum(axis=0)
         means, size = np.where(np.any(w > 0, axis=0), x @ w, np.nan), 1 / (w**2).sum(axis=0)
         error = np.sqrt(((w * (x[:, None] - means)) ** 2).sum(axis=0) * size / (size - 1))
-        margin = stdtrit(size - 1, 0.975) * error
+        margin = scipy.special.stdtrit(size - 1, 0.975) * error
     low, high = np.clip([means - margin, means + margin], x.min(initial=np.inf), x.max(initial=-np.inf))
     table = pd.DataFrame({"topic": [*range(len(labels)), -1], "label": as_series([*labels, NO_THEME]).array})
     table["documents"] = outcomes(assignment, "mentions")[kept].sum(axis=0)

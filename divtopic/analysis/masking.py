@@ -28,13 +28,15 @@ _DETAIL = re.compile(
     rf"|(?:{'|'.join(_INNOCENT)})(?! ?[-.]?\d)"
     rf"|(?P<number>[+＋(（]{{0,2}}\d(?:{_GAP}{{0,3}}+\d){{6,}})"
 )
-_SIGN = re.compile(rf"[@＠]|[\[(]at[\])]|\d(?:{_GAP}{{0,3}}+\d){{6}}")  # Quick to look for, and rare.
+# Rare, and quick to look for because it starts with one class of characters.
+_SIGN = re.compile(rf"[@＠\[(\d](?:(?<=[@＠])|(?<=[\[(])at[\])]|(?<=\d)(?:{_GAP}{{0,3}}+\d){{6}})[^\n]*")
 ADDRESS_MASK, NUMBER_MASK = "[e-mail]", "[number]"
 
 
 def contact_spans(text: str) -> list[tuple[int, int]]:
     """The start and end of each e-mail address and long number in `text`."""
-    return [found.span() for found in _DETAIL.finditer(text) if found.lastgroup] if _SIGN.search(text) else []
+    lines = ((text.rfind("\n", 0, sign.start()) + 1, sign.end()) for sign in _SIGN.finditer(text))
+    return [found.span() for line in lines for found in _DETAIL.finditer(text, *line) if found.lastgroup]
 
 # %% ../../nbs/analysis/masking.ipynb #4c52207a
 MARGIN = 200  # Characters: more than any address has.

@@ -7,7 +7,7 @@ __all__ = ['SHORT_ANSWER', 'EXCLUSIVITY', 'LONGEST_PHRASE', 'PARTICLE_ENDS', 'BR
            'MOST_DOUBT', 'SHORTLIST', 'LONGEST_TEXT', 'SECOND_PHRASE', 'MOST_WORDS', 'WORDS_BESIDE_MEANING',
            'FEWEST_MAIN', 'FEWEST_TEXTS', 'MOST_TEXTS', 'SAMPLE_WORDS', 'WORDS_A_TEXT', 'SAMPLE_CHARACTERS', 'Sample',
            'SampleTokens', 'Usage', 'stem_weights', 'phrase_uses', 'Phrase', 'shortlists', 'best_name', 'meanings_of',
-           'word_label', 'name_themes', 'spread_over', 'sample_of', 'phrase_labels']
+           'name_themes', 'spread_over', 'sample_of', 'word_label', 'phrase_labels']
 
 # %% ../../nbs/analysis/names.ipynb #5a6dbd3c
 from collections import Counter
@@ -22,9 +22,9 @@ from ..base.shards import Block
 from ..engines.sparse import unit
 from ..text.cleaning import PADDING, Texts, decoded
 from ..text.embeddings import Embedder
-from ..text.languages import NEGATORS
+from ..text.languages import NEGATORS, language_votes
 from ..text.spelling import STEMMED_LANGUAGES, stems
-from ..text.tokens import NO_GAP, PAUSE, SENTENCE, scanned
+from ..text.tokens import NO_GAP, PAUSE, SENTENCE, Tokens, scanned
 from ..text.vocabulary import Grammar
 
 if TYPE_CHECKING:
@@ -46,6 +46,14 @@ class Sample(NamedTuple):
 def _is_word(word: str) -> bool:
     """A number is not, so no name holds a phone number. Addresses are blanked before there are tokens."""
     return word.isalpha() or (any(map(str.isalpha, word)) and sum(map(str.isdigit, word)) <= 4)
+
+
+def _in_main_language(tokens: Tokens, themes: np.ndarray, languages: list[str]) -> np.ndarray:
+    """Which texts could be in the language of most of their theme's."""
+    votes = language_votes(tokens, languages)
+    could_be, totals = votes == votes.max(axis=1, keepdims=True), np.zeros((themes.max(initial=0) + 1, len(languages)))
+    np.add.at(totals, themes, could_be)
+    return could_be[np.arange(len(themes)), totals.argmax(axis=1)[themes]]
 
 
 class SampleTokens:
@@ -71,6 +79,8 @@ class SampleTokens:
         usable = np.array([_is_word(word) and key not in ignored for word, key in zip(words, keys, strict=False)], bool)
         is_short, runs = (np.diff(tokens.offsets) <= SHORT_ANSWER)[rows], np.flatnonzero(~self.joined)
         self.counted = usable[self.ids] & (is_short | (self._first_copies(tokens.offsets) & self._first_copies(runs)))
+        if len(grammar.languages) > 1:
+            self.counted &= _in_main_language(tokens, sample.themes, grammar.languages)[rows]
 
         voices, voice_of = np.unique(sample.authors * n_themes + sample.themes, return_inverse=True)
         self._voices, self._voice_themes = voice_of[rows], voices % n_themes
@@ -96,10 +106,12 @@ class SampleTokens:
 
     def spelling(self, starts: np.ndarray, length: int) -> str:
         """The commonest way of typing the phrase at these tokens. A capital that starts a sentence is no evidence."""
-        found, page = self._batch, self._batch.page.data
+        found, page = self._batch, self._batch.page.data.data
         inner = starts[self._batch.tokens.gaps[starts] < SENTENCE]
-        typed = [page[found.starts[at] : found.ends[at + length - 1]] for at in (inner if len(inner) else starts)[:9]]
-        commonest = decoded(max(typed, key=lambda one: sum(one.data == other.data for other in typed)))
+        starts = (inner if len(inner) else starts)[:9]
+        spans = zip(found.starts[starts].tolist(), found.ends[starts + length - 1].tolist(), strict=True)
+        typed = [page[start:end].tobytes() for start, end in spans]
+        commonest = decoded(max(typed, key=typed.count))
         return " ".join(commonest.replace(PADDING, "").split())
 
 # %% ../../nbs/analysis/names.ipynb #fb06e380
@@ -230,27 +242,19 @@ def meanings_of(
     return dict(zip(texts, unit(found - mean), strict=True)), directions
 
 # %% ../../nbs/analysis/names.ipynb #60919c26
-def word_label(words: Sequence[str], taken: Container[str]) -> str:
-    """Three of these words, or more if that is taken. `taken` is in folded case."""
-    words = [word for word in words if not contact_spans(word)] or ["theme"]
-    labels = [", ".join(words[:n]) for n in range(3, 6)]
-    numbered = (f"{labels[0]} ({number})" for number in count(2))
-    return next(label for label in chain(labels, numbered) if label.casefold() not in taken)
-
-
 def name_themes(
     sample: Sample,  # Texts of every theme, even of those that need no name, for contrast.
-    words: Sequence[Sequence[str]],  # Each theme's telling words, the best first.
+    n_themes: int,  # How many themes there are.
     wanted: Iterable[int] | None = None,  # The themes to name. The default is all.
     taken: Iterable[str] = (),  # Names that are in use.
     grammar: Grammar | None = None,  # The languages, and the user's own stop words. The default is English.
     embedder: Embedder | None = None,  # What made the sample's vectors.
 ) -> list[str]:
-    """A different name for each of the wanted themes."""
-    wanted = list(range(len(words)) if wanted is None else wanted)
-    lists = dict(zip(wanted, shortlists(SampleTokens(sample, grammar or Grammar(), len(words)), wanted), strict=True))
+    """A different name for each of the wanted themes, or "" for one that has no phrase left."""
+    wanted = list(range(n_themes) if wanted is None else wanted)
+    lists = dict(zip(wanted, shortlists(SampleTokens(sample, grammar or Grammar(), n_themes), wanted), strict=True))
     claims = {theme: max((one.weight * one.quality for one in lists[theme]), default=0) for theme in wanted}
-    vectors, directions = meanings_of(sample, [one.text for own in lists.values() for one in own], len(words), embedder)
+    vectors, directions = meanings_of(sample, [one.text for own in lists.values() for one in own], n_themes, embedder)
     used_texts = {part.casefold() for name in taken for part in (name, *name.split(", "))}
     names, used_stems = {}, set[frozenset[int]]()
     for theme in sorted(wanted, key=lambda theme: -claims[theme]):
@@ -258,7 +262,7 @@ def name_themes(
         if phrases:
             meanings = (np.array([vectors[one.text] for one in phrases]), directions[theme]) if vectors else None
             phrases = best_name(phrases, meanings)
-        names[theme] = ", ".join(one.text for one in phrases) or word_label(words[theme], used_texts)
+        names[theme] = ", ".join(one.text for one in phrases)
         used_stems.update(one.stems for one in phrases)
         used_texts.update(text.casefold() for text in (names[theme], *(one.text for one in phrases)))
     return [names[theme] for theme in wanted]
@@ -316,12 +320,28 @@ def sample_of(assignment: "Assignment", with_vectors: bool = False) -> Sample:
     return sample
 
 
+def word_label(words: Sequence[str], taken: Container[str]) -> str:
+    """Three of these words, or more if that is taken. `taken` is in folded case."""
+    words = [word for word in words if not contact_spans(word)] or ["theme"]
+    labels = [", ".join(words[:n]) for n in range(3, 6)]
+    numbered = (f"{labels[0]} ({number})" for number in count(2))
+    return next(label for label in chain(labels, numbered) if label.casefold() not in taken)
+
+
 def phrase_labels(
     assignment: "Assignment",  # Documents under themes.
     topics: Iterable[int],  # The themes that need a label.
     taken: Iterable[str] = (),  # The labels and names of the others.
 ) -> list[str]:
     """A label for each of `topics`, which is none of those taken."""
-    learned = assignment.topics
-    sample = sample_of(assignment, with_vectors=learned.embedder is not None)
-    return name_themes(sample, assignment.top_words(5), topics, taken, learned.encoder.grammar, learned.embedder)
+    learned, groups, topics, taken = assignment.topics, assignment.groups, list(topics), list(taken)
+    embedder = None if assignment.parent else learned.embedder
+    sample = sample_of(assignment, with_vectors=embedder is not None)
+    names = name_themes(sample, len(groups), topics, taken, learned.encoder.grammar, embedder)
+    if bare := [place for place, name in enumerate(names) if not name]:
+        words = assignment.edited(groups=tuple(groups[topics[place]] for place in bare)).top_words(5)
+        used = {part.casefold() for name in (*taken, *names) for part in (name, *name.split(", "))}
+        for place, own in zip(bare, words, strict=True):
+            names[place] = word_label(own, used)
+            used.add(names[place].casefold())
+    return names

@@ -9,8 +9,8 @@ __all__ = ['REAL', 'Tests', 'contrast_tests', 'q_values']
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from scipy import sparse
-from scipy.special import stdtr, stdtrit
 
 # %% ../../nbs/analysis/regression.ipynb #33d59419
 _TINY = 1e-9
@@ -88,8 +88,8 @@ def contrast_tests(
         jackknife[row] = np.sqrt(variance * (n_clusters - 1) / n_clusters)
         error[row] = np.maximum(jackknife[row], np.sqrt(pulls @ pulls * np.maximum(scatter, _TINY**2)))
     estimate[~known] = np.nan
-    margin = stdtrit(freedom, 0.975) * error
-    return Tests(estimate, estimate - margin, estimate + margin, 2 * stdtr(freedom, -abs(estimate) / error), jackknife)
+    margin, p = scipy.special.stdtrit(freedom, 0.975) * error, 2 * scipy.special.stdtr(freedom, -abs(estimate) / error)
+    return Tests(estimate, estimate - margin, estimate + margin, p, jackknife)
 
 # %% ../../nbs/analysis/regression.ipynb #cbf89653
 REAL = 0.05  # A finding has a q-value below this.

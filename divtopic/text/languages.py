@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['NEGATORS', 'JOINING_WORDS', 'DEGREE_WORDS', 'LANGUAGES', 'STRETCH', 'MOST_STRETCHES', 'SMALLEST_SHARE', 'stop_list',
-           'language_shares', 'document_languages', 'language_of', 'spared_words']
+           'language_shares', 'language_votes', 'document_languages', 'language_of', 'spared_words']
 
 # %% ../../nbs/text/languages.ipynb #76846453
 from collections.abc import Iterable, Sequence
@@ -245,13 +245,18 @@ def language_shares(tokens: Tokens, named: Sequence[str] = ()) -> dict[str, floa
     return {languages[found[i]]: float(sizes[i] / sizes.sum()) if sizes.any() else 1 / len(order) for i in order}
 
 # %% ../../nbs/text/languages.ipynb #02d10e19
-def document_languages(tokens: Tokens, languages: Sequence[str]) -> np.ndarray:
-    """The place in `languages` of each document's language."""
+def language_votes(tokens: Tokens, languages: Sequence[str]) -> np.ndarray:
+    """Documents by `languages`: how many votes each has."""
     shape = len(tokens), len(tokens.words)
     counts = sparse.csr_matrix(
         (np.ones(len(tokens.ids), np.float32), tokens.ids.astype(np.int32), tokens.offsets), shape
     )
-    return (counts @ _ballots(tokens.words, languages)).argmax(axis=1).astype(np.int8)
+    return counts @ _ballots(tokens.words, languages)
+
+
+def document_languages(tokens: Tokens, languages: Sequence[str]) -> np.ndarray:
+    """The place in `languages` of each document's language."""
+    return language_votes(tokens, languages).argmax(axis=1).astype(np.int8)
 
 
 def language_of(texts: Iterable[str], languages: Sequence[str]) -> np.ndarray:

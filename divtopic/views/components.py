@@ -72,7 +72,8 @@ figure.share / scale, figure.low / scale, [figure.high / scale, 1]|min) }}"></sp
 <p class="dt-words">{% for word in theme.words %}<bdi>{{ word }}</bdi> {% endfor %}</p>{% endmacro %}
 
 {% macro subthemes(view, theme) %}{% for part in theme.subthemes %}
-<div class="dt-part"><span><bdi>{{ part.label }}</bdi> <small><bdi>{{ part.words|join(", ") }}</bdi></small></span>
+<div class="dt-part"><span><bdi>{{ part.label }}</bdi>
+<small><bdi>{{ view.subtheme_words[part.topic]|join(", ") }}</bdi></small></span>
 {{ measured(part.figure, view.scale) }}</div>
 {% endfor %}{% endmacro %}
 """

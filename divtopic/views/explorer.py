@@ -130,7 +130,7 @@ _THEME = """
 <div class="dx-parts" data-key="{{ key }}">{% for part in theme.subthemes %}
 {% set chosen = part.topic == session.part %}
 <button class="dt-part" data-act="part" data-value="{{ part.topic if not chosen }}" aria-pressed="{{ chosen|lower }}">
-<span><bdi>{{ part.label }}</bdi> <small><bdi>{{ part.words|join(", ") }}</bdi></small></span>
+<span><bdi>{{ part.label }}</bdi> <small><bdi>{{ view.subtheme_words[part.topic]|join(", ") }}</bdi></small></span>
 {{ measured(part.figure, view.scale) }}</button>{% endfor %}</div>
 {% if session.part is not none %}<div class="dx-line">{% if alike %}{{ others("Move to") }}
 {{ button("Move", "move", on=key, read="[aria-label='Move to']") }}{% endif %}

@@ -94,7 +94,7 @@ class Theme:
     label: str
     colour: str
     figure: Figure
-    words: Sequence[str] = ()
+    words: Sequence[str] = ()  # Those of a sub-theme are in `View.subtheme_words`.
     description: str = ""
     tags: Sequence[str] = ()  # Keys of `TAGS`.
     checks: Sequence[str] = ()  # What a person found who read some of its documents.
@@ -267,11 +267,9 @@ class View:
         """The themes in their order, each with its sub-themes."""
         found, fine, checks = self.assignment, self.assignment.subthemes, _checks(self.summary)
         parts: list[list[Theme]] = [[] for _ in found.labels]
-        for part, (parent, figure, words) in enumerate(
-            zip(found.parents, _figures(fine), self._words(fine, 6), strict=False)
-        ):
+        for part, (parent, figure) in enumerate(zip(found.parents, _figures(fine), strict=False)):
             if figure.documents:
-                parts[parent].append(Theme(part, self.safe(fine.labels[part]), colour_of(parent), figure, words))
+                parts[parent].append(Theme(part, self.safe(fine.labels[part]), colour_of(parent), figure))
         parts = [sorted(own, key=lambda part: -part.figure.share) if len(own) > 1 else [] for own in parts]
         details = zip(
             self._figures,
@@ -285,6 +283,11 @@ class View:
         return [
             Theme(topic, self.safe(found.labels[topic]), colour_of(topic), *own) for topic, own in enumerate(details)
         ]
+
+    @cached_property
+    def subtheme_words(self) -> list[list[str]]:
+        """Each sub-theme's telling words. They are slow to rank, and the printed table does without them."""
+        return self._words(self.assignment.subthemes, 6)
 
     def _words(self, found: Assignment, n: int) -> list[list[str]]:
         return [[self.safe(word) for word in words] for words in found.top_words(n)]

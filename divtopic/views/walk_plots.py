@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..base.errors import InputError
@@ -78,9 +78,11 @@ def topic_levels(
     tops = dict(zip(order, (shares[order].cumsum() - shares[order]) / total, strict=True))
     for step in range(len(merges) + 1):
         runs = [run for run in runs_in_order(len(shares), merges[:step]) if run[0] in tops]
-        heights = [max(shares[run].sum() / total - 0.008, 0.002) for run in runs]
         fills, alpha = [colours[run[0]] for run in runs], 1 if len(runs) <= summary.k else 0.45
-        ax.bar(len(runs), heights, 0.9, [tops[run[0]] for run in runs], color=fills, alpha=alpha)
+        top = np.array([tops[run[0]] for run in runs])
+        bottom = top + [max(shares[run].sum() / total - 0.008, 0.002) for run in runs]
+        corners = np.broadcast_arrays(len(runs) + np.array([-0.45, 0.45, 0.45, -0.45]), np.c_[top, top, bottom, bottom])
+        ax.add_collection(PolyCollection(list(np.dstack(corners)), facecolors=fills, alpha=alpha, lw=0), autolim=False)
     ax.bar(summary.k, 1, 1, fill=False, edgecolor=INK, lw=1.5, clip_on=False)
     ax.set(xlim=(0.5, len(order) + 0.5), ylim=(1, 0))
     _whole_ticks(ax)

@@ -190,3 +190,17 @@ def test_a_workbook_keeps_odd_columns_as_they_are(tmp_path):
         (day.isoformat(), day, str(10**15), "<r>a</b></r> ", "inf", "{=1}"),
         (7, None, 1, "caf\\udce9", 0.5, True),
     ]
+
+
+@pytest.mark.parametrize(("ending", "delimiter"), [("csv", ","), ("tsv", "\t")])
+def test_every_cell_comes_back_from_csv(summary, tmp_path, ending, delimiter):
+    columns = {
+        "a, b": ['say "hi"', "one,\ttwo", "line\rbreak\n", None],
+        "small": [0.25, np.nan, -1e-7, 3.0],
+        "large": [12345678901.5, np.inf, 1.5, np.nan],
+        "whole": pd.array([1, None, -3, 4], "Int64"),
+    }
+    for table in pd.DataFrame(columns), pd.DataFrame(columns)[["whole"]]:
+        summary.export(path := tmp_path / f"out.{ending}", table)
+        back = pd.read_csv(path, sep=delimiter, dtype={"whole": "Int64"})
+        assert back.astype(object).fillna("").to_dict("list") == table.astype(object).fillna("").to_dict("list")

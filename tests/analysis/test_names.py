@@ -17,7 +17,7 @@ WORDS = [["first", "second", "third", "fourth"], ["soup"]]
 def named(texts, others=OTHER, authors=None, language="en", ignored=(), **options):
     themes = np.repeat([0, 1], [len(texts), len(others)])
     sample = Sample([*texts, *others], np.arange(len(themes)) if authors is None else np.array(authors), themes)
-    return name_themes(sample, WORDS, grammar=Grammar([language], [language], ignored=list(ignored)), **options)
+    return name_themes(sample, 2, grammar=Grammar([language], [language], ignored=list(ignored)), **options)
 
 
 @pytest.mark.parametrize(
@@ -38,11 +38,11 @@ def test_a_name_is_as_people_wrote_it(language, texts, name):
 
 def test_one_persons_words_are_never_a_name():
     letter = "My neighbour poisoned the cat. Call the police"
-    assert named([letter] * 5)[0] == "first, second, third"
+    assert named([letter] * 5)[0] == ""
     assert (
-        named([f"{word}. My neighbour poisoned the cat" for word in ("Oak", "Elm", "Ash")])[0] == "first, second, third"
+        named([f"{word}. My neighbour poisoned the cat" for word in ("Oak", "Elm", "Ash")])[0] == ""
     )
-    assert named(["a poisoned cat", "the poisoned cat"], authors=[7, 7, 1, 2])[0] == "first, second, third"
+    assert named(["a poisoned cat", "the poisoned cat"], authors=[7, 7, 1, 2])[0] == ""
     assert named(["gas prices"] * 2)[0] == "gas prices"
 
 
@@ -67,7 +67,19 @@ def test_siblings_contrast_and_never_repeat():
 
 def test_taken_names_are_avoided():
     assert named(["gas prices"] * 2, taken=["Gas Prices"], wanted=[0]) != ["gas prices"]
-    assert named([], [], taken=["First, second, third", "Soup"]) == ["first, second, third, fourth", "soup (2)"]
+    labels = phrase_labels(mentioning_both(["Oak tree. Elm bark."]), [0, 1], ["First, second, third", "Soup"])
+    assert labels == ["first, second, third, fourth", "soup (2)"]
+    assert named([], []) == ["", ""]
+
+
+def test_a_name_is_in_the_language_of_most_of_its_texts():
+    english = [f"{word} says that the bread was {how}" for word, how in zip("ABCD", ["old", "dry"] * 2, strict=True)]
+    german = [f"{word}: das ist ein altes hartes Brot" for word in ("Eiche", "Ulme", "Esche")]
+    others, grammar = ["Fresh bread, cold soup", "Warm bread, the cold soup"], Grammar(["en", "de"], ["en", "de"])
+    for texts, word in ([*english, *german], "bread"), ([*english[:2], *german, "Brot", "Brot"], "Brot"):
+        sample = Sample([*texts, *others], np.arange(9), np.repeat([0, 1], [7, 2]))
+        name = name_themes(sample, 2, grammar=grammar)[0]
+        assert word in name and ("bread" in name) != ("Brot" in name)
 
 
 class Letters:
@@ -83,8 +95,8 @@ def test_meaning_chooses_among_the_phrases():
     )
     embedder = open_embedder(Letters())
     sample = Sample(texts, np.arange(9), np.repeat([0, 1], [7, 2]), embedder.encode(texts))
-    assert name_themes(sample, WORDS)[0] == "Tuesday clinic"
-    assert name_themes(sample, WORDS, embedder=embedder)[0] == "tooth clinic"
+    assert name_themes(sample, 2)[0] == "Tuesday clinic"
+    assert name_themes(sample, 2, embedder=embedder)[0] == "tooth clinic"
 
 
 def mentioning_both(texts, level="segments"):
@@ -93,9 +105,8 @@ def mentioning_both(texts, level="segments"):
     rows, spans = corpus.segments.rows, corpus.segments.spans
     evidence = SimpleNamespace(rows=rows, topics=np.arange(len(rows)) % 2, spans_at=spans.__getitem__)
     topics = SimpleNamespace(embedder=embedder, encoder=corpus.encoder, level="segments")
-    return SimpleNamespace(
-        corpus=corpus, evidence=evidence, topics=topics, main_topic=0 * rows, top_words=lambda _: WORDS
-    )
+    known = {"corpus": corpus, "evidence": evidence, "topics": topics, "main_topic": 0 * rows, "parent": None}
+    return SimpleNamespace(**known, groups=WORDS, edited=lambda groups: SimpleNamespace(top_words=lambda _: groups))
 
 
 def test_a_summary_is_named_from_a_bounded_sample_of_its_mentions(monkeypatch):
