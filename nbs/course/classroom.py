@@ -1,4 +1,4 @@
-"""What the lessons share: exercises that check themselves, and a blank figure."""
+"""What the lessons share: exercises that check themselves, a blank figure, and a way to find a theme."""
 
 import inspect
 import runpy
@@ -28,6 +28,11 @@ def sheet(columns: int = 1, height: float = 2.8, **options: Any) -> Any:
     for ax in figure.axes:
         ax.spines[["top", "right"]].set_visible(False)
     return axes
+
+
+def theme_of(summary: Any, word: str) -> int:
+    """The theme that uses a word most. A theme's number changes with the seed, so a lesson never writes one down."""
+    return int(summary.topic_word[:, summary.encoder.columns(word)].sum(axis=1).argmax())
 
 
 def expect(got: Any, wanted: Any, case: str, within: float = 1e-6) -> None:

@@ -169,5 +169,54 @@ def gap_of_clusters__by_documents(values, cluster, chosen):
     return values[chosen].mean() - values[~chosen].mean()
 
 
+def gap_of_clusters__without_the_sign(values, cluster, chosen):
+    means = [np.mean([values[cluster == one].mean() for one in np.unique(cluster[side])]) for side in (chosen, ~chosen)]
+    return abs(means[0] - means[1])
+
+
+def q_values__looking_only_at_the_next(p):
+    order = np.argsort(p)
+    raised = p[order] * len(p) / np.arange(1, len(p) + 1)
+    return np.minimum(raised, np.append(raised[1:], 1))[np.argsort(order)]
+
+
+def q_values__sorted_twice(p):
+    order = np.argsort(p)
+    raised = p[order] * len(p) / np.arange(1, len(p) + 1)
+    return np.minimum.accumulate(raised[::-1])[::-1][order]
+
+
 def q_values__without_the_minimum(p):
     return p * len(p) / (1 + np.argsort(np.argsort(p)))
+
+
+# Lesson 11
+
+
+def mention_shares__counting_segments(clear, document, answered):
+    return clear.sum(axis=0) / answered.sum()
+
+
+def mention_shares__with_blanks_in_the_base(clear, document, answered):
+    return np.array([len(np.unique(document[column])) for column in clear.T]) / len(answered)
+
+
+def mention_shares__among_those_with_a_theme(clear, document, answered):
+    with_a_theme = np.unique(document[clear.any(axis=1)])
+    return np.array([len(np.unique(document[column])) for column in clear.T]) / len(with_a_theme)
+
+
+def precision_and_recall__the_other_way_round(guesses, verdicts):
+    return guesses[verdicts].mean(), verdicts[guesses].mean()
+
+
+def precision_and_recall__with_plain_agreement(guesses, verdicts):
+    return np.mean(guesses == verdicts), guesses[verdicts].mean()
+
+
+def corrected_count__the_wrong_way(guesses, rows, verdicts, trust):
+    return len(guesses) * (verdicts.mean() + trust * (guesses[rows].mean() - guesses.mean()))
+
+
+def corrected_count__starting_from_the_coder(guesses, rows, verdicts, trust):
+    return len(guesses) * (guesses.mean() + trust * (verdicts.mean() - guesses[rows].mean()))

@@ -177,3 +177,19 @@ def q_values(p):
     order = np.argsort(p)
     raised = p[order] * len(p) / np.arange(1, len(p) + 1)
     return np.minimum.accumulate(raised[::-1])[::-1][np.argsort(order)]
+
+
+# Lesson 11
+
+
+def mention_shares(clear, document, answered):
+    return np.array([len(np.unique(document[column])) for column in clear.T]) / answered.sum()
+
+
+def precision_and_recall(guesses, verdicts):
+    hits = np.sum(guesses & verdicts)
+    return hits / guesses.sum(), hits / verdicts.sum()
+
+
+def corrected_count(guesses, rows, verdicts, trust):
+    return len(guesses) * (verdicts.mean() + trust * (guesses.mean() - guesses[rows].mean()))
