@@ -252,8 +252,10 @@ class Assignment:
         rows, topics, merit = self._mentioned
         if self.parent:
             merit = merit + (np.array(self.parent.parents_of(self.groups))[topics] == self.parent.main_topic[rows])
-        order, main = np.lexsort((-topics, merit)), np.full(len(self.misfit), -1)
-        main[rows[order]] = topics[order]  # The last to be written is the largest.
+        largest, main = np.zeros(len(self.misfit)), np.full(len(self.misfit), -1)
+        np.maximum.at(largest, rows, merit)
+        best = np.flatnonzero(merit == largest[rows])[::-1]
+        main[rows[best]] = topics[best]  # Among equals, the last to be written is the first topic.
         return main
 
     @cached_property

@@ -109,7 +109,7 @@ class Sample:
     notes: list[str]
 
     def test(self, y: np.ndarray, design: np.ndarray, contrasts: np.ndarray) -> Tests:
-        design = np.column_stack([design, *self.controls]).astype(float)
+        design = np.column_stack([design, *self.controls]).astype(float, order="F")  # Narrow tables go faster by column.
         contrasts = np.pad(contrasts, [(0, 0), (0, design.shape[1] - contrasts.shape[1])])
         return contrast_tests(y, design, contrasts, self.weights, self.clusters)
 
@@ -228,7 +228,7 @@ def _over_time(sample: Sample, y: np.ndarray) -> tuple[list[Question], list[int]
     totals = np.bincount(steps, sample.weights)
     sizes, places = totals**2 / np.bincount(steps, sample.weights**2), np.bincount(steps, sample.weights * x) / totals
     questions, explained, tries = [_slope(values, steps)], [], len(totals) * (len(totals) - 1) // 2
-    for topic, residual in enumerate(residuals.T):
+    for topic, residual in enumerate(residuals.T.copy()):
         means = np.bincount(steps, sample.weights * residual) / totals / (residual.std() + 1e-9)
         shapes = best_shapes(means, sizes, places)
         explained += [topic] * (None not in shapes)
@@ -357,7 +357,7 @@ def compare(
     """Test each topic's figure against a column."""
     answered, weights, name = assignment.answered, weights_of(assignment), str(values.name)
     sample, shown = _sample(answered, weights, values, controls, cluster), outcomes(assignment, figure)[:, :-1]
-    y, asides, notes = shown[sample.rows].astype(float), [], sample.notes
+    y, asides, notes = shown[sample.rows].astype(float, order="F"), [], sample.notes
     table, questions, n_tests = _tested(sample, y)
     if table["estimate"].isna().all():
         raise InputError("The controls tell the groups apart by themselves, so nothing is left to compare. Drop one.")
@@ -368,8 +368,8 @@ def compare(
         there = f"where it is {row.there}" if row.there else "elsewhere"
         asides.append(f"Answers are {row.ratio:.1f} times as long where {name} is {row.here} as {there}.")
         longer = table["term"].map(lengths.set_index("term")["estimate"]) * table["estimate"] > 0
-        left = _left_for_each_mention(table, questions, sample, y)
-        doubts[longer & (left < 0.5)] = ", but mostly because the answers differ in length"
+        left = _left_for_each_mention(table[longer], questions, sample, y)
+        doubts[left.reindex(table.index) < 0.5] = ", but mostly because the answers differ in length"
     for groups in within[::-1] if kind_of(values) == "time" else ():
         held = replace(sample, controls=[*sample.controls, _control_columns(in_groups(groups).iloc[sample.rows])])
         left = _left(table, questions, held, y)

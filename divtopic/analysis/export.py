@@ -14,6 +14,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import date, time
+from functools import cache, partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -31,16 +32,18 @@ from ..read.columns import listed
 # %% ../../nbs/analysis/export.ipynb #ccc91291
 def plain_value(value: Any) -> Any:
     """`value` as JSON can hold it."""
-    if isinstance(value, np.bool_ | np.integer | np.floating):
+    if isinstance(value, str | int | None):
+        return value
+    if isinstance(value, list | tuple | np.ndarray):
+        return [plain_value(part) for part in value]
+    if isinstance(value, np.bool_ | np.integer):
+        return value.item()
+    if isinstance(value, np.floating):
         value = value.item()
     if isinstance(value, float):
         return value if math.isfinite(value) else None if math.isnan(value) else str(value)
-    if isinstance(value, str | int | None):
-        return value
     if isinstance(value, Mapping):
         return {str(key): plain_value(part) for key, part in value.items()}
-    if isinstance(value, list | tuple | np.ndarray):
-        return [plain_value(part) for part in value]
     if pd.isna(value) is True:
         return None
     return value.isoformat() if isinstance(value, date | time) else str(value)
@@ -132,7 +135,10 @@ def _csv_field(value: object, delimiter: str) -> bytes:
 def _csv_fields(column: pd.Series, delimiter: str) -> pa.Array:
     if column.dtype.name.lower() in ("int64", "float64") and not (column.abs() >= 1e10).any():  # Or it has an exponent.
         return pa.array(column).cast(pa.string()).cast(pa.large_binary()).fill_null(b"")
-    return pa.array([_csv_field(value, delimiter) for value in column.tolist()], pa.large_binary())
+    field: Callable[[object], bytes] = partial(_csv_field, delimiter=delimiter)
+    if pd.api.types.infer_dtype(column) in ("string", "boolean"):
+        field = cache(field)  # Labels repeat.
+    return pa.array(list(map(field, column.tolist())), pa.large_binary())
 
 
 def _with_days(table: pd.DataFrame) -> pd.DataFrame:

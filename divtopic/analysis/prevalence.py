@@ -60,15 +60,21 @@ class Figures(NamedTuple):
 
 def tally(y: np.ndarray, weights: np.ndarray, codes: np.ndarray, n_groups: int) -> Figures:
     """The figures of each group, from documents by topics. A document whose group is -1 is left out."""
-    rows, y = np.flatnonzero(codes >= 0), y.astype(float)
+    rows, (owners, topics) = np.flatnonzero(codes >= 0), np.divmod(np.flatnonzero(y), y.shape[1])
     members = sparse.csr_matrix((np.ones(len(rows)), (codes[rows], rows)), (n_groups, len(y)))
-    once, twice = members.multiply(weights).tocsr(), members.multiply(weights**2).tocsr()
-    base, squares, documents = members @ weights, members @ weights**2, once @ y
+    values, own_weights = y[owners, topics].astype(float), weights[owners]  # Most of `y` is zeros, which add nothing.
+
+    def sums(terms: np.ndarray) -> np.ndarray:
+        cells = (codes[owners].astype(int) + 1) * y.shape[1] + topics
+        return np.bincount(cells, terms, (n_groups + 1) * y.shape[1]).reshape(n_groups + 1, -1)[1:].astype(float)
+
+    base, squares, documents = members @ weights, members @ weights**2, sums(own_weights * values)
     total = np.where(base > 0, base, 1)[:, None]
     kish, share = np.divide(base**2, squares, out=0 * base, where=base > 0), (documents / total).clip(0, 1)
-    variance = (twice @ y**2 - 2 * share * (twice @ y) + share**2 * squares[:, None]).clip(0) / total**2
+    spread = sums((own_weights * values) ** 2) - 2 * share * sums(own_weights**2 * values) + share**2 * squares[:, None]
+    variance = spread.clip(0) / total**2
     low, high = wilson(share, effective_size(share, variance, np.maximum(kish, 1e-9)[:, None]))
-    return Figures(documents, base, share, low, high, (members @ (y > 0)).astype(int), members.getnnz(axis=1), kish)
+    return Figures(documents, base, share, low, high, sums(values > 0).astype(int), members.getnnz(axis=1), kish)
 
 # %% ../../nbs/analysis/prevalence.ipynb #19f50fee
 def outcomes(assignment: Assignment, figure: str | None = None) -> np.ndarray:

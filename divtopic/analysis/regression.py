@@ -23,7 +23,7 @@ def _regained(leverage: np.ndarray) -> np.ndarray:
 def _left_out(basis: np.ndarray, residuals: np.ndarray, clusters: np.ndarray | None) -> np.ndarray:
     """Each document's residuals from the fit without its cluster."""
     if clusters is None:
-        return residuals * (1 + _regained((basis**2).sum(axis=1)))[:, None]
+        return residuals * (1 + _regained(np.einsum("ij,ij->i", basis, basis)))[:, None]
     order, sizes, found = np.argsort(clusters, kind="stable"), np.bincount(clusters), residuals.copy()
     for size in np.unique(sizes):
         rows = order[sizes[clusters[order]] == size].reshape(-1, size)
