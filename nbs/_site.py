@@ -140,7 +140,7 @@ def main(only: list[str]) -> None:
         shutil.rmtree(folder, ignore_errors=True)
     shutil.copytree(NBS, PAGES, ignore=shutil.ignore_patterns(".*", "__pycache__", "_*.py"))
     for notebook in NBS.glob("reference/*.ipynb"):  # Only the reference is run, so that it cannot fall behind the code.
-        CaptureShell(NBS / "reference").execute(notebook, PAGES / "reference" / notebook.name, exc_stop=True)
+        CaptureShell().execute(notebook, PAGES / "reference" / notebook.name, exc_stop=True)
     for notebook in list(PAGES.rglob("*.ipynb")):
         write_page(notebook)
     settings = yaml.safe_load((NBS / "sidebar.yml").read_bytes())

@@ -46,9 +46,7 @@ class Settings:
     language: str | Sequence[str] | None = "auto"  # Whose stop words and forms: "de", ["de", "fr"], or None for none.
     stop_words: Collection[str] = ()  # More words to drop, in all their forms.
     keep_words: Collection[str] = ()  # Words or emoji to keep, whatever the other settings say.
-    non_answers: Collection[str] | bool = (
-        True  # More texts that say nothing, as "n/a" does. With False, only blanks do.
-    )
+    non_answers: Collection[str] | bool = True  # More texts that say nothing, like "n/a". False: only blanks do.
     min_documents: int | None = None  # A word must be in this many documents. None follows the size of the corpus.
     max_share: float | None = None  # And in at most this share of them, or of the parts of long ones. None is 0.8.
     max_words: int = 50_000  # Past this many words, the rarest go.
