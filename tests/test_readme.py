@@ -35,7 +35,8 @@ def commands():
 
 def check_every_row(path):
     """Fill in a coding sheet as a reader would who knew each answer's subject."""
-    sheet, codes = pd.read_excel(path), {"Pay": SUBJECTS[1].split(), "Parking": SUBJECTS[2].split()}
+    sheet = pd.read_excel(path, engine="openpyxl")
+    codes = {"Pay": SUBJECTS[1].split(), "Parking": SUBJECTS[2].split()}
     themes = ["".join(code for code, words in codes.items() if text.split()[-1] in words) for text in sheet["text"]]
     sheet.assign(themes=themes, checked="x").to_excel(path, index=False)
 
