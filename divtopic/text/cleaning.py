@@ -290,7 +290,8 @@ def _apply(rule: Rule, page: Texts, rows: np.ndarray) -> int:
 
 def clean_page(page: Texts, removed: Counter[str], for_tokenizer: bool = False) -> None:
     """Blank all but the prose of a page. Each blanking is counted in `removed`."""
-    having = cache(lambda sign: np.flatnonzero(page.matching(sign)))
+    whole = Texts(page.data, page.offsets[[0, -1]])  # Most signs are nowhere, and one search is quicker than many.
+    having = cache(lambda sign: np.flatnonzero(whole.matching(sign)[0] and page.matching(sign)))
     for rule in RULES:
         if not (for_tokenizer and rule.kind in _LEFT_TO_A_TOKENIZER) and len(rows := having(rule.sign or rule.pattern)):
             removed += Counter({rule.kind: _apply(rule, page, rows)})
