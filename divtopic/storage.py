@@ -303,7 +303,7 @@ def _from_format_2(settings: dict[str, Any], arrays: Arrays) -> tuple[dict[str, 
     if "repeated" in arrays:
         cells = tuple(arrays[f"counts_{part}"] for part in ("data", "indices", "indptr"))
         by_row |= {"counts": sp.csr_matrix(cells, (len(lengths), fitted.shape[1])), "repeated": arrays["repeated"]}
-    if leaves.centres.size:
+    if guided:
         limit = 1 - usual_closeness * float((1 - limit) / (1 - np.median(misfit)))
 
     new = {"level": "passages", "context": 1.0, "guided": guided, "misfit_limit": limit, "edits": edits}
