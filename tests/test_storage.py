@@ -225,7 +225,8 @@ def test_a_file_of_format_2_still_opens():
     expected, summary = json.loads((SAVED / "expected-2.json").read_text()), divtopic.load(SAVED / "summary-2.divtopic")
     assert (summary.labels, summary.sizes.tolist()) == (expected["labels"], expected["sizes"])
     assert summary.spot_checks[0] == (9, 10)
-    assert summary.apply(answers(["health", "travel"], 10)).main_topic.tolist() == [0] * 10 + [1] * 10
+    as_in_0_2_0 = [0, 0, -1, *[0] * 7, *[1] * 7, -1, 1, 1]  # Two go with the dropped topic.
+    assert summary.apply(answers(["health", "travel"], 10)).main_topic.tolist() == as_in_0_2_0
     # The recorded texts have two known words each, which is too few to pass this file's limit for misfit.
     lenient = replace(summary.assignment, topics=replace(summary.learned, misfit_limit=1.0))
     mixes = divtopic.Summary(lenient).transform(expected["texts"][1:])
