@@ -2,6 +2,7 @@ import importlib.util
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from divtopic import Corpus, InputError
@@ -63,3 +64,16 @@ def test_a_result_goes_stale_when_code_changes_and_not_when_comments_do(lab, tmp
         module.write_text(source)
         lab.fingerprints.cache_clear()
         assert lab.staleness().to_dict() == {"a": changed}
+
+
+def test_another_tools_result_never_goes_stale(lab):
+    assert lab.result("a", rows, 1, ours=False).to_dict("records") == rows(1)
+    assert lab.staleness().empty
+
+
+def test_each_label_is_paired_with_a_theme_of_its_own(lab):
+    truth = np.array([[1, 1], [1, 1], [1, 0], [0, 0]], bool)
+    found = np.array([[0, 1, 1], [0, 0, 1], [0, 0, 1], [1, 0, 0]], bool)
+    themes, f1 = lab.paired(truth, found)
+    assert themes.tolist() == [2, 1]
+    assert f1 == pytest.approx((1 + 2 / 3) / 2)

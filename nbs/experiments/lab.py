@@ -1,4 +1,4 @@
-"""What the experiment notebooks share: corpora, a split, and stored results. See index.ipynb for the switches."""
+"""What the experiment notebooks share: corpora, scores and stored results. See index.ipynb for the switches."""
 
 import ast
 import gzip
@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import linear_sum_assignment
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import adjusted_mutual_info_score
 
@@ -23,7 +24,6 @@ from divtopic import Corpus, InputError, datasets, read_corpus
 FULL = os.environ.get("DIVTOPIC_FULL") == "1"
 RESULTS = Path(__file__).resolve().parent / "results"
 PACKAGE = Path(divtopic.__file__).parent
-LAYOUTS = ["{0}.jsonl.gz", "{0}/{0}.dat", "{0}/docword.{0}.txt*"]
 
 T = TypeVar("T")
 _scratch = tempfile.TemporaryDirectory(prefix="divtopic-")
@@ -42,10 +42,8 @@ def path(name: str) -> Path:
     if own := os.environ.get("DIVTOPIC_CORPUS"):
         _substitutes[name] = own
         return Path(own)
-    if folder := os.environ.get("DIVTOPIC_CORPORA"):
-        for layout in LAYOUTS:
-            for found in sorted(Path(folder).glob(layout.format(name))):
-                return found
+    if (folder := os.environ.get("DIVTOPIC_CORPORA")) and (file := Path(folder, f"{name}.jsonl.gz")).exists():
+        return file
     _substitutes[name] = "the State of the Union addresses"
     return _demo_file()
 
@@ -55,27 +53,26 @@ def load(name: str, **options: Any) -> Corpus:
     return read_corpus(path(name), **options)
 
 
+def shuffled(name: str, having: str = "text") -> pd.DataFrame:
+    """The rows of a corpus that have a value in this column, without repeated texts, in a random order."""
+    rows = pd.read_json(path(name), lines=True, dtype=False).dropna(subset=having)
+    return rows.drop_duplicates("text").sample(frac=1, random_state=0)
+
+
 def load_plainly(name: str, min_documents: int, n_documents: int | None = None) -> Corpus:
-    """Distinct texts in a random order, counted by scikit-learn: stop words go, and nothing is cleaned or joined."""
-    source = load(name, phrases=False)
-    texts = pd.Series(source.texts(range(len(source)))).drop_duplicates().sample(frac=1, random_state=0)[:n_documents]
+    """Shuffled texts, counted by scikit-learn: stop words go, and nothing is cleaned or joined."""
+    rows = shuffled(name)[:n_documents]
     counter = CountVectorizer(stop_words="english", min_df=min_documents, token_pattern=r"\b[^\W\d_][^\W_]{2,}\b")
-    counts = counter.fit_transform(texts).sorted_indices()
+    counts = counter.fit_transform(rows.text).sorted_indices()
     encoder = Corpus.from_counts(counts, counter.get_feature_names_out()).encoder
-    return Corpus(counts, encoder, texts.index, source.metadata.iloc[texts.index], texts.tolist())
-
-
-def take(corpus: Corpus, rows: np.ndarray) -> Corpus:
-    """Some rows of a corpus, over the same vocabulary."""
-    texts = corpus.texts(rows) if corpus.has_texts else None
-    return Corpus(corpus.counts[rows], corpus.encoder, [corpus.ids[r] for r in rows], corpus.metadata.iloc[rows], texts)
+    return Corpus(counts, encoder, rows.index, rows.drop(columns="text"), rows.text.tolist())
 
 
 def split(corpus: Corpus, n_test: int = 1000, n_train: int | None = None, seed: int = 0) -> tuple[Corpus, Corpus]:
     """Training and test documents, at random, without empty or repeated ones. At most a fifth go to the test."""
     order = np.random.default_rng(seed).permutation(np.flatnonzero(~corpus.empty & ~corpus.repeated))
     test, train = np.split(order, [min(n_test, len(order) // 5)])
-    return take(corpus, train[:n_train]), take(corpus, test)
+    return corpus.take(train[:n_train]), corpus.take(test)
 
 
 def hardware() -> str:
@@ -107,21 +104,21 @@ def fingerprints() -> dict[str, str]:
 
 
 def staleness() -> pd.Series:
-    """For each stored result, the layers whose code has changed since it was made."""
+    """For each stored result about divtopic, the layers whose code has changed since it was made."""
 
     def changed(made_by: dict[str, str]) -> str:
-        layers = [layer for layer, digest in fingerprints().items() if made_by.get(layer) != digest]
-        return (", ".join(layers) or "nothing") if made_by else "not recorded"
+        return ", ".join(layer for layer, digest in fingerprints().items() if made_by.get(layer) != digest) or "nothing"
 
-    files = sorted(RESULTS.glob("*.csv"))
-    return pd.Series({file.stem: changed(_stored(file).attrs["code"]) for file in files}, name="changed since")
+    codes = {file.stem: _stored(file).attrs["code"] for file in sorted(RESULTS.glob("*.csv"))}
+    return pd.Series({name: changed(code) for name, code in codes.items() if code}, name="changed since")
 
 
-def result(name: str, compute: Callable[..., Any], *arguments: Any) -> pd.DataFrame:
+def result(name: str, compute: Callable[..., Any], *arguments: Any, ours: bool = True) -> pd.DataFrame:
     """The table `results/NAME.csv`, with what made it in `.attrs["hardware"]` and `.attrs["code"]`.
 
     `compute(*arguments)` gives a DataFrame, or rows for one. A full-size run stores that table. A check computes a
     tiny one, makes sure that it has the stored columns, and discards it; `compute` may give no rows to skip the check.
+    A table that is not `ours` depends on none of the package's code, so it records none and never goes stale.
     """
     file, only = RESULTS / f"{name}.csv", os.environ.get("DIVTOPIC_ONLY")
     if FULL and only and not any(Path(name).match(pattern) for pattern in only.split(",")):
@@ -137,16 +134,11 @@ def result(name: str, compute: Callable[..., Any], *arguments: Any) -> pd.DataFr
         table.attrs["hardware"] = hardware()
         return table
     if len(table):
-        header = f"# {hardware()}\n# {json.dumps(fingerprints())}\n"
+        header = f"# {hardware()}\n" + (f"# {json.dumps(fingerprints())}\n" if ours else "")
         file.write_text(header + table.to_csv(index=False, float_format="%.5g"), "utf-8", newline="")
     else:
         print(f"{name}: skipped, so this is the stored result.")
     return _stored(file)
-
-
-def stored(name: str) -> pd.DataFrame:
-    """A result that another notebook computes."""
-    return _stored(RESULTS / f"{name}.csv")
 
 
 def _stored(file: Path) -> pd.DataFrame:
@@ -183,11 +175,29 @@ def _demo_file() -> Path:
 @cache
 def labelled(name: str, n_documents: int = 4000) -> tuple[list[str], np.ndarray]:
     """Distinct texts in a random order, and their labels as numbers. Labels with under 20 of them are left out."""
-    source = load(name, phrases=False)
-    labels = pd.Series(source.metadata["label"].to_numpy(), source.texts(range(len(source)))).dropna()
-    labels = labels[~labels.index.duplicated()].sample(frac=1, random_state=0)[:n_documents]
-    labels = labels[labels.map(labels.value_counts()) >= 20]
-    return labels.index.tolist(), pd.factorize(labels, sort=True)[0]
+    rows = shuffled(name, "label")[:n_documents]
+    rows = rows[rows.label.map(rows.label.value_counts()) >= 20]
+    return rows.text.tolist(), pd.factorize(rows.label, sort=True)[0]
+
+
+@cache
+def coded(name: str, n_documents: int = 3000) -> tuple[list[str], np.ndarray]:
+    """The same where a text may have several `labels`: texts, and a table of texts by labels. Catch-all labels are left out."""
+    rows = shuffled(name)[:n_documents]
+    marks = (
+        (rows["labels"].str.join("|") if "labels" in rows else rows.label.astype(str)).str.get_dummies().astype(bool)
+    )
+    return rows.text.tolist(), marks.loc[
+        :, (marks.sum() >= 20) & ~marks.columns.str.contains("miscellaneous")
+    ].to_numpy()
+
+
+def paired(truth: np.ndarray, found: np.ndarray) -> tuple[np.ndarray, float]:
+    """Give each label (a column of `truth`) its own theme (a column of `found`): those themes, and their mean F1."""
+    both = truth.T.astype(int) @ found
+    f1 = 2 * both / np.add.outer(truth.sum(axis=0), found.sum(axis=0)).clip(1)
+    pairs = linear_sum_assignment(f1, maximize=True)
+    return pairs[1], f1[pairs].sum() / truth.shape[1]
 
 
 def two_samples(n_documents: int) -> list[np.ndarray]:

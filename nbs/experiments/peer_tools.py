@@ -1,6 +1,6 @@
 """Other people's topic models, each as its own documentation suggests. See peers.ipynb.
 
-This file imports nothing of divtopic's, so that it can run in an environment of its own:
+It runs in an environment of its own, which needs divtopic only for EVoC's vectors:
 
     python peer_tools.py TOOL JOB.json ANSWER.json
 """
@@ -13,11 +13,13 @@ from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.decomposition import NMF, PCA
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
+from sklearn.preprocessing import normalize
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 WORDS = {"stop_words": "english", "min_df": 3}
@@ -83,14 +85,30 @@ def turftopic(texts: list[str], k: int, seed: int, vectors: np.ndarray) -> np.nd
     return model.fit_transform(texts, embeddings=vectors).argmax(axis=1)
 
 
-TOOLS = {tool.__name__: tool for tool in (nmf, tomotopy, topica, bertopic, turftopic)}
+def evoc(texts: list[str], k: int, seed: int, vectors: np.ndarray) -> np.ndarray:
+    from evoc import EVoC
+
+    found = EVoC(approx_n_clusters=k, random_state=seed).fit_predict(vectors)
+    centres = normalize([vectors[found == cluster].sum(axis=0) for cluster in range(found.max() + 1)])
+    return np.where(found < 0, (vectors @ centres.T).argmax(axis=1), found)  # Noise joins its nearest cluster.
 
 
-def encoded(texts: list[str], folder: Path) -> tuple[np.ndarray, float]:
-    """The texts' vectors, and the processor seconds that they took. Two tools share them through `folder`."""
-    file = folder / f"{hashlib.sha256(json.dumps(texts).encode()).hexdigest()}.npz"
+@cache
+def quick_encoder() -> object:
+    from divtopic.text.embeddings import open_embedder
+
+    return open_embedder(True)
+
+
+TOOLS = {tool.__name__: tool for tool in (nmf, tomotopy, topica, bertopic, turftopic, evoc)}
+ENCODERS = {"bertopic": encoder, "turftopic": encoder, "evoc": quick_encoder}
+
+
+def encoded(texts: list[str], opener: Callable[[], Any], folder: Path) -> tuple[np.ndarray, float]:
+    """The texts' vectors, and the processor seconds that they took. Tools share them through `folder`."""
+    file = folder / f"{opener.__name__}-{hashlib.sha256(json.dumps(texts).encode()).hexdigest()}.npz"
     if not file.exists():
-        model, start = encoder(), time.process_time()
+        model, start = opener(), time.process_time()
         np.savez(file, vectors=model.encode(texts), seconds=time.process_time() - start)
     with np.load(file) as saved:
         return saved["vectors"], float(saved["seconds"])
@@ -102,7 +120,7 @@ def main(tool: str, job: Path, answer: Path) -> None:
     for case in json.loads(job.read_text()):
         texts = case["texts"]
         vectors, encoding = (
-            encoded(texts, job.parent) if tool in {"bertopic", "turftopic"} else (np.zeros(len(texts)), 0)
+            encoded(texts, ENCODERS[tool], job.parent) if tool in ENCODERS else (np.zeros(len(texts)), 0)
         )
         if not fits:  # No tool is timed while it imports or compiles.
             TOOLS[tool](texts[:200], 3, 0, vectors[:200])
