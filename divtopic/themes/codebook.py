@@ -240,17 +240,16 @@ def code_sample(space: Space, own: np.ndarray, coder: Coder, fewest_rivals: int,
     return Coded(np.hstack([codes, rivals(free, fewest_rivals)]).astype(np.float32), matching, hinted)
 
 # %% ../../nbs/themes/codebook.ipynb #6e605130
-FOR_DOCUMENTS, FOR_CLAUSES, FOR_CLAUSES_BY_WORDS = 0.3, 0.4, 0.7
+FOR_DOCUMENTS, FOR_CLAUSES, FOR_CLAUSES_BY_WORDS = 0.3, 0.5, 0.7
 
 
 def with_code_thresholds(scorer: Scorer, features: Features, hinted: np.ndarray, level: Level) -> Scorer:
     """The scorer with thresholds for its first themes, which are codes."""
     scores = scorer.scores(features.rows, features.threads)
     strengths, best, thresholds = scorer.strengths(scores), scores.argmax(axis=1), scorer.thresholds.copy()
+    base = FOR_DOCUMENTS if level == "passages" else FOR_CLAUSES_BY_WORDS if features.vectors is None else FOR_CLAUSES
     for code, own in enumerate(hinted.T):
-        least, alone = FOR_DOCUMENTS, np.mean(hinted[own].sum(axis=1) == 1)
-        if level == "segments":
-            least = (FOR_CLAUSES_BY_WORDS if features.vectors is None else FOR_CLAUSES) / np.sqrt(max(alone, 0.01))
+        least = base / np.sqrt(max(np.mean(hinted[own].sum(axis=1) == 1), 0.01))
         sureness = np.where(own, 1e3, np.where(best == code, strengths[:, code], -1e3))
         thresholds[code] = max(least, cut_off(sureness, own, features.weights))
     return replace(scorer, thresholds=thresholds)
