@@ -70,11 +70,17 @@ def functions(file):
     return [node.name for node in ast.parse((COURSE / file).read_bytes()).body if isinstance(node, ast.FunctionDef)]
 
 
-def test_every_exercise_is_blank_and_has_a_solution_and_a_mistake():
+def test_every_exercise_is_blank_and_has_a_hint_a_solution_and_a_mistake():
     stubs = [ast.parse(source).body[0] for source in sources("code") if "@check" in source]
     assert {ast.unparse(stub.body[-1]) for stub in stubs} == {"return ..."}
-    assert sorted(stub.name for stub in stubs) == sorted(functions("solutions.py"))
+    assert sorted(stub.name for stub in stubs) == sorted(functions("solutions.py")) == sorted(classroom["HINTS"])
     assert {stub.name for stub in stubs} == {name.partition("__")[0] for name in functions("mistakes.py")}
+
+
+@pytest.mark.parametrize("page", ["index.ipynb", "instructors.ipynb"])
+def test_the_guides_list_every_lesson(page):
+    linked = re.findall(r"\]\((\d\w+\.ipynb)", "\n".join(sources("markdown", page)))
+    assert set(linked) == {path.name for path in COURSE.glob("[0-9]*.ipynb")}
 
 
 def test_the_launch_command_serves_every_page_that_the_course_links_to():
