@@ -443,6 +443,7 @@ def _change(view: View) -> dict[str, object]:
 # %% ../../nbs/views/report.ipynb #e0d9b203
 MAX_BYTES, N_DOCUMENTS = 2_900_000, 50  # Asking for more documents raises the limit in proportion.
 _PREVIEW, _WHOLE = 400, 3200  # Characters of a document: on show, and at most.
+_MARKUP = 200  # The fewest bytes around a listed document.
 _N_FIRST, _FEWEST_DOTS = 3, 20
 _N_DIVERSE, _N_CANDIDATES = 3, 500  # A few examples are not worth reading a whole corpus again.
 
@@ -525,8 +526,10 @@ def report_html(
         "script": _SCRIPT,
         "policy": _POLICY,
     }
-    n_listed = sum(min(n, int(theme.figure.documents) + 1) for theme in view.rows)
-    whole = int(np.clip(round(0.4 * limit / n_listed, -2), _PREVIEW, _WHOLE))
+    sizes = np.array([int(theme.figure.documents) + 1 for theme in view.rows])
+    whole = int(np.clip(round(0.4 * limit / np.minimum(n, sizes).sum(), -2), _PREVIEW, _WHOLE))
+    while n > 1 and np.minimum(n, sizes).sum() * (_MARKUP + min(_PREVIEW, 6 * found.lengths.mean())) > limit:
+        n //= 2  # A page that is sure to be too large is not worth making.
     template = _OPENING + _COMPARISONS * bool(sections or rated or summary.change) + _CLOSING
     while True:
         documents = _documents(view, n, whole) if quoting else {}
