@@ -20,9 +20,7 @@ from divtopic.models.training import (
 
 # %% ../../nbs/models/lda.ipynb #bedc0f77
 FIRST_GAMMA = 0.6  # The low end of the paper's advice.
-KEPT_SHARE = (
-    0.2  # Of the topics of the early steps. Tokens draw their first topics from them, and a hint would be lost.
-)
+KEPT_SHARE = 0.2  # Of the early steps' topics. Tokens draw their first topics from them, and a hint would be lost.
 
 
 def train_lda(blocks: Shards, plan: Plan, checkpoint: Checkpoint | None) -> Trained:
