@@ -68,7 +68,9 @@ def summarize(
         opened = open_embedder(embeddings)
         if opened.encoder is None or not opened.fingerprint:  # There is then one vector for each document, and no more.
             context = 1.0
-        corpus, embedder, notes = embed(corpus, embeddings if opened.encoder is None else opened, n_jobs, level=level_for(context))
+        corpus, embedder, notes = embed(
+            corpus, embeddings if opened.encoder is None else opened, n_jobs, level=level_for(context)
+        )
     topics = replace(fit(corpus, plan, context, codes, embedder, n_jobs, checkpoint).noting(*notes), layout=layout)
     assignment = largest_first(replace(assign(topics, corpus, n_jobs), weights=survey_weights))
     return Summary(labelled(_as_asked(assignment, k) if codes else assignment))

@@ -521,7 +521,9 @@ class Summary:
 
         if (weights := self.learned.layout.get("weights") if weights is None else weights) is None:
             if self.assignment.weights is not None:
-                raise InputError("This summary has survey weights. Pass weights= for these documents, or weights=False.")
+                raise InputError(
+                    "This summary has survey weights. Pass weights= for these documents, or weights=False."
+                )
         new = edits.labelled(replace(new, weights=weighted(new.need_corpus("Applying"), weights)))
         return replace(self, assignment=recorded(self.assignment, new, batch, updated), earlier=self.corpus)
 

@@ -79,7 +79,9 @@ def codes_of(codebook: Codebook, k: int | None) -> list[Code]:
     if (most := Counter(code.name for code in codes).most_common(1)[0])[1] > 1:
         raise InputError(f"The codebook has {most[0]!r} twice. Give each code a name of its own.")
     if k is not None and k < len(codes):
-        raise InputError(f"k is {k}, but it counts the codes too, and there are {len(codes)}. Raise k, or leave it out.")
+        raise InputError(
+            f"k is {k}, but it counts the codes too, and there are {len(codes)}. Raise k, or leave it out."
+        )
     return codes
 
 # %% ../../nbs/themes/codebook.ipynb #9f827871
@@ -111,7 +113,9 @@ def _segments_holding(keyword: str, block: Block, lowered: Sequence[str] | None,
     texts = ((row, block.texts[row]) for row, text in enumerate(lowered) if needle in text)
     found = np.array([(row, one.start()) for row, text in texts for one in pattern.finditer(text)], int).reshape(-1, 2)
     owners = block.owners("segments").astype(np.int64)
-    starts = (owners << 32) + (0 if segments.spans is None else segments.spans[:, 0] * (np.diff(owners, prepend=-1) == 0))
+    starts = (owners << 32) + (
+        0 if segments.spans is None else segments.spans[:, 0] * (np.diff(owners, prepend=-1) == 0)
+    )
     return np.unique(np.searchsorted(starts, (found[:, 0] << 32) + found[:, 1], "right") - 1)
 
 
@@ -164,13 +168,20 @@ class Coder:
     def described(self, features: Features, groups: np.ndarray) -> np.ndarray:
         """Rows by codes: the points for everything but keywords. `groups` are the corpus's own, as memberships."""
         held, vectorizer, usual = features.rows.counts.sign(), self.corpus.encoder, groups.mean(axis=0)
-        gathering = (held.T @ groups + 3 * usual) / (held.getnnz(axis=0)[:, None] + 3) - usual  # Three pseudo-documents.
-        worth, points = (gathering / (1.01 - usual)).max(axis=1).clip(*DESCRIBING), np.zeros((len(features), len(self.codes)), np.float32)
+        gathering = (held.T @ groups + 3 * usual) / (
+            held.getnnz(axis=0)[:, None] + 3
+        ) - usual  # Three pseudo-documents.
+        worth, points = (
+            (gathering / (1.01 - usual)).max(axis=1).clip(*DESCRIBING),
+            np.zeros((len(features), len(self.codes)), np.float32),
+        )
         for number, code in enumerate(self.codes):
             texts = [*code.descriptions, *(word for word in code.keywords if word.isalnum())]
             columns = sorted({column for text in texts for column in vectorizer.columns(text)})
             points[:, number] = held[:, columns] @ worth[columns]
-        meanings = [(n, text) for n, code in enumerate(self.codes) for text in (", ".join(code.keywords), *code.descriptions)]
+        meanings = [
+            (n, text) for n, code in enumerate(self.codes) for text in (", ".join(code.keywords), *code.descriptions)
+        ]
         owners, texts = zip(*((n, text.replace("*", "") or self.codes[n].name) for n, text in meanings), strict=True)
         if features.vectors is not None and self.embedder and (vectors := self.embedder.encode(texts)) is not None:
             cosines = features.vectors @ centred(vectors, features.mean_vector).T
@@ -190,7 +201,10 @@ BORNE_OUT, LEFT_TO_RIVAL = 1 / 3, 0.3
 def cut_off(scores: np.ndarray, hinted: np.ndarray, weights: np.ndarray) -> float:
     """The lowest score above which a third of the rows are hinted at."""
     order = np.argsort(-scores, kind="stable")
-    rates, following = np.cumsum((hinted * weights)[order]) / np.cumsum(weights[order]), np.append(scores[order][1:], -np.inf)
+    rates, following = (
+        np.cumsum((hinted * weights)[order]) / np.cumsum(weights[order]),
+        np.append(scores[order][1:], -np.inf),
+    )
     return float(following[(rates >= BORNE_OUT) & (following < scores[order])].min(initial=np.inf))
 
 
@@ -217,7 +231,9 @@ def code_sample(space: Space, own: np.ndarray, coder: Coder, fewest_rivals: int,
 
     n = n_fine(len(features), own.shape[1])
     labels = clustered(space.points, weights, n, stream(seed, 10)).labels
-    rates = (indicator(labels, n).T @ (hinted * weights[:, None]) / (np.bincount(labels, weights, n) + 3)[:, None])[labels]
+    rates = (indicator(labels, n).T @ (hinted * weights[:, None]) / (np.bincount(labels, weights, n) + 3)[:, None])[
+        labels
+    ]
     usual = weights @ (rates * hinted) / (weights @ hinted)
     hints = points**2 / np.maximum((points**2).sum(axis=1, keepdims=True), 1)
     hints = (hints * np.maximum(np.minimum(1, rates / usual), hints**2)).astype(np.float32)  # A stray hint is weak.
@@ -229,7 +245,9 @@ def code_sample(space: Space, own: np.ndarray, coder: Coder, fewest_rivals: int,
     at_home = (rates >= np.maximum(AT_HOME, OF_ITS_USUAL * usual)).any(axis=1) | hinted.any(axis=1)
     memberships = refined(space, np.hstack([hints, rivals(~at_home, 0)]), hints)
     codes, labels = memberships[:, : len(matching)], memberships.argmax(axis=1)
-    distances = merging_costs(plain_products(features, labels, memberships.shape[1], by_words=True), weights @ memberships, 0)
+    distances = merging_costs(
+        plain_products(features, labels, memberships.shape[1], by_words=True), weights @ memberships, 0
+    )
     for rival, own_distances in enumerate(distances[len(matching) :, : len(matching)], len(matching)):
         if own_distances.min() < 1 - SAME_WORDS:  # It is only the rest of a code, which happens to lack the keywords.
             codes[:, own_distances.argmin()] += memberships[:, rival]

@@ -114,7 +114,9 @@ def fit_guided(
     topics = (rows.counts.T @ (memberships * per_token[:, None].astype(np.float32))).T
     # The noise lets any word join any topic, and tells apart topics that no row has joined.
     topics += 0.1 + 0.01 * stream(plan.seed, 0).random(topics.shape, np.float32)
-    n_steps = np.clip(STEP_BUDGET // blocks.shape[0], FEWEST_STEPS, MOST_STEPS) * (SWEEPS_A_STEP if plan.model == "lda" else 1)
+    n_steps = np.clip(STEP_BUDGET // blocks.shape[0], FEWEST_STEPS, MOST_STEPS) * (
+        SWEEPS_A_STEP if plan.model == "lda" else 1
+    )
     schedule, guidance = Plain(max_iter=int(min(n_steps, plan.max_iter - len(walk)))), partial(_pseudo_counts, scorer)
     topic_word, record, doc_prior = train_on_words(
         blocks, plan, topics, schedule, checkpoint, SMOOTHING, guidance, weights.of_tokens
@@ -123,7 +125,9 @@ def fit_guided(
         start_counts = indicator(start, walk.n_start).multiply(features.weights[:, None]).T @ rows.counts
         record = two_stages(walk, record, start_counts.astype(np.float32).toarray())
     codes = coded.matching.tolist() if coded else []
-    return Guided(topic_word, scorer, record, doc_prior, choice, notes, space, memberships.argmax(axis=1), votes, languages, codes)
+    return Guided(
+        topic_word, scorer, record, doc_prior, choice, notes, space, memberships.argmax(axis=1), votes, languages, codes
+    )
 
 # %% ../../nbs/themes/fitting.ipynb #adca48e6
 RARE_LANGUAGE, FOLLOWS = 0.05, 0.7

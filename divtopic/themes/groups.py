@@ -176,7 +176,9 @@ def walk_unevenly(space: Space, plan: Plan, k: int, rng: np.random.Generator) ->
     """Many small clusters, and a walk that takes them down to `k` by their plain cosines."""
     n = plan.n_start_topics or n_fine(len(space.points), k)
     fine = clustered(space.points, space.features.weights, n, rng)
-    return fine, absorb(plain_products(space.features, fine.labels, n), fine.sizes, k, UNEVEN, plan.alpha, plan.max_iter // 2)
+    return fine, absorb(
+        plain_products(space.features, fine.labels, n), fine.sizes, k, UNEVEN, plan.alpha, plan.max_iter // 2
+    )
 
 
 def _largest(features: Features, labels: np.ndarray) -> float:

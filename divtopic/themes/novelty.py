@@ -29,7 +29,9 @@ from .words import word_weights
 N_WORDS, PSEUDO_ROWS = 10, 3
 
 
-def surges(frequency: np.ndarray, sizes: np.ndarray, old: Leaves, growth: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def surges(
+    frequency: np.ndarray, sizes: np.ndarray, old: Leaves, growth: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The surge, the cover and the G of each cluster, from how many of its rows hold each word.
 
     `growth` is how many times its earlier share each old theme has in the batch.
@@ -69,7 +71,9 @@ def new_themes(space: Space, topics: Topics, old_scores: np.ndarray) -> np.ndarr
     near = (unit(found.sums) @ unit(found.sums).T > NEAR) & candidates & candidates[:, None]
     n, joined = connected_components(sp.csr_matrix(near))
     sizes, _, _, g = measured(labels := joined[found.labels], n)
-    new = np.flatnonzero((np.bincount(joined, candidates & (surge > CLEAR)) > 0) & (g > BEYOND_LUCK) & (sizes >= FEWEST_ROWS))
+    new = np.flatnonzero(
+        (np.bincount(joined, candidates & (surge > CLEAR)) > 0) & (g > BEYOND_LUCK) & (sizes >= FEWEST_ROWS)
+    )
     seeds = (labels[:, None] == new[np.argsort(-sizes[new], kind="stable")[:MOST_THEMES]]).astype(np.float32)
     if not seeds.any():
         return seeds
@@ -96,7 +100,11 @@ def updated(topics: Topics, corpus: Corpus, n_jobs: int | None) -> Topics:
     wide, seed = corpus.over(topics.encoder.extended(corpus.new_words)), topics.options["random_state"]
     if (~wide.empty & ~wide.repeated).sum() < 2:
         return topics
-    level = topics.level if not wide.has_vectors or wide.take([0]).whole().at(topics.level).vectors is not None else "passages"
+    level = (
+        topics.level
+        if not wide.has_vectors or wide.take([0]).whole().at(topics.level).vectors is not None
+        else "passages"
+    )
     sample = sample_of(wide, level, SAMPLE_ROWS, seed, n_jobs)
     with Threads(n_jobs) as threads:
         features = Features(sample, threads)
@@ -106,7 +114,9 @@ def updated(topics: Topics, corpus: Corpus, n_jobs: int | None) -> Topics:
         if not (shares := shares[:, (shares > 0.5).any(axis=0)]).size:
             return topics
         k, members = shares.shape[1], (shares > 0.5) * features.weights[:, None]
-        scorer = Scorer.learn(Features(sample, threads, topics.scorer.mean_vector), shares, topics.context, among=shares > 0.5)
+        scorer = Scorer.learn(
+            Features(sample, threads, topics.scorer.mean_vector), shares, topics.context, among=shares > 0.5
+        )
         everyone = np.column_stack([members, ~members.any(axis=1)])
         leaves, _ = grow(space, everyone, shares.max(axis=1), n_fine(len(features), k), seed)
 
@@ -129,7 +139,9 @@ def updated(topics: Topics, corpus: Corpus, n_jobs: int | None) -> Topics:
         edits = longer.edits
         code = longer.leaves.families[topics.codes[own.argmax()].family] if own.max() >= BORNE_OUT else None
         if code and any(code <= group for group in edits.groups):
-            longer = replace(longer, edits=edits.mapped(lambda group, c=code, a=added: group | a if c <= group else group))
+            longer = replace(
+                longer, edits=edits.mapped(lambda group, c=code, a=added: group | a if c <= group else group)
+            )
         else:
             longer = longer.edited(groups=(*edits.groups, added), apart=(*edits.apart, added))
     return longer

@@ -90,7 +90,9 @@ def draw_sample(blocks: Shards, weights: Weights, n_rows: int, seed: int, togeth
 def sample_of(corpus: Corpus, level: Level, n_rows: int, seed: int, n_jobs: int | None) -> Sample:
     """About this many of a corpus's rows at one level."""
     together = level == "segments"
-    return corpus.with_blocks(lambda blocks: draw_sample(blocks, Weights.of(blocks), n_rows, seed, together), n_jobs, level)
+    return corpus.with_blocks(
+        lambda blocks: draw_sample(blocks, Weights.of(blocks), n_rows, seed, together), n_jobs, level
+    )
 
 # %% ../../nbs/themes/sample.ipynb #474b7377
 def centred(vectors: np.ndarray, mean: np.ndarray) -> np.ndarray:
@@ -158,7 +160,10 @@ def _likeness(learning: Block, trying: Block, threads: Threads) -> np.ndarray:
     points -= held.getnnz(axis=0) @ points / held.nnz
     sums, n = held @ points, held.getnnz(axis=1).astype(float)
     squares = (sums**2).sum(axis=1)
-    across = ((of_document @ sums) ** 2).sum(axis=1) - of_document @ squares, (of_document @ n) ** 2 - of_document @ n**2
+    across = (
+        ((of_document @ sums) ** 2).sum(axis=1) - of_document @ squares,
+        (of_document @ n) ** 2 - of_document @ n**2,
+    )
     within = squares - held @ (points**2).sum(axis=1), n * (n - 1)
     return np.array([np.mean(sums[n > 0] / n[n > 0]) if n.any() else np.nan for sums, n in (across, within)])
 
@@ -172,7 +177,9 @@ def cohesion(documents: Block, threads: Threads) -> float:
 
 # %% ../../nbs/themes/sample.ipynb #7db3c442
 COHESIONS, CONTEXTS = (0.4, 0.62), (0.0, 0.85)
-LEAST_CHANGE = 0.22  # The share of the segments that turn to another subject, under which cutting is not worth its noise.
+LEAST_CHANGE = (
+    0.22  # The share of the segments that turn to another subject, under which cutting is not worth its noise.
+)
 FEWEST_DOCUMENTS, FEWEST_WORDS, COHESION_WORDS = 40, 6, 60_000
 
 

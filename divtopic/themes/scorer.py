@@ -93,7 +93,9 @@ class Scorer:
         return len(self.constants)
 
     @classmethod
-    def learn(cls, features: Features, memberships: np.ndarray, context: float = 1.0, among: np.ndarray | None = None) -> Self:
+    def learn(
+        cls, features: Features, memberships: np.ndarray, context: float = 1.0, among: np.ndarray | None = None
+    ) -> Self:
         """The rule that comes closest to a sample's memberships. `among` says which rows are inside each theme."""
         slopes, constants = ridge(features, memberships)
         k = len(constants)
@@ -142,9 +144,7 @@ class Scorer:
         return replace(wide, idf=np.where(wide.idf > 0, wide.idf, other.idf), **both)
 
 
-def guided_mixes(
-    rows: Block, topic_word: np.ndarray, pseudo_counts: np.ndarray | None, threads: Threads
-) -> np.ndarray:
+def guided_mixes(rows: Block, topic_word: np.ndarray, pseudo_counts: np.ndarray | None, threads: Threads) -> np.ndarray:
     """Each row's mix of the topics. With no pseudo-counts, it is the plain model's."""
     prior = PLAIN_PRIOR if pseudo_counts is None else GUIDED_PRIOR
     return fold_in(rows.counts, topic_word, threads, prior, pseudo_counts=pseudo_counts)

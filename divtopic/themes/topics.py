@@ -225,7 +225,10 @@ def place(block: Block, threads: Threads, topics: Topics) -> tuple[sp.csr_matrix
     misfit = np.clip(1 - np.bincount(owners, parts * closeness.max(axis=1), n), 0, 1).astype(np.float32)
     fits = ((words > 0) & (misfit <= topics.misfit_limit)[owners])[:, None]
 
-    clear, literal = in_context(scorer.strengths(scores), rows, topics.context) > scorer.thresholds, np.zeros(scores.shape, bool)
+    clear, literal = (
+        in_context(scorer.strengths(scores), rows, topics.context) > scorer.thresholds,
+        np.zeros(scores.shape, bool),
+    )
     largest = (indicator(owners, n).T @ mixes).argmax(axis=1)[owners]
     of_largest = mixes[np.arange(len(owners)), largest]
     best_rows = np.lexsort((-of_largest, owners))[np.searchsorted(owners, np.arange(n))]
@@ -233,7 +236,9 @@ def place(block: Block, threads: Threads, topics: Topics) -> tuple[sp.csr_matrix
     best_rows = best_rows[~np.isin(largest[best_rows], coded)]
     clear[best_rows, largest[best_rows]] = True
     if coded:
-        hits, barred = (pooled(table, block, topics.level) > 0 for table in matches(topics.codes, block, topics.encoder))
+        hits, barred = (
+            pooled(table, block, topics.level) > 0 for table in matches(topics.codes, block, topics.encoder)
+        )
         clear[:, coded] &= (scores.argmax(axis=1)[:, None] == coded) & ~barred
         literal[:, coded] = hits
     found = (BY_MEANING * by_leaf(clear & fits).astype(np.int8)).maximum(BY_WORDS * by_leaf(literal).astype(np.int8))

@@ -67,7 +67,10 @@ def _bare(rows: Block) -> Block:
 
 def distinct(features: Features, labels: np.ndarray, family: np.ndarray) -> np.ndarray:
     """For each cluster, the one that holds it once siblings that say the same are merged."""
-    products, same = plain_products(features, labels, len(family)), SAME_WORDS if features.vectors is None else SAME_VECTORS
+    products, same = (
+        plain_products(features, labels, len(family)),
+        SAME_WORDS if features.vectors is None else SAME_VECTORS,
+    )
     sizes, holder = np.bincount(labels, features.weights, len(family)), np.arange(len(family))
     for members in (np.flatnonzero((family == one) & (sizes > 0)) for one in np.unique(family)):
         for distance, gone, kept in cheapest_merges(products[np.ix_(members, members)], sizes[members], power=0):
@@ -168,7 +171,9 @@ def _exact_products(vectors: np.ndarray, others: np.ndarray, grid: int = 2048) -
     return np.rint(grid * vectors) @ np.rint(grid * others).astype(np.float32).T / np.float32(grid**2)
 
 
-def tallies(rows: Block, weights: np.ndarray, labels: np.ndarray, n: int) -> tuple[np.ndarray, sp.csr_matrix, np.ndarray]:
+def tallies(
+    rows: Block, weights: np.ndarray, labels: np.ndarray, n: int
+) -> tuple[np.ndarray, sp.csr_matrix, np.ndarray]:
     """For each of `n` clusters: its size, how many of its rows hold each word, and the sum of its vectors."""
     members = indicator(labels, n).multiply(weights[:, None]).T.tocsr().astype(np.float32)
     vectors = np.zeros((len(labels), 0), np.float32) if rows.vectors is None else rows.vectors
