@@ -109,7 +109,7 @@ class Sample:
     notes: list[str]
 
     def test(self, y: np.ndarray, design: np.ndarray, contrasts: np.ndarray) -> Tests:
-        design = np.column_stack([design, *self.controls]).astype(float, order="F")  # Narrow tables go faster by column.
+        design = np.column_stack([design, *self.controls]).astype(float, order="F")  # Quicker for a narrow table.
         contrasts = np.pad(contrasts, [(0, 0), (0, design.shape[1] - contrasts.shape[1])])
         return contrast_tests(y, design, contrasts, self.weights, self.clusters)
 

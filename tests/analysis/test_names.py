@@ -39,9 +39,7 @@ def test_a_name_is_as_people_wrote_it(language, texts, name):
 def test_one_persons_words_are_never_a_name():
     letter = "My neighbour poisoned the cat. Call the police"
     assert named([letter] * 5)[0] == ""
-    assert (
-        named([f"{word}. My neighbour poisoned the cat" for word in ("Oak", "Elm", "Ash")])[0] == ""
-    )
+    assert named([f"{word}. My neighbour poisoned the cat" for word in ("Oak", "Elm", "Ash")])[0] == ""
     assert named(["a poisoned cat", "the poisoned cat"], authors=[7, 7, 1, 2])[0] == ""
     assert named(["gas prices"] * 2)[0] == "gas prices"
 
