@@ -471,7 +471,7 @@ class Summary:
 
     @property
     def mixed(self) -> np.ndarray:
-        """For each topic, whether it is only a ragbag: its documents are hardly more like each other than like the rest."""
+        """For each topic, whether it is a ragbag, whose documents are hardly more like each other than the rest."""
         return self.assignment.mixed
 
     def stability(
@@ -519,12 +519,14 @@ class Summary:
     def _followed_by(self, new: Assignment, weights: object, batch: str | None, updated: bool) -> Self:
         from divtopic.analysis.change import recorded
 
-        if (weights := self.learned.layout.get("weights") if weights is None else weights) is None:
-            if self.assignment.weights is not None:
-                raise InputError(
-                    "This summary has survey weights. Pass weights= for these documents, or weights=False."
-                )
+        weights = self.learned.layout.get("weights") if weights is None else weights
+        if weights is None and self.assignment.weights is not None:
+            raise InputError("This summary has survey weights. Pass weights= for these documents, or weights=False.")
         new = edits.labelled(replace(new, weights=weighted(new.need_corpus("Applying"), weights)))
+        if self.corpus is None and batch is None and not updated and new.key == self.assignment.key:
+            # A loaded summary has its own documents back, and they are no new batch.
+            topics = replace(new.topics, new_families=self.learned.new_families)
+            return replace(self, assignment=replace(new, topics=topics, history=self.assignment.history))
         return replace(self, assignment=recorded(self.assignment, new, batch, updated), earlier=self.corpus)
 
     def transform(

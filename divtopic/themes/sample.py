@@ -177,9 +177,7 @@ def cohesion(documents: Block, threads: Threads) -> float:
 
 # %% ../../nbs/themes/sample.ipynb #7db3c442
 COHESIONS, CONTEXTS = (0.4, 0.62), (0.0, 0.85)
-LEAST_CHANGE = (
-    0.22  # The share of the segments that turn to another subject, under which cutting is not worth its noise.
-)
+LEAST_CHANGE = 0.22  # If fewer segments than this turn to another subject, cutting is not worth its noise.
 FEWEST_DOCUMENTS, FEWEST_WORDS, COHESION_WORDS = 40, 6, 60_000
 
 

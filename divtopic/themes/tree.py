@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['FEWEST_ROWS', 'FEWEST_DOCUMENTS', 'MOST_OF_ONE', 'SAME_WORDS', 'SAME_VECTORS', 'Group', 'PSEUDO_WORDS', 'BY_LEAF',
-           'N_FOLDS', 'ENOUGH_HELD_OUT', 'OUTLIERS', 'narrow', 'divide', 'distinct', 'gathering', 'Leaves', 'tallies',
-           'unity_of', 'grow', 'misfit_limit']
+           'N_FOLDS', 'ENOUGH_HELD_OUT', 'OUTLIERS', 'ALWAYS_ENOUGH', 'narrow', 'divide', 'distinct', 'gathering',
+           'Leaves', 'tallies', 'unity_of', 'grow', 'misfit_limit']
 
 # %% ../../nbs/themes/tree.ipynb #60e9abcc
 from collections.abc import Iterable
@@ -156,7 +156,7 @@ class Leaves:
         values = np.log1p(counts.data, dtype=np.float32) * idf[counts.indices]
         words = sp.csr_matrix((values, places[counts.indices], counts.indptr), (counts.shape[0], len(table)))
         squares = np.bincount(np.repeat(np.arange(counts.shape[0]), np.diff(counts.indptr)), values**2, counts.shape[0])
-        lengths = np.sqrt(squares + PSEUDO_WORDS * (np.log(2) * idf.max()) ** 2, dtype=np.float32)
+        lengths = np.sqrt(squares + (PSEUDO_WORDS + rows.unknown / 4) * (np.log(2) * idf.max()) ** 2, dtype=np.float32)
         cosines = sparse_times(words, table, threads) / lengths[:, None]
         if rows.vectors is None or not self.centres.shape[1]:
             return cosines
@@ -202,6 +202,7 @@ def grow(space: Space, memberships: np.ndarray, votes: np.ndarray, n: int, seed:
 
 # %% ../../nbs/themes/tree.ipynb #aa118d83
 N_FOLDS, ENOUGH_HELD_OUT, OUTLIERS = 5, 1500, 0.025
+ALWAYS_ENOUGH = 1 / 3
 
 
 def misfit_limit(leaves: Leaves, features: Features, labels: np.ndarray) -> float:
@@ -220,4 +221,4 @@ def misfit_limit(leaves: Leaves, features: Features, labels: np.ndarray) -> floa
         best, documents = without.closeness(held, features.threads).max(axis=1), owner[out] // N_FOLDS
         misfits.append(1 - np.bincount(documents, best * held.lengths) / np.bincount(documents, held.lengths))
     every = np.concatenate(misfits)
-    return float(max(np.quantile(every, 1 - OUTLIERS, method="higher"), 1 - 0.5 * (1 - np.median(every))))
+    return float(max(np.quantile(every, 1 - OUTLIERS, method="higher"), 1 - ALWAYS_ENOUGH * (1 - np.median(every))))
