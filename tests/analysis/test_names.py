@@ -72,7 +72,7 @@ def test_taken_names_are_avoided():
 
 def test_a_name_is_in_the_language_of_most_of_its_texts():
     english = [f"{word} says that the bread was {how}" for word, how in zip("ABCD", ["old", "dry"] * 2, strict=True)]
-    german = [f"{word}: das ist ein altes hartes Brot" for word in ("Eiche", "Ulme", "Esche")]
+    german = [f"Das ist ein altes hartes Brot {when}" for when in ("heute", "gewesen", "geworden")]
     others, grammar = ["Fresh bread, cold soup", "Warm bread, the cold soup"], Grammar(["en", "de"], ["en", "de"])
     for texts, word in ([*english, *german], "bread"), ([*english[:2], *german, "Brot", "Brot"], "Brot"):
         sample = Sample([*texts, *others], np.arange(9), np.repeat([0, 1], [7, 2]))
