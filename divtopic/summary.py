@@ -586,7 +586,7 @@ class Summary:
         period: str | float | None = None,  # "hour", "day", "week", "month", "quarter" or "year"; for numbers, a width.
         counts: bool = False,  # Count the documents, with -1 for those with no theme, in place of shares.
     ) -> "pd.DataFrame":
-        """Groups by topics: the share of each group's answers that mention it. Dates are grouped by a fitting period."""
+        """Groups by topics: the share of each group's answers that mention it. Dates get a fitting period."""
         from divtopic.analysis.groups import shares_by
 
         return shares_by(self.assignment, column, period, counts)

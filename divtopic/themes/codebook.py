@@ -176,8 +176,8 @@ class Coder:
             np.zeros((len(features), len(self.codes)), np.float32),
         )
         for number, code in enumerate(self.codes):
-            texts = [*code.descriptions, *(word for word in code.keywords if word.isalnum())]
-            columns = sorted({column for text in texts for column in vectorizer.columns(text)})
+            cues = [*code.descriptions, *(word for word in code.keywords if word.isalnum())]
+            columns = sorted({column for text in cues for column in vectorizer.columns(text)})
             points[:, number] = held[:, columns] @ worth[columns]
         meanings = [
             (n, text) for n, code in enumerate(self.codes) for text in (", ".join(code.keywords), *code.descriptions)
@@ -221,7 +221,7 @@ def code_sample(space: Space, own: np.ndarray, coder: Coder, fewest_rivals: int,
     """Share out a sample among codes and rivals. `own` are its memberships of the corpus's own groups."""
     features, weights = space.features, space.features.weights
     keywords, described = coder.keywords_in(features.rows), coder.described(features, own)
-    by_words = keywords.any(axis=0) & [not code.descriptions for code in coder.codes]
+    by_words = np.array([not code.descriptions for code in coder.codes]) & (keywords.sum(axis=0) > 0)
     points = np.where(by_words, np.maximum(keywords, described.clip(max=0.5)), keywords + described)
     matching = np.flatnonzero(points.max(axis=0) >= FAINT)
     points = points[:, matching] / points[:, matching].max(axis=0).clip(max=1)

@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['CENTRES_A_THEME', 'FEWEST_CENTRES', 'MOST_SPARE_CENTRES', 'CLUSTERING_STEPS', 'EVEN', 'WORD_PRIOR', 'USE_PRIOR',
            'DISCOUNT', 'N_ROUNDS', 'WORDS_ALONE', 'WITH_VECTORS', 'HINT_WEIGHT', 'INERTIA', 'WITHERED', 'N_WALKS',
-           'ALL_WALKS_CENTRES', 'UNEVEN', 'GAIN', 'FAVOUR', 'CRUMBS', 'FINENESS', 'n_centres', 'clustered', 'Outcome',
-           'walk_once', 'vote', 'WordScores', 'between_groups', 'softmax', 'refined', 'withered', 'revived',
-           'plain_products', 'n_fine', 'walk_unevenly', 'Groups', 'find_groups']
+           'ALL_WALKS_CENTRES', 'UNEVEN', 'GAIN', 'FAVOUR', 'CRUMBS', 'FEW_THEMES', 'FINENESS', 'n_centres',
+           'clustered', 'Outcome', 'walk_once', 'vote', 'WordScores', 'between_groups', 'softmax', 'refined',
+           'withered', 'revived', 'plain_products', 'n_fine', 'walk_unevenly', 'Groups', 'find_groups']
 
 # %% ../../nbs/themes/groups.ipynb #eaee65d7
 from typing import NamedTuple
@@ -164,6 +164,7 @@ def plain_products(features: Features, labels: np.ndarray, n: int, by_words: boo
 # %% ../../nbs/themes/groups.ipynb #8f4d931f
 N_WALKS, ALL_WALKS_CENTRES = 6, 1200  # With many centres, fewer walks are taken.
 UNEVEN, GAIN, FAVOUR, CRUMBS = 0.2, 0.15, 1.5, 0.17
+FEW_THEMES = 50  # Someone who asks for more wants detail, and no subject kept whole.
 FINENESS = 1.6  # Small clusters, for each root of the number of rows.
 
 
@@ -213,7 +214,7 @@ def find_groups(space: Space, plan: Plan, k: int) -> Groups:
     labellings = [outcome.end.labels for outcome in outcomes]
     memberships = revived(refined(space, vote(end.labels, labellings, k)), end.labels)
 
-    if 2 * k <= len(features) and k > 1:
+    if 1 < k <= min(FEW_THEMES, len(features) // 2):
         (fine, uneven), even = walk_unevenly(space, plan, k, stream(plan.seed, 10)), memberships.argmax(axis=1)
         labels = uneven.home[fine.labels]
         enough = _largest(features, even) + GAIN

@@ -8,6 +8,7 @@ __all__ = ['N_WORDS', 'PSEUDO_ROWS', 'CANDIDATE', 'CLEAR', 'COVERED', 'BEYOND_LU
 
 # %% ../../nbs/themes/novelty.ipynb #d7f7811e
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import scipy.sparse as sp
@@ -22,7 +23,7 @@ from .sample import Features, indicator, sample_of
 from .scorer import Scorer
 from .space import Space, space_of
 from .topics import Topics
-from .tree import Leaves, grow, tallies
+from .tree import Group, Leaves, grow, tallies
 from .words import word_weights
 
 # %% ../../nbs/themes/novelty.ipynb #e0624fa8
@@ -95,6 +96,10 @@ def _making_room(old: Scorer, new: Scorer, old_scores: np.ndarray, members: np.n
     return both
 
 
+def _beside(code: Group, added: Group, group: Group) -> Group:
+    return group | added if code <= group else group
+
+
 def updated(topics: Topics, corpus: Corpus, n_jobs: int | None) -> Topics:
     """`topics`, followed by any new themes of a corpus that is counted over their words. They may know more words."""
     wide, seed = corpus.over(topics.encoder.extended(corpus.new_words)), topics.options["random_state"]
@@ -139,9 +144,7 @@ def updated(topics: Topics, corpus: Corpus, n_jobs: int | None) -> Topics:
         edits = longer.edits
         code = longer.leaves.families[topics.codes[own.argmax()].family] if own.max() >= BORNE_OUT else None
         if code and any(code <= group for group in edits.groups):
-            longer = replace(
-                longer, edits=edits.mapped(lambda group, c=code, a=added: group | a if c <= group else group)
-            )
+            longer = replace(longer, edits=edits.mapped(partial(_beside, code, added)))
         else:
             longer = longer.edited(groups=(*edits.groups, added), apart=(*edits.apart, added))
     return longer

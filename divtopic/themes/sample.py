@@ -137,7 +137,7 @@ COLUMN_DAMPING = 3.0  # Less favours rare words, which suits tweets. More favour
 
 
 def balanced(words: sp.csr_matrix, weights: np.ndarray) -> tuple[sp.csr_matrix, np.ndarray]:
-    """tf-idf over the roots of its damped row and column totals; and the direction that only says how large a row is."""
+    """tf-idf over the roots of its damped row and column totals; and the direction that only shows a row's size."""
     rows, columns = words @ np.ones(words.shape[1], np.float32), weights @ words
     by_row, by_column = np.sqrt(weights / (rows + rows.mean())), (columns + COLUMN_DAMPING * columns.mean()) ** -0.5
     values = words.data * np.repeat(by_row, np.diff(words.indptr)) * by_column[words.indices]
@@ -177,7 +177,7 @@ def cohesion(documents: Block, threads: Threads) -> float:
 
 # %% ../../nbs/themes/sample.ipynb #7db3c442
 COHESIONS, CONTEXTS = (0.4, 0.62), (0.0, 0.85)
-LEAST_CHANGE = 0.22  # If fewer segments than this turn to another subject, cutting is not worth its noise.
+LEAST_CHANGE = 0.22  # If fewer segments than this turn to another subject, cutting is only noise.
 FEWEST_DOCUMENTS, FEWEST_WORDS, COHESION_WORDS = 40, 6, 60_000
 
 

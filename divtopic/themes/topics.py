@@ -64,7 +64,9 @@ class Edits:
         return replace(
             self,
             checks=tuple(Check(change(group), *rest) for group, *rest in self.checks),
-            verdicts=tuple(Verdict(tuple(map(change, yes)), change(no), *rest) for yes, no, *rest in self.verdicts),
+            verdicts=tuple(
+                Verdict._make([tuple(map(change, yes)), change(no), *rest]) for yes, no, *rest in self.verdicts
+            ),
             **plain | keyed,  # type: ignore[arg-type]
         )
 
