@@ -173,7 +173,7 @@ class HiTR(BaseEstimator):
 
     def __init__(
         self,
-        n_topics: int | Sequence[int] | None = None,  # Topics to fit. A list averages a fit for each. None chooses.
+        n_topics: int | Sequence[int] | None = None,  # How many themes. A list averages several fits. None chooses.
         *,
         model: TopicModel | None = None,  # A topic model to use. A copy is fitted, with this estimator's seed.
         recipe: str | Recipe = "default",  # "default"; "poster" for LDA, DR, TR, TAR and the angle; or a `Recipe`.
