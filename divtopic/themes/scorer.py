@@ -113,7 +113,7 @@ class Scorer:
             scores, vector_slopes = scores + features.vectors @ centres.T, vector_slopes + centres
         inside = indicator(memberships.argmax(axis=1), k).toarray() if among is None else among
         usual, typical = (features.mean(part * scores) / (features.mean(part) + 1e-9) for part in (1 - inside, inside))
-        usual = np.maximum(usual, constants) if features.vectors is None else usual
+        usual = np.maximum(usual, constants) if features.vectors is None and context < 1 else usual
         threshold = MENTION if context < 1 or features.vectors is not None else BY_WORDS_OF_A_WHOLE
         parts = np.ascontiguousarray(vector_slopes), constants, usual, typical, np.full(k, threshold, np.float32)
         return cls(features.idf, features.mean_vector, word_slopes, *parts)
