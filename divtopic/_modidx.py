@@ -1734,6 +1734,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                   'divtopic.summary.Summary.__repr__': ('summary.html#summary.__repr__', 'divtopic/summary.py'),
                                   'divtopic.summary.Summary._counted': ('summary.html#summary._counted', 'divtopic/summary.py'),
                                   'divtopic.summary.Summary._followed_by': ('summary.html#summary._followed_by', 'divtopic/summary.py'),
+                                  'divtopic.summary.Summary._is_same': ('summary.html#summary._is_same', 'divtopic/summary.py'),
                                   'divtopic.summary.Summary._repr_html_': ('summary.html#summary._repr_html_', 'divtopic/summary.py'),
                                   'divtopic.summary.Summary.accuracy': ('summary.html#summary.accuracy', 'divtopic/summary.py'),
                                   'divtopic.summary.Summary.add_code': ('summary.html#summary.add_code', 'divtopic/summary.py'),

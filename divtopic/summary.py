@@ -369,7 +369,7 @@ class Summary:
         self,
         topics: Iterable[Topic] | Topic,  # One or more numbers, names or labels.
     ) -> Self:
-        """A summary without these topics. Their documents have no theme."""
+        """A summary without these topics. A document that mentions no other then has no theme."""
         return replace(self, assignment=edits.drop_topics(self.assignment, topics))
 
     def split(
@@ -512,9 +512,18 @@ class Summary:
 
         new = edits.applied(self.assignment, data, options)
         corpus = new.need_corpus("Updating")
-        if (topics := updated(new.topics, corpus, new.n_jobs)) is not new.topics:
+        if (
+            not self._is_same(new, updated=True)
+            and (topics := updated(new.topics, corpus, new.n_jobs)) is not new.topics
+        ):
             new = edits.placed_again(new, topics, corpus.over(topics.encoder))
         return self._followed_by(new, weights, batch, updated=True)
+
+    def _is_same(self, new: Assignment, updated: bool) -> bool:
+        """Whether these are the present documents again: to give them back after `load`, or by an update run twice."""
+        last = self.assignment.history[-1:]
+        could_be = bool(last and last[0].updated) if updated else self.corpus is None
+        return could_be and len(new.misfit) == len(self.misfit) and new.key == self.assignment.key
 
     def _followed_by(self, new: Assignment, weights: object, batch: str | None, updated: bool) -> Self:
         from divtopic.analysis.change import recorded
@@ -523,8 +532,7 @@ class Summary:
         if weights is None and self.assignment.weights is not None:
             raise InputError("This summary has survey weights. Pass weights= for these documents, or weights=False.")
         new = edits.labelled(replace(new, weights=weighted(new.need_corpus("Applying"), weights)))
-        if self.corpus is None and batch is None and not updated and new.key == self.assignment.key:
-            # A loaded summary has its own documents back, and they are no new batch.
+        if self._is_same(new, updated) and (updated or batch is None):
             topics = replace(new.topics, new_families=self.learned.new_families)
             return replace(self, assignment=replace(new, topics=topics, history=self.assignment.history))
         return replace(self, assignment=recorded(self.assignment, new, batch, updated), earlier=self.corpus)

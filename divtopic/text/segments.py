@@ -153,7 +153,7 @@ def sentences(text: str) -> list[tuple[int, int]]:
 # %% ../../nbs/text/segments.ipynb #635f1641
 _NON_ANSWERS = [
     # English
-    r"n a|n r|nil|null|nan|nope|nah|x+|idk|dk|d k|dunno|tbd|unknown|blank|skip(ped)?|refused|unsure|undecided",
+    r"n a|n r|\\n|nat|nil|null|nan|nope|nah|x+|idk|dk|d k|dunno|tbd|unknown|blank|skip(ped)?|refused|unsure|undecided",
     r"((i )?have |i ve |i (ve )?got )?(no|none|nothing)( (else|more|much|further|other|additional"
     r"|specific|particular))*"
     r"( (comments?|ideas?|clue|opinions?|suggestions?|feedback|remarks?|thoughts?|answer (given"
