@@ -182,7 +182,7 @@ def labelled(name: str, n_documents: int = 4000) -> tuple[list[str], np.ndarray]
 
 @cache
 def coded(name: str, n_documents: int = 3000) -> tuple[list[str], np.ndarray]:
-    """The same where a text may have several `labels`: texts, and a table of texts by labels. Catch-all labels are left out."""
+    """The same for texts with several `labels`, as a table of texts by labels. Catch-all labels are left out."""
     rows = shuffled(name)[:n_documents]
     marks = (
         (rows["labels"].str.join("|") if "labels" in rows else rows.label.astype(str)).str.get_dummies().astype(bool)
