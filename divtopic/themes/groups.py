@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['CENTRES_A_THEME', 'FEWEST_CENTRES', 'MOST_SPARE_CENTRES', 'CLUSTERING_STEPS', 'EVEN', 'WORD_PRIOR', 'USE_PRIOR',
            'DISCOUNT', 'N_ROUNDS', 'WORDS_ALONE', 'WITH_VECTORS', 'HINT_WEIGHT', 'INERTIA', 'WITHERED', 'N_WALKS',
-           'ALL_WALKS_CENTRES', 'UNEVEN', 'GAIN', 'FAVOUR', 'CRUMBS', 'FEW_THEMES', 'FINENESS', 'n_centres',
-           'clustered', 'Outcome', 'walk_once', 'vote', 'WordScores', 'between_groups', 'softmax', 'refined',
-           'withered', 'revived', 'plain_products', 'n_fine', 'walk_unevenly', 'Groups', 'find_groups']
+           'ALL_WALKS_CENTRES', 'UNEVEN', 'GAIN', 'FAVOUR', 'CRUMBS', 'ABOUT_HALF', 'MARGIN', 'FEW_THEMES', 'FINENESS',
+           'n_centres', 'clustered', 'Outcome', 'walk_once', 'vote', 'WordScores', 'between_groups', 'softmax',
+           'refined', 'withered', 'revived', 'plain_products', 'n_fine', 'walk_unevenly', 'Groups', 'find_groups']
 
 # %% ../../nbs/themes/groups.ipynb #eaee65d7
 from typing import NamedTuple
@@ -164,6 +164,7 @@ def plain_products(features: Features, labels: np.ndarray, n: int, by_words: boo
 # %% ../../nbs/themes/groups.ipynb #8f4d931f
 N_WALKS, ALL_WALKS_CENTRES = 6, 1200  # With many centres, fewer walks are taken.
 UNEVEN, GAIN, FAVOUR, CRUMBS = 0.2, 0.15, 1.5, 0.17
+ABOUT_HALF, MARGIN = 0.46, 1.15
 FEW_THEMES = 50  # Someone who asks for more wants detail, and no subject kept whole.
 FINENESS = 1.6  # Small clusters, for each root of the number of rows.
 
@@ -192,6 +193,8 @@ def _is_one_subject(space: Space, gathered: np.ndarray, even: np.ndarray, k: int
     new, old = (merging_costs(plain_products(features, labels, k), sizes, power=0) for labels in (gathered, even))
     others = np.arange(k) != sizes.argmax()
     distance = np.average(new[sizes.argmax(), others], weights=sizes[others])
+    if sizes.max() < ABOUT_HALF * sizes.sum():
+        distance = new.min() / MARGIN
     sums = (indicator(labels, k).T @ (space.points * features.weights[:, None]) for labels in (gathered, even))
     tightness, before = (np.linalg.norm(one, axis=1).sum() for one in sums)
     return bool(distance / old.min() > before / tightness)
