@@ -50,7 +50,7 @@ def surges(
     return surge, cover, 2 * (now * np.log(now / (scale * pooled)) + then * np.log(then / pooled))
 
 # %% ../../nbs/themes/novelty.ipynb #6d941b8a
-CANDIDATE, CLEAR, COVERED, BEYOND_LUCK = 1.8, 2.7, 0.5, 5.0
+CANDIDATE, CLEAR, COVERED, BEYOND_LUCK = 1.8, 2.7, 0.8, 4.0
 FAMILIAR = 0.75
 NEAR = 0.1  # The cosine, in the batch's centred space, at which two candidates are one theme.
 FEWEST_ROWS, MOST_THEMES = 8, 20
