@@ -19,7 +19,15 @@ from ..base.files import Destination
 from ..base.runtime import Threads, stream
 from ..base.shards import Block, Shards
 from ..engines.em import Smoothing
-from ..models.training import MAX_TOPICS, Checkpoint, Plan, checked_topics, checkpoint_of, train_on_words
+from divtopic.models.training import (
+    MAX_TOPICS,
+    Checkpoint,
+    Plan,
+    check_for_sampling,
+    checked_topics,
+    checkpoint_of,
+    train_on_words,
+)
 from ..text.corpus import Corpus
 from ..text.embeddings import Embedder
 from ..text.languages import language_of
@@ -91,6 +99,8 @@ def fit_guided(
     context: float = 1.0,
 ) -> Guided:
     """Guided PLSA or LDA. A checkpoint covers the second stage; the first is quick, and is simply done again."""
+    if plan.model == "lda":
+        check_for_sampling(blocks)
     n_start = checked_topics("n_start_topics", n_centres(plan, plan.n_topics or 1), blocks)
     weights, n_rows = Weights.of(blocks), max(FEWEST_ROWS, ROWS_A_CENTRE * n_start, blocks.shape[0] // 8)
     n_rows = MOST_ROWS if context < 1 else min(n_rows, MOST_ROWS)  # Clauses are short, and a document has many.
