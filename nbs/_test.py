@@ -32,4 +32,6 @@ def main(names: list[str]) -> str | None:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    import _test  # A notebook replaces `__main__` in its worker, which must still find `passes` for the next one.
+
+    sys.exit(_test.main(sys.argv[1:]))
