@@ -20,7 +20,7 @@ website:
           - section: Foundations
             contents: [base/runtime, base/shards, base/*]
           - section: Reading files
-            contents: [read/files, read/tables, read/columns, read/csv, read/workbooks, read/records, read/documents, read/*]
+            contents: [read/files, read/tables, read/columns, read/spreadsheets, read/records, read/documents, read/*]
           - section: Text
             contents:
               [text/corpus, text/reading, text/report, text/cleaning, text/spelling, text/tokens, text/languages, text/phrases,

@@ -28,7 +28,7 @@ from .tables import checked_switch, topic_table
 from ..base.errors import InputError, whole_number
 from ..base.files import Destination
 from ..read.columns import as_series, folded
-from ..read.sheets import read_table
+from ..read.sources import read_table
 
 # %% ../../nbs/analysis/coding_sheet.ipynb #cc1b0c45
 _KEY = re.compile(r"(all|review|audit)-(\d+)-([0-9a-f]{12})-([0-9a-f]{8})")

@@ -4,12 +4,14 @@
 
 # %% auto #0
 __all__ = ['Item', 'Result', 'QUIET_SECONDS', 'REDRAW_SECONDS', 'Progress', 'progress', 'kernel', 'always_compiled',
-           'thread_count', 'Threads', 'even_spans', 'as_seed', 'stream']
+           'ingredients', 'KernelCache', 'thread_count', 'Threads', 'even_spans', 'as_seed', 'stream']
 
 # %% ../../nbs/base/runtime.ipynb #cc42bb76
+import hashlib
 import math
 import operator
 import os
+import pickle
 import shutil
 import sys
 import threading
@@ -19,18 +21,26 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache, lru_cache
+from inspect import isfunction, ismodule
 from itertools import pairwise
 from numbers import Integral
 from pathlib import Path
+from types import CodeType
 from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import CompileResultCacheImpl, NullCache
+from numba.core.codegen import CPUCodegen
+from numba.core.compiler import CompileResult
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.cpu import CPUContext
+from numba.core.runtime import rtsys
+from numba.core.serialize import dumps
 from threadpoolctl import OpenBLASController, ThreadpoolController
 
-from .errors import whole_number
-from .kernel_cache import KernelCache
+from .errors import InputError, whole_number
+from .files import replacing
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -140,6 +150,79 @@ def always_compiled(function: Callable[..., object], **options: Any) -> Any:
         compiled: Any = numba.njit(error_model="numpy", forceinline=True, **options)(function)
     compiled.compile = _compiler_on()(compiled.compile)
     return compiled
+
+# %% ../../nbs/base/runtime.ipynb #1c3c89d1
+@cache
+def _file_digest(module: str) -> bytes:
+    """The source of one of our modules, as it was when first asked for. Other packages' code has none."""
+    path = getattr(sys.modules.get(module), "__file__", None) if module.startswith("divtopic.") else None
+    return hashlib.sha256(Path(path).read_bytes()).digest() if path else b""
+
+
+def _home(value: object) -> str:
+    return value.__name__ if ismodule(value) else str(getattr(value, "__module__", ""))
+
+
+def _code_parts(code: CodeType, names: dict[str, object], seen: set[object]) -> Iterator[bytes]:
+    yield code.co_code + repr(code.co_names).encode()
+    for value in (*code.co_consts, *(names[name] for name in code.co_names if name in names)):
+        yield from _code_parts(value, names, seen) if isinstance(value, CodeType) else ingredients(value, seen)
+
+
+def ingredients(value: object, seen: set[object]) -> Iterator[bytes]:
+    """Bytes that change whenever `value` would compile to something else."""
+    if isfunction(function := getattr(value, "py_func", None)):
+        if function not in seen:
+            seen.add(function)
+            yield from ingredients(tuple(getattr(value, "targetoptions", {}).items()), seen)
+            yield from ingredients(
+                (function.__defaults__, *(c.cell_contents for c in function.__closure__ or ())), seen
+            )
+            yield from _code_parts(function.__code__, function.__globals__, seen)
+    elif isinstance(value, tuple | set | frozenset):
+        for part in value if isinstance(value, tuple) else sorted(value, key=repr):
+            yield from ingredients(part, seen)
+    elif isinstance(value, np.ndarray):
+        yield repr((value.dtype, value.shape)).encode() + value.tobytes()
+    elif isinstance(value, int | float | complex | str | bytes | np.generic | None):
+        yield repr(value).encode()
+    else:
+        yield getattr(value, "__name__", "").encode() + _file_digest(_home(value))
+
+# %% ../../nbs/base/runtime.ipynb #620ccb97
+class KernelCache(NullCache):
+    """Stands in for numba's cache of one compiled function."""
+
+    def __init__(self, compiled: numba.core.dispatcher.Dispatcher) -> None:
+        function = compiled.py_func
+        self._compiled, self._numba = compiled, CompileResultCacheImpl(function)
+        self._name = f"{function.__module__.rpartition('.')[2]}.{function.__name__}"
+        for home in set(map(_home, function.__globals__.values())):
+            _file_digest(home)  # The files as they were imported, should an upgrade replace them while we run.
+
+    def _path(self, signature: object, codegen: CPUCodegen) -> Path:
+        kind = hashlib.sha256(repr((signature, codegen.magic_tuple(), sys.version_info[:2])).encode()).hexdigest()
+        return Path(self._numba.locator.get_cache_path(), f"{self._name}-{kind[:16]}.kernel")
+
+    def _digest(self, code: bytes) -> bytes:
+        parts = numba.__version__.encode(), np.__version__.encode(), *ingredients(self._compiled, set()), code
+        return hashlib.sha256(b"\0".join(parts)).digest()
+
+    def load_overload(self, sig: object, target_context: CPUContext) -> CompileResult | None:
+        with suppress(OSError):
+            kept = self._path(sig, target_context.codegen()).read_bytes()
+            if kept[:32] == self._digest(kept[32:]):
+                rtsys.initialize(target_context)  # All that finished code needs. The compiler takes longer to load.
+                return self._numba.rebuild(target_context, pickle.loads(kept[32:]))
+        return None
+
+    def save_overload(self, sig: object, cres: CompileResult) -> None:
+        if self._numba.check_cachable(cres):
+            code = dumps(self._numba.reduce(cres))
+            with suppress(InputError, OSError):
+                self._numba.locator.ensure_cache_path()
+                with replacing(self._path(sig, cres.codegen)) as file:
+                    file.write(self._digest(code) + code)
 
 # %% ../../nbs/base/runtime.ipynb #db39dac3
 @cache

@@ -20,11 +20,10 @@ import numpy as np
 
 from ..base.errors import InputError, require, whole_number
 from ..base.files import check_writable
-from .options import GROUPS, OF_A_SUMMARY, OPTIONS, READING, TABLES, WORDS, Given, some
+from . import GROUPS, OF_A_SUMMARY, OPTIONS, READING, TABLES, WORDS, Given, some
 from ..read.columns import as_dates, find_column
 from ..read.files import File, explained, lines_of, matching_paths
-from ..read.sheets import read_codebook
-from ..read.sources import would_be_read
+from ..read.sources import read_codebook, would_be_read
 from ..summarizing import load, summarize
 from ..summary import Summary
 from ..text.corpus import Corpus

@@ -5,10 +5,11 @@
 # %% auto #0
 __all__ = ['FORMATS', 'COUNTS', 'FILES_IN_A_PART', 'PathLike', 'Column', 'Samples', 'MAX_WAITING_ROWS', 'SAMPLE_CELLS',
            'MIN_TEXT_BYTES', 'Format', 'format_of', 'Source', 'wanted_rows', 'would_be_read', 'opened', 'counted',
-           'skipped_in_words', 'Reading', 'id_column', 'Documents']
+           'skipped_in_words', 'Reading', 'id_column', 'Documents', 'read_table', 'read_codebook']
 
 # %% ../../nbs/read/sources.ipynb #84ae8a13
 import codecs
+import csv
 import os
 import re
 import shutil
@@ -43,12 +44,11 @@ from divtopic.read.columns import (
     text_columns,
     typed_column,
 )
-from .csv import read_csv, starts_a_table
 from .documents import PLAIN_ENDINGS, WHOLE_ENDINGS, is_document, read_documents, read_lines
-from .files import File, blocks_of, explained, files_in, matching_paths, real_paths
+from .files import File, blocks_of, explained, files_in, lines_in, matching_paths, real_paths, text_of
 from .records import read_bibliography, read_json, read_parquet
+from .spreadsheets import Dialect, read_csv, read_workbook, starts_a_table
 from .tables import Findings, Layout, Table, holds_strings, refuse_unused, rows_where, strings
-from .workbooks import read_workbook
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -482,3 +482,82 @@ class Documents:
         labels = [source.layout.ids or "id", *["title"] * (source.format == "bibliography")]
         kept = {name: one for name, one in table.columns.items() if name not in names or is_known_name(name, labels)}
         self.reading.others.append(replace(table, columns=kept))
+
+# %% ../../nbs/read/sources.ipynb #32bd0334
+def read_table(
+    path: PathLike,  # A CSV, JSON or Parquet file, or a workbook.
+    **options: Any,  # As for `read_corpus`: sheet, header, encoding... `text` names a column that the sheet must have.
+) -> "pd.DataFrame":
+    """Every cell as a string, and a blank as "". The index is each row's number as a spreadsheet shows it."""
+    import pandas as pd
+
+    layout, others = Layout.split(options)
+    refuse_unused(others, "a table")
+    with opened(path, layout) as source:
+        tables = list(source.tables(Findings()))
+    names = dict.fromkeys(name for table in tables for name in table.columns)
+    columns = {name: [spelt(value) for table in tables for value in table.values(name)] for name in names}
+    return pd.DataFrame(columns, pd.Index([row for table in tables for row in table.rows], name="row"), dtype=str)
+
+# %% ../../nbs/read/sources.ipynb #8d100aae
+_FOR_NAMES = frozenset("code name theme topic category label tag class kategorie thema thème tema código".split())
+_FOR_CUES = frozenset(
+    "word keyword term seed phrase cue description definition meaning example text answer quote note criteria "
+    "beschreibung beispiel beispiele stichwörter wörter mot mots exemple descripción palabra ejemplo".split()
+)
+
+
+def _is_header(cells: list[str]) -> bool:
+    name, *others = (
+        {word.strip(",:/()").removesuffix("s") for word in folded(cell).replace("_", " ").split()} for cell in cells
+    )
+    describes = any(len(words) < 6 and words & _FOR_CUES for words in others)
+    return bool(name and name <= _FOR_NAMES and len(others[0]) < 4) or (
+        describes and bool(name & _FOR_NAMES or others[0] <= _FOR_CUES)
+    )
+
+
+def _codebook_rows(file: File, sheet: str | None) -> list[tuple[int, Any]]:
+    if file.suffix in FORMATS["xlsx"].endings.split():
+        tables = read_workbook(file, Layout(header=0, sheet=sheet), Findings())
+        return [
+            (row, cells) for one in tables for row, *cells in zip(one.rows, *map(one.values, one.columns), strict=True)
+        ]
+    # Lists of words make rows of any width, so the delimiter is the mark that ends most of the names.
+    lines = lines_in(re.sub(r"\Asep=.", "", text_of(file)).encode())
+    delimiter = max(
+        "\t;,|", key=lambda mark: sum(bool(re.match(rf'("[^"]*"|[^\t;,|]*)[{mark}]', line)) for line in lines)
+    )
+    with explained(file.name, csv.Error):
+        return list(enumerate(Dialect(delimiter, spaced=True).reader(lines), 1))
+
+# %% ../../nbs/read/sources.ipynb #f150852e
+def read_codebook(
+    path: PathLike,  # A CSV file or a workbook: names on the left, and words or sentences beside them.
+    *,
+    encoding: str | None = None,  # Such as "cp1252". The default is to tell it from the file.
+    sheet: str | None = None,  # The name of a workbook's sheet.
+) -> dict[str, list[str]]:
+    """The cells that describe each code, by its name and in the file's order."""
+    if not (file := File(Path(path).expanduser(), encoding)).path.is_file():
+        raise InputError(f"There is no codebook file {str(path)[:200]!r}. Check the path.")
+    try:
+        rows = [
+            (n, [cell.strip() for cell in cells]) for n, cells in _codebook_rows(file, sheet) if "".join(cells).strip()
+        ]
+    except InputError as error:
+        raise InputError(
+            f"In the codebook: {error} (For a codebook, options go to read_codebook in Python.)"
+        ) from error
+    heading = next((place for place, (_, cells) in enumerate(rows[:4]) if len(cells) > 1 and _is_header(cells)), -1)
+    if any(any(cells[1:]) for _, cells in rows[: max(heading, 0)]):  # Only a title can stand above a header.
+        heading = -1
+    codes, name = dict[str, list[str]](), ""
+    for number, (first, *cues) in rows[heading + 1 :]:
+        if not (name := first or name):
+            raise InputError(f"Row {number} of {file.name} has no code's name in its first column. Add one.")
+        name = next((known for known in codes if folded(known) == folded(name)), name)
+        codes.setdefault(name, []).extend(filter(None, cues))
+    if not any(codes.values()):
+        raise InputError(f"{file.name} needs two columns: each code's name, and its words or description.")
+    return {name: cues or [name] for name, cues in codes.items()}

@@ -23,7 +23,7 @@ from ..base.errors import InputError
 from ..base.runtime import Result, Threads
 from ..base.shards import Block, Level, Shards, TextsByRow, TextView, joined, selected, stacked, training_rows
 from ..read.columns import as_series, as_text, is_pandas
-from ..read.counts import check_shape
+from ..read.files import check_shape
 from .counting import TextStore, batches, count_texts, find_copies, frequent_unknown, is_numbered
 from .report import Report
 from .vocabulary import Settings, Vectorizer

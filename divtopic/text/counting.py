@@ -25,8 +25,7 @@ from ..base.errors import InputError
 from ..base.runtime import Threads, progress, thread_count
 from ..base.shards import Block, Cuts, Shards, selected
 from ..read.columns import as_text
-from ..read.counts import check_shape
-from ..read.files import MAX_CHARACTERS
+from ..read.files import MAX_CHARACTERS, check_shape
 from .cleaning import Texts, decoded, ranges
 from .languages import language_shares
 from .phrases import UNKNOWN, Joins

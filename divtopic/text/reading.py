@@ -30,7 +30,7 @@ from divtopic.read.columns import (
     sample_of,
     text_columns,
 )
-from ..read.counts import fitted_to, from_pairs, read_counts, vocabulary_file
+from ..read.documents import fitted_to, from_pairs, read_counts, vocabulary_file
 from ..read.files import matching_paths
 from ..read.records import record_tables
 from ..read.sources import COUNTS, Documents, PathLike, Reading, Source, id_column, opened, wanted_rows

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ..base.errors import InputError, whole_number
-from ..read.counts import MAX_WORDS
+from ..read.files import MAX_WORDS
 from .cleaning import BLANK, character_places
 from .languages import DEGREE_WORDS, JOINING_WORDS, NEGATORS, language_shares, spared_words, stop_list
 from divtopic.text.phrases import (

@@ -22,7 +22,7 @@ import scipy.sparse as sp
 from ..base.errors import InputError
 from ..base.runtime import stream
 from ..base.shards import Block, Level
-from ..read.sheets import read_codebook
+from ..read.sources import read_codebook
 from ..text.corpus import Corpus
 from ..text.embeddings import Embedder
 from ..text.vocabulary import Vectorizer

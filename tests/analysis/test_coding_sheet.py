@@ -10,7 +10,7 @@ import pytest
 import divtopic
 from divtopic import InputError
 from divtopic.analysis.coding_sheet import read_sheet
-from divtopic.read.sheets import read_table
+from divtopic.read.sources import read_table
 
 SUBJECTS = ["parcel late crushed courier", "staff rude unhelpful manager", "price cheap fair bargain"]
 TEXTS = [" ".join(np.random.default_rng(row).choice(SUBJECTS[row % 3].split(), 6)) for row in range(57)]

@@ -18,8 +18,7 @@ import pytest
 import divtopic
 from divtopic import cli
 from divtopic.analysis import model_names
-from divtopic.cli import commands
-from divtopic.cli.options import OPTIONS
+from divtopic.cli import OPTIONS, commands
 from divtopic.text.vocabulary import Settings
 
 PROGRAM = [sys.executable, "-c", "import sys, divtopic.cli; sys.exit(divtopic.cli.main())"]
@@ -237,7 +236,7 @@ def test_sigterm_removes_the_copy_of_standard_input(tmp_path):
         while process.poll() is None and not list(scratch.glob("*/standard input")):
             time.sleep(0.02)
         process.send_signal(signal.SIGTERM)
-        assert (process.wait(), process.stderr.read()) == (143, b"divtopic: Stopped.\n")
+        assert (process.wait(), process.stderr.read()) == (-signal.SIGTERM, b"")
     assert not list(scratch.iterdir())
 
 

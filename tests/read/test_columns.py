@@ -5,7 +5,7 @@ import pytest
 
 from divtopic import read_corpus
 from divtopic.read.columns import Profile, as_dates
-from divtopic.read.sheets import read_table
+from divtopic.read.sources import read_table
 from divtopic.text.reading import as_corpus
 
 TEXTS = [f"the {thing} was late again" for thing in "bus tram ferry train taxi coach post lift".split()]

@@ -17,8 +17,7 @@ from hypothesis import strategies as st
 from divtopic import InputError, read_corpus
 from divtopic.read import files
 from divtopic.read.columns import AmbiguousDates, as_dates
-from divtopic.read.sheets import read_codebook
-from divtopic.read.sources import Documents, Reading, opened
+from divtopic.read.sources import Documents, Reading, opened, read_codebook
 from divtopic.read.tables import Layout
 from divtopic.text.reading import as_corpus
 

@@ -11,7 +11,7 @@ import pytest
 from safetensors.numpy import save_file
 
 from divtopic import InputError
-from divtopic.cli.options import in_shell_terms
+from divtopic.cli import in_shell_terms
 from divtopic.text.sentence_encoder import (
     DEFAULT_NAME,
     DEFAULT_REVISION,
