@@ -90,7 +90,7 @@ def _group(leaves: Iterable[int]) -> frozenset[int]:
 
 
 def _topics_from(settings: dict[str, Any], arrays: Arrays) -> Topics:
-    from divtopic.analysis.export import hashable  # Late, because it brings pandas.
+    from divtopic.analysis.tables import hashable  # Late, because it brings pandas.
 
     edits = Edits(**settings["edits"]).mapped(_group)
     verdicts = tuple(Verdict(yes, no, int(key), hashable(name), audit) for yes, no, key, name, audit in edits.verdicts)
@@ -151,7 +151,7 @@ def write_summary(
     assignment: Assignment, path: Destination, counts: bool = False, metadata: bool | Iterable[object] | None = None
 ) -> None:
     """Write topics, and the documents' results, to one file."""
-    from divtopic.analysis.export import packed_table, plain_value
+    from divtopic.analysis.tables import packed_table, plain_value
 
     if not isinstance(counts, bool):
         raise InputError(f"counts must be True or False; got {counts!r:.60}.")
@@ -180,7 +180,7 @@ def write_summary(
 
 def read_summary(settings: dict[str, Any], arrays: Arrays, n_jobs: int | None) -> Assignment:
     """The assignment that a summary's file holds. Call it inside `read_archive`."""
-    from divtopic.analysis.export import hashable, unpacked_table
+    from divtopic.analysis.tables import hashable, unpacked_table
 
     if "edits" not in settings:
         settings, arrays = _from_format_1(settings, arrays)

@@ -16,7 +16,7 @@ import numpy as np
 from .analysis import edits
 from .analysis.assignment import Assignment
 from .analysis.examples import passage_of, topic_coherence, topic_stability, typical_documents
-from .analysis.verdicts import Topic, to_audit, to_review, topic_number
+from .analysis.verdicts import Topic, taught, to_audit, to_review, topic_number, write_sheet
 from .base.errors import InputError
 from .base.files import Destination
 from .text.corpus import Corpus
@@ -69,7 +69,7 @@ class Summary:
 
     def prevalence(self) -> "pd.DataFrame":
         """For each topic, how many of the documents that answered mention it, and that share with a 95% interval."""
-        from divtopic.analysis.prevalence import prevalence
+        from divtopic.analysis.tables import prevalence
 
         return prevalence(self._counted("prevalence"))
 
@@ -407,8 +407,6 @@ class Summary:
         verdicts: object,  # From row to its themes, such as {12: ["Pay"], 40: []}; a column; or a coding sheet.
     ) -> Self:
         """A summary in which a person's verdicts stand, and the other documents are counted by what they teach."""
-        from divtopic.analysis.coding_sheet import taught
-
         return replace(self, assignment=taught(self._counted("mentions to correct"), verdicts))
 
     def to_review(
@@ -430,8 +428,6 @@ class Summary:
         verdicts: object,  # As for `teach`, on rows that were drawn at random.
     ) -> Self:
         """The same as `teach`, but these verdicts also measure the counts: see `accuracy`."""
-        from divtopic.analysis.coding_sheet import taught
-
         return replace(self, assignment=taught(self._counted("mentions to audit"), verdicts, audit=True))
 
     def coding_sheet(
@@ -443,8 +439,6 @@ class Summary:
         guesses: bool = True,  # False leaves the themes blank, so that the reader is not swayed.
     ) -> None:
         """Write a sheet in which to correct `themes` and put an x under `checked`. `teach` or `audit` reads it back."""
-        from divtopic.analysis.coding_sheet import write_sheet
-
         write_sheet(self._counted("mentions to check"), path, to_review, to_audit, guesses)
 
     def accuracy(self) -> "pd.DataFrame":
@@ -616,7 +610,7 @@ class Summary:
         with_text: bool = False,  # Add each document's text; and to a workbook or JSON file, the quotes.
     ) -> None:
         """Write all the tables to xlsx or JSON, or else that of the documents. Text never becomes a formula."""
-        from divtopic.analysis.export import export
+        from divtopic.analysis.tables import export
 
         export(self.assignment, path, table, with_text)
 
@@ -625,7 +619,7 @@ class Summary:
         **options: Any,  # For `pyLDAvis.prepare`.
     ) -> object:
         """The summary for `pyLDAvis.display`. Circles have their topics' numbers, but topic 0 is the last circle."""
-        from divtopic.analysis.export import to_pyldavis
+        from divtopic.analysis.tables import to_pyldavis
 
         return to_pyldavis(self.assignment, **options)
 
@@ -673,7 +667,7 @@ class Summary:
 
     def diversity(self) -> "Ranking":
         """The documents that span several of these themes, by Rao's coefficient."""
-        from divtopic.analysis.diversity import diversity_of
+        from divtopic.diversity.ranking import diversity_of
 
         return diversity_of(self.assignment)
 

@@ -38,7 +38,7 @@ website:
           - section: Analysis
             contents:
               [analysis/assignment, analysis/names, analysis/model_names, analysis/examples, analysis/edits, analysis/verdicts,
-               analysis/coding_sheet, analysis/groups, analysis/regression, analysis/change, analysis/tables, analysis/*]
+               analysis/groups, analysis/change, analysis/tables, analysis/*]
           - section: Summaries
             contents: [summarizing, summary, storage]
           - section: Views

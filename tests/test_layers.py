@@ -11,7 +11,7 @@ import pytest
 import divtopic
 
 ROOT = Path(divtopic.__file__).parent
-LAYERS = ["base", "read", "text", "walk", "engines metrics", "models", "themes", "estimators", "diversity", "analysis"]
+LAYERS = ["base", "read", "text", "walk", "engines metrics", "models", "themes", "estimators", "analysis", "diversity"]
 LAYERS += ["storage", "summary", "views cluster", "summarizing", "cli"]
 RANK = {name: rank for rank, layer in enumerate(LAYERS) for name in layer.split()}
 MODULES = [path for path in sorted(ROOT.rglob("*.py")) if path.parent != ROOT or not path.name.startswith("_")]

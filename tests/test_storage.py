@@ -169,7 +169,7 @@ def test_loading_under_a_memory_cap(tmp_path):
     real = tmp_path / "real.divtopic"
     real.write_bytes((SAVED / "summary-1.divtopic").read_bytes())
     script = """if True:
-        import resource, sys, divtopic.summarizing, divtopic.analysis.export
+        import resource, sys, divtopic.summarizing, divtopic.analysis.tables
         used = int(open("/proc/self/statm").read().split()[5]) * resource.getpagesize()
         resource.setrlimit(resource.RLIMIT_DATA, (used + 100_000_000,) * 2)
         print(divtopic.load(sys.argv[1]).ids[7])

@@ -11,7 +11,7 @@ import pytest
 import divtopic
 from divtopic import InputError, cli
 from divtopic.analysis import export
-from divtopic.analysis.export import write_tables
+from divtopic.analysis.tables import write_tables
 
 SUBJECTS = ["parcel late crushed courier", "staff rude unhelpful manager", "price cheap fair bargain"]
 TEXTS = [" ".join(np.random.default_rng(row).choice(SUBJECTS[row % 3].split(), 6)) for row in range(60)]

@@ -19,7 +19,7 @@ from urllib.parse import urlsplit
 import numpy as np
 
 from .assignment import Assignment
-from .masking import masked
+from .examples import masked
 from .names import MOST_WORDS, spread_over
 from ..base.errors import InputError, number_between, require, whole_number
 from ..base.runtime import progress

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from .masking import contact_spans
+from .examples import contact_spans
 from ..base.shards import Block
 from ..engines.sparse import unit
 from ..text.cleaning import PADDING, Texts, decoded

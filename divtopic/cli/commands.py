@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     import pandas as pd
     from distributed import Client
 
-    from divtopic.analysis.export import Tables
+    from divtopic.analysis.tables import Tables
     from divtopic.diversity.ranking import Ranking
 
 # %% ../../nbs/cli/commands.ipynb #fbc09291
@@ -137,11 +137,11 @@ def _check_outputs(given: Given) -> None:
         if taken.setdefault(target, flag) != flag:
             raise InputError(f"{taken[target]} and {flag} would both write {path}. Give each its own file.")
         if name in ("out", *TABLES):
-            from divtopic.analysis.export import table_format  # It brings pandas, which printing does not need.
+            from divtopic.analysis.tables import table_format  # It brings pandas, which printing does not need.
 
             table_format(path)
         if name == "coding_sheet":
-            from divtopic.analysis.coding_sheet import check_replaceable
+            from divtopic.analysis.verdicts import check_replaceable
 
             check_replaceable(path)
 
@@ -230,7 +230,7 @@ def _comparisons(summary: Summary, given: Given) -> tuple[list[str], "Tables"]:
 # %% ../../nbs/cli/commands.ipynb #cc2a598e
 def _tables(summary: Summary, given: Given, compared: "Tables") -> "Tables":
     """What `--out` and `--json` hold."""
-    from divtopic.analysis.export import tables_of
+    from divtopic.analysis.tables import tables_of
 
     def topics() -> "pd.DataFrame":
         table = summary.topics(unplaced=True)
@@ -357,7 +357,7 @@ def run(given: Given) -> None:
         commands = {"summarize": _summarize, "apply": _apply, "show": _show, "diversity": _diversity}
         result = commands[given["command"]](given)
         if "out" in given or "json" in given:
-            from divtopic.analysis.export import json_lines, made, write_tables
+            from divtopic.analysis.tables import json_lines, made, write_tables
 
             tables = result.tables()
             if "out" in given:

@@ -4,23 +4,28 @@
 
 # %% auto #0
 __all__ = ['POINTING', 'BAR_SLOPE', 'LOWEST_BAR', 'HIGHEST_BAR', 'NEAR', 'LEAST_SHARE', 'MOST_THEMES', 'LONGEST_QUOTE',
-           'MOST_SHOWN', 'OPENING', 'MOST_PASSED_OVER', 'MOST_STRANGERS_SHOWN', 'N_QUANTILES', 'Theme', 'Explanation',
-           'Wording', 'one_line', 'Explanations', 'quantiles_of', 'Ranking']
+           'MOST_SHOWN', 'OPENING', 'MOST_PASSED_OVER', 'MOST_STRANGERS_SHOWN', 'N_QUANTILES', 'ONE_THEME', 'MINOR',
+           'Theme', 'Explanation', 'Wording', 'one_line', 'Explanations', 'quantiles_of', 'Ranking', 'diversity_of']
 
 # %% ../../nbs/diversity/ranking.ipynb #43505ad7
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from html import escape
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from ..analysis.assignment import Assignment
 from ..base.errors import whole_number
 from ..base.runtime import Threads
-from .recipe import Gauge, earned_by
+from ..base.shards import Block, stacked
+from .recipe import Gauge, Recipe, earned_by
 from ..text.corpus import Corpus
 from ..text.segments import sentences
+from ..themes.topics import run_by_run
+from ..themes.tree import gathering
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -332,7 +337,7 @@ class Ranking:
         top = self.most_diverse(explained) if whole_number("explained", explained, 0) else []
         table = pd.DataFrame({"id": pd.Series(self.corpus.ids, dtype=object).infer_objects(), "diversity": self.scores})
         if self.corpus.file_rows is not None:
-            table.insert(1, "row", self.corpus.file_rows)
+            table.insert(1, "file_row", self.corpus.file_rows)
         table = table.assign(percentile=self.percentiles, fits_no_theme=self.strangers)
         table["rank"] = pd.Series({found.row: rank for rank, found in enumerate(top, 1)}, dtype="Int64")
         for name, cell in ("themes", "{0.share:.0%} {0.title}"), ("quotes", "{0.quote}"):
@@ -361,3 +366,64 @@ class Ranking:
 
     def _repr_html_(self) -> str:
         return "".join(f"<h4>{title}</h4>{found._repr_html_() if found else ''}" for title, found in self._sections(10))
+
+# %% ../../nbs/diversity/ranking.ipynb #e25a69b5
+ONE_THEME = 0.2
+
+
+def _gauge(assignment: Assignment) -> Gauge:
+    gauge, edits = Gauge.of_leaves(assignment.topics.leaves, Recipe()), assignment.topics.edits
+    shown, whole = (gathering(some, assignment.n_leaves) for some in (edits.groups, edits.merged + edits.pinned))
+    counted = shown.getnnz(axis=1) > 0
+    return replace(gauge, distances=gauge.distances * np.outer(counted, counted) * ((whole @ whole.T).toarray() == 0))
+
+
+def _scores(block: Block, threads: Threads, gauge: Gauge, wanted: np.ndarray) -> np.ndarray:
+    scores = np.zeros(len(block.rows))
+    if (some := wanted[block.rows]).any():
+        scores[some] = run_by_run(block if some.all() else block[some], threads, gauge.scores)
+    return scores
+
+
+def diversity_of(assignment: Assignment, fewest_mentions: int = 1, most: int | None = None) -> Ranking:
+    """Every document's diversity. Those that mention fewer topics are not read, and score 0.
+
+    With `most`, nor are any but that many, those whose mixes are most even.
+    """
+    corpus, n_mentions = assignment.need_corpus("Scoring diversity"), assignment.mentions.sum(axis=1)
+    gauge, wanted = _gauge(assignment), n_mentions >= fewest_mentions
+    if most is not None:
+        rows = np.flatnonzero(wanted)
+        wanted[rows[np.argsort((assignment.doc_topic[rows] ** 2).sum(axis=1), kind="stable")[most:]]] = False
+    scores = stacked(corpus.map_rows(_scores, gauge, wanted, n_jobs=assignment.n_jobs))
+    scores *= np.where(n_mentions > 1, 1, ONE_THEME)
+    themes = partial(_themes, assignment, gauge)
+    return Ranking(corpus, scores, assignment.outliers, assignment.misfit, quantiles_of(scores, corpus), themes)
+
+# %% ../../nbs/diversity/ranking.ipynb #d4894118
+MINOR = 0.5  # Of the clearest mention's evidence. A third with less is left out.
+
+
+def _themes(assignment: Assignment, gauge: Gauge, row: int) -> list[Theme]:
+    mentioned, shares = np.flatnonzero(assignment.mentions[row]), assignment.doc_topic[row]
+    if not len(mentioned):
+        return []
+    wording = Wording.of(gauge, assignment.need_corpus("Quoting documents").take([row]))
+    if len(mentioned) == 1 and len(fine := wording.proven(gauge.distances.sum(axis=1) > 0)) > 1:
+        return [_named(assignment, theme) for theme in fine]
+    evidence = wording.margins([sorted(assignment.groups[topic]) for topic in mentioned]).sum(axis=1)
+    clearest = np.lexsort((-shares[mentioned], -evidence))[:MOST_THEMES]
+    topics = mentioned[clearest[: max(2, np.count_nonzero(evidence > MINOR * evidence.max()))]]
+    topics, mix = topics[np.argsort(-shares[topics], kind="stable")], assignment.leaf_mixes[row].toarray()[0]
+    groups = [sorted(assignment.groups[topic], key=lambda leaf: (-mix[leaf], leaf)) for topic in topics]
+    parts = groups, shares[topics], wording.margins(groups), assignment.spans(np.full(len(topics), row), topics)
+    return [_named(assignment, theme) for theme in map(wording.theme, *parts)]
+
+
+def _named(assignment: Assignment, theme: Theme) -> Theme:
+    """A theme whose `topics` are fine themes, in the summary's own terms."""
+    (topic,), (part,) = (
+        level.parents_of([frozenset(theme.topics[:1])]) for level in (assignment, assignment.subthemes)
+    )
+    name, detail = assignment.labels[topic], assignment.subthemes.labels[part]
+    return replace(theme, name=name, topics=[topic], detail="" if detail == name else detail)

@@ -18,10 +18,10 @@ import numpy as np
 import traitlets
 from markupsafe import Markup
 
-from ..analysis.diversity import diversity_of
 from ..analysis.edits import coarsest, finest
 from ..analysis.groups import named_values, plain_columns
 from ..base.errors import InputError
+from ..diversity.ranking import diversity_of
 from ..summary import Summary
 from . import plots, walk_plots
 from .components import CLASSES, SCRIPT, STYLE, render

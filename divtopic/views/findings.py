@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 import divtopic
-from ..analysis.effects import Comparison, Drivers, Finding, compare, findings
+from ..analysis.effects import REAL, Comparison, Drivers, Finding, compare, findings
 from divtopic.analysis.groups import (
     Breakdown,
     Column,
@@ -33,7 +33,6 @@ from divtopic.analysis.groups import (
     tidied,
 )
 from ..analysis.prevalence import percent
-from ..analysis.regression import REAL
 from ..base.errors import InputError
 from ..read.columns import listed
 from .model import View, counted, plain

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from markupsafe import Markup
 
-from ..analysis.masking import masked
+from ..analysis.examples import masked
 from ..base.runtime import stream
 from .components import render
 from .model import Theme, View, plain

@@ -18,8 +18,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from ..analysis.assignment import Assignment
-from ..analysis.examples import typical_of
-from ..analysis.masking import MARGIN, contact_spans, masked, masked_offsets
+from ..analysis.examples import MARGIN, contact_spans, masked, masked_offsets, typical_of
 from ..analysis.prevalence import figure_notes, figures, percent
 from ..base.errors import InputError
 from ..summary import Summary

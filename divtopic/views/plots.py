@@ -17,10 +17,9 @@ from matplotlib.collections import LineCollection
 from numpy.typing import ArrayLike
 
 from ..analysis.change import Change
-from ..analysis.effects import Drivers, Effects
+from ..analysis.effects import REAL, Drivers, Effects
 from ..analysis.groups import Column, by_group, over_time, values_of
 from ..analysis.prevalence import percent
-from ..analysis.regression import REAL
 from ..base.errors import InputError, whole_number
 from ..base.runtime import stream
 from ..summary import Summary

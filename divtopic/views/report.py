@@ -16,13 +16,12 @@ import pandas as pd
 from markupsafe import Markup
 
 from ..analysis.change import history
-from ..analysis.diversity import diversity_of
-from ..analysis.effects import Drivers, drivers
+from ..analysis.effects import REAL, Drivers, drivers
 from ..analysis.groups import MIN_GROUP, Column, kind_of, mean_of, named_values, several, strays
 from ..analysis.prevalence import outcomes, wilson
-from ..analysis.regression import REAL
 from ..base.errors import InputError, whole_number
 from ..base.files import Destination, check_writable, replacing
+from ..diversity.ranking import diversity_of
 from ..summary import Summary
 from .components import SCRIPT, STYLE, render
 from .findings import Section, columns_to_show, highlights, method, sections_of, signed

@@ -9,7 +9,7 @@ import pytest
 
 import divtopic
 from divtopic import InputError
-from divtopic.analysis.coding_sheet import read_sheet
+from divtopic.analysis.verdicts import read_sheet
 from divtopic.read.sources import read_table
 
 SUBJECTS = ["parcel late crushed courier", "staff rude unhelpful manager", "price cheap fair bargain"]

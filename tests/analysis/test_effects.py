@@ -5,9 +5,8 @@ import pandas as pd
 import pytest
 
 from divtopic import InputError
-from divtopic.analysis.effects import compare, drivers, effects, findings
+from divtopic.analysis.effects import compare, contrast_tests, drivers, effects, findings
 from divtopic.analysis.groups import shares_by
-from divtopic.analysis.regression import contrast_tests
 
 from .planted import Planted, drawn, weighted_survey
 

@@ -10,7 +10,8 @@ from scipy.stats import binomtest
 import divtopic
 from divtopic import InputError
 from divtopic.analysis.groups import by_group, mean_of, shares_by, survey_weights
-from divtopic.analysis.prevalence import figures, prevalence
+from divtopic.analysis.prevalence import figures
+from divtopic.analysis.tables import prevalence
 
 from .planted import Planted, drawn, weighted_survey
 

@@ -279,7 +279,7 @@ def test_diversity_calls_a_document_without_an_id_by_its_row_in_the_file(run):
     pd.DataFrame({"text": [*texts, f"{' '.join(SEA)}. {' '.join(MONEY)}."]}).to_csv("plain.csv", index=False)
     code, out, _ = run("diversity plain.csv -n 1 --out scores.csv")
     assert code == 0 and "\nRow 82: " in out
-    assert pd.read_csv("scores.csv")["row"].tolist() == list(range(2, 83))
+    assert pd.read_csv("scores.csv")["file_row"].tolist() == list(range(2, 83))
 
 
 def test_apply_changes_the_number_of_topics_and_keeps_the_names(run):

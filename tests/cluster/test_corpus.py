@@ -176,7 +176,7 @@ def test_the_posters_recipe_fetches_no_counts(here, there, small_blocks, monkeyp
 
 
 def assert_same(local, remote):
-    tables = [one.documents().drop(columns="row", errors="ignore") for one in (local, remote)]  # Of a single file.
+    tables = [one.documents().drop(columns="file_row", errors="ignore") for one in (local, remote)]  # Of a single file.
     assert local.labels == remote.labels and tables[0].equals(tables[1])
     assert np.array_equal(local.topic_word, remote.topic_word) and np.array_equal(local.misfit, remote.misfit, True)
     assert local.topics().equals(remote.topics())

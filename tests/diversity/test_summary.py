@@ -5,7 +5,7 @@ import pytest
 
 import divtopic
 from divtopic import InputError
-from divtopic.analysis.diversity import diversity_of
+from divtopic.diversity.ranking import diversity_of
 
 from .texts import SUBJECTS, TEXTS, VAN, subject_of
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from divtopic.analysis.masking import contact_spans, masked, masked_offsets
+from divtopic.analysis.examples import contact_spans, masked, masked_offsets
 
 NUMBERS = ["07700 900456", "(202) 555-0143", "+1-202-555-0143", "01.99.00.12.34", "555-0143", "030/2312 5000"]
 NUMBERS += [

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import divtopic
 from divtopic import InputError
-from divtopic.analysis.export import write_tables
+from divtopic.analysis.tables import write_tables
 from divtopic.base.files import replacing
 
 TEXTS = [
