@@ -84,9 +84,9 @@ WORDS = {
 # %% ../../nbs/cli/main.ipynb #6c45e380
 _MEANING = "use meaning as well as words; name a model, its folder or a .npy file of vectors if not the default"
 FITTING = {
-    "k": _value("-k", "N", "how many topics (default: found from the documents)", type=int),
-    "n_topics": _value("-k", "N", "how many topics (default: to suit the corpus)", type=int),
-    "level": _value("-k", "N", "regroup the saved themes into this many topics, with no new fit", type=int),
+    "k": _value("-k", "N", "how many themes (default: found from the documents)", type=int),
+    "n_topics": _value("-k", "N", "how many themes (default: to suit the corpus)", type=int),
+    "level": _value("-k", "N", "regroup the saved themes into this many, with no new fit", type=int),
     "embeddings": _value("--embeddings", "MODEL", _MEANING, nargs="?", const=True),
     "codebook": _value("--codebook", "FILE", "your own codes: names beside words or examples, as CSV or xlsx"),
     "weights": _value("--weights", "COLUMN", "the column that holds survey weights"),
@@ -106,9 +106,9 @@ GROUPS = {
 
 # %% ../../nbs/cli/main.ipynb #b6fd7f59
 EDITING = {
-    "split": _values("--split", "TOPIC[=N]", "divide a topic, into N parts if you say; may be repeated"),
-    "move": _values("--move", "SUBTHEME[=TOPIC]", "put a sub-theme under a topic, or else promote it; may be repeated"),
-    "names": _values("--name", "TOPIC=NAME", "name a topic, as in 0=Parking; repeat it for each"),
+    "split": _values("--split", "THEME[=N]", "divide a theme, into N parts if you say; may be repeated"),
+    "move": _values("--move", "SUBTHEME[=THEME]", "put a sub-theme under a theme, or else promote it; may be repeated"),
+    "names": _values("--name", "THEME=NAME", "name a theme, as in 0=Parking; repeat it for each"),
 }
 NAMING = {
     "name_with": _value("--name-with", "MODEL", "ask this language model for names and descriptions"),
@@ -128,13 +128,13 @@ CODING = {
 
 # %% ../../nbs/cli/main.ipynb #8e0087a6
 TABLES = {
-    "topics": _value("--topics", "TABLE", "write each topic's documents, base, share and interval"),
+    "topics": _value("--topics", "TABLE", "write each theme's documents, base, share and interval"),
     "subthemes": _value("--subthemes", "TABLE", "write the same for each sub-theme"),
     "quote_table": _value("--quotes", "TABLE", "write the quote for each mention"),
     "effects": _value("--effects", "TABLE", "write the estimates, intervals and q-values for --by"),
     "drivers": _value("--drivers", "TABLE", "write those for --rating"),
     "accuracy": _value("--accuracy", "TABLE", "write an audit's precision, recall, kappa and corrected shares"),
-    "history": _value("--history", "TABLE", "write each topic's figure in every batch so far"),
+    "history": _value("--history", "TABLE", "write each theme's figure in every batch so far"),
 }
 REPORT = {
     "html": _value("--html", "REPORT", "write a report that opens in any browser"),
@@ -175,7 +175,7 @@ _COMMANDS = {
     ),
     "show MODEL": (
         "print a saved summary or write its tables, without the documents",
-        ["json", "out", "topics", "subthemes", "history"],
+        ["json", "out", "topics", "subthemes", "accuracy", "history"],
     ),
     "diversity FILE": ("find the documents that span several themes", [*_OF_A_FIT, "n_topics", "n"]),
 }
@@ -265,7 +265,7 @@ def main(
     except InputError as error:
         return _fail(in_shell_terms(str(error)))
     except MemoryError:
-        return _fail("There is not enough memory. Use fewer documents or topics, or a smaller --max-words.")
+        return _fail("There is not enough memory. Use fewer documents or themes, or a smaller --max-words.")
     except OSError as error:
         if sys.stdout is sys.__stdout__:  # Python would try again on its way out to print what is left, and complain.
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -10,7 +10,7 @@ import os
 import shutil
 import sys
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -75,21 +75,18 @@ def _pairs(given: Given, option: str) -> list[tuple[Any, str]]:
     pairs = [typed.partition("=") for typed in given.get(option, ())]
     if not all(topic.strip() and (sign or option != "names") for topic, sign, _ in pairs):
         example = {"names": "0=Parking", "split": "0 or 0=3", "move": "7 or 7=2"}[option]
-        raise InputError(f"Give a topic's number or label first, as in {OPTIONS[option].flag} {example}.")
+        raise InputError(f"Give a theme's number or label first, as in {OPTIONS[option].flag} {example}.")
     return [(_number_or_name(topic), value) for topic, _, value in pairs]
 
 # %% ../../nbs/cli/commands.ipynb #6cff1901
-def _is_input(target: Path, given: Given, saving: bool) -> bool:
-    lists = [words[1:] for name in _LISTS for words in given.get(name) or () if words[:1] == "@"]
-    lists += [*given.get("teach", ()), *given.get("audit", ())]
-    lists += matching_paths(given["file"]) if "file" in given else []
-    named = some(given, ["file", "vocabulary", "codebook", "embeddings", *["saved"] * (not saving)]).values()
-    for source in (*(name for name in named if name is not True), *lists):
-        with suppress(OSError):
-            if os.path.samestat(os.stat(0 if source == "-" else os.path.expanduser(source)), target.stat()):
-                return target.is_file()
-    folder = Path(os.path.realpath(os.path.expanduser(given.get("file") or given.get("saved", ""))))
-    return folder.is_dir() and target.is_relative_to(folder) and would_be_read(File(target), folder)
+def _inputs(given: Given) -> list[Any]:
+    """The files that the command reads, but for a model."""
+    paths = [words[1:] for name in _LISTS for words in given.get(name) or () if words[:1] == "@"]
+    paths += [*given.get("teach", ()), *given.get("audit", ()), *some(given, ["vocabulary", "codebook"]).values()]
+    paths += [str(given["embeddings"])] if "embeddings" in given else []
+    if "file" in given:
+        paths += ["/dev/stdin"] if given["file"] == "-" else matching_paths(given["file"])
+    return list(map(os.path.expanduser, paths))
 
 # %% ../../nbs/cli/commands.ipynb #3c528cec
 _NEEDS = {  # A flag, and those of which it needs one.
@@ -125,15 +122,16 @@ def _check_options(given: Given) -> None:
 
 
 def _check_outputs(given: Given) -> None:
-    taken: dict[Path, str] = {}
+    taken, inputs = dict[Path, str](), _inputs(given)
+    models = [Path(given["saved"]).expanduser()] if "saved" in given else []
+    folders = [Path(one).resolve() for one in inputs if os.path.isdir(one)]
     for name, path in some(given, ["out", *TABLES, "coding_sheet", "html", "save", "checkpoint"]).items():
         flag = OPTIONS[name].flag
         if path == "-":
             raise InputError(f"{flag} takes the name of a file. To print the results for a program, use --json.")
-        if _is_input(target := check_writable(path), given, saving=name == "save"):
-            raise InputError(
-                f"{flag} {path} would replace an input, or be read as one next time. Choose another place."
-            )
+        target = check_writable(path, [*inputs, *(() if name == "save" else models)])
+        if any(target.is_relative_to(folder) and would_be_read(File(target), folder) for folder in folders):
+            raise InputError(f"{flag} {path} would replace an input, or be read as one next time. Put it elsewhere.")
         if taken.setdefault(target, flag) != flag:
             raise InputError(f"{taken[target]} and {flag} would both write {path}. Give each its own file.")
         if name in ("out", *TABLES):

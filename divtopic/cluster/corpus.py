@@ -12,8 +12,7 @@ import weakref
 import zlib
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -41,13 +40,11 @@ from divtopic.cluster.pool import (
     WorkerLost,
     WorkerPool,
     WorkerStore,
-    dask,
+    awaited,
     keep_freed_memory,
     running_workers,
-    stores_of,
 )
-from ..read.files import File, matching_paths
-from ..read.sources import Documents, Reading, Source, format_of, opened
+from ..read.sources import Documents, Reading, format_of, opened
 from ..read.tables import Layout
 from ..text.cleaning import Texts
 from ..text.corpus import Corpus, counting_steps
@@ -59,7 +56,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 # %% ../../nbs/cluster/corpus.ipynb #7131e16c
-Mine = dict[int, tuple[object, ...]]  # The place of each of a worker's pieces, with the argument that is its own.
+Mine = dict[int, Any]  # The place of each of a worker's pieces, with what is meant for that piece alone.
 
 
 class _Job(NamedTuple):
@@ -163,6 +160,13 @@ class _Address:
         self.pool, self.homes, self.name = pool, homes, uuid.uuid4().hex
         weakref.finalize(self, pool.unwanted.append, self.name)
 
+    def shares(self, values: Sequence[object]) -> dict[str, Mine]:
+        """A value for each piece, sorted by worker."""
+        shares: dict[str, Mine] = {}
+        for place, home in enumerate(self.homes):
+            shares.setdefault(home, {})[place] = values[place]
+        return shares
+
 
 class WorkerShards(Shards[Piece]):
     """Pieces on the workers of a Dask cluster. `threads` are the driver's own."""
@@ -226,58 +230,43 @@ class WorkerShards(Shards[Piece]):
         pool.ask(_join_parts, sources, new.name, join)
         return WorkerShards(self.site, new, self.threads)
 
-    def _orders(
-        self, function: Callable[..., object], shared: Sequence[object], own: Sequence[object]
-    ) -> tuple[dict[str, Mine], _Job]:
-        shares: dict[str, Mine] = {}
-        for place, home in enumerate(self.at.homes):
-            shares.setdefault(home, {})[place] = tuple(own[place : place + 1])
+    def _orders(self, function: Callable, shared: Sequence[object], own: Sequence[object]) -> tuple[dict, _Job]:
+        shares = self.at.shares([own[place : place + 1] for place in range(len(self))])
         return shares, _Job(self.at.name, self.side_by_side, function, shared)
 
 # %% ../../nbs/cluster/corpus.ipynb #9f34b8a2
-@dataclass
-class _Labels:
-    """What the driver learns of a part of the source."""
-
-    reading: Reading
-    checksums: list[int]  # Of each batch of texts.
-
-
-def _are_lines(paths: list[str], layout: Layout) -> bool:
-    """Text files that are named, or that match a pattern, are the parts of one long file."""
-    files = [File(one, layout.encoding) for path in paths for one in matching_paths(path)]
-    return all(".txt" in file.path.suffixes and format_of(file, layout) == "lines" for file in files)
-
-
 def _parts(paths: list[str], layout: Parcel) -> Parcel:
     """A worker lists the files, which the driver need not be able to see."""
     try:
         with opened(paths, how := layout.opened()) as source:
-            if source.format != "documents" or not _are_lines(paths, how):
+            is_folder = any(os.path.isdir(path) or path.endswith(".zip") for path in paths)
+            are_lines = (file.suffix == ".txt" and format_of(file, how) == "lines" for file in source.files)
+            if source.format != "documents" or is_folder or not all(are_lines):
                 return Parcel(source.parts())
-        with opened(paths, replace(how, format="lines")) as source:
+        with opened(paths, replace(how, format="lines")) as source:  # Text files are the parts of one long file.
             return Parcel(source.parts())
     except InputError as error:
         return Parcel(error)
 
 
 def _read(part: Parcel) -> tuple[list[Texts], Parcel]:
-    """A part's texts and its labels. An error that we expect is an answer too, which keeps it out of the logs."""
+    """A part's texts; and its reading and checksums, or an error that we expect, which is thus kept out of the logs."""
     keep_freed_memory(True)
     try:
         texts = list(batches((documents := Documents(part.opened())).texts()))
     except InputError as error:
         return [], Parcel(error)
-    checksums = [zlib.crc32(one.data.data) for one in texts]
-    return texts, Parcel(_Labels(documents.reading, checksums))
+    return texts, Parcel((documents.reading, [zlib.crc32(one.data.data) for one in texts]))
 
 
-def _adopt(file: tuple[list[Texts], Parcel], token: str, name: str, place: int) -> Parcel:
-    """Take a file from Dask's care into the store."""
-    texts, labels = file
-    if (store := stores_of(dask().get_worker()).get(token)) is not None:
-        store.setdefault(name, {})[place] = texts
-    return labels
+def _adopt(store: WorkerStore, _: Threads, keys: Mine, name: str) -> dict[int, Parcel]:
+    """Take the results of `_read` from Dask's care into the store."""
+    try:
+        files: dict[int, Any] = {place: store.worker.data[key] for place, key in keys.items()}
+    except KeyError as error:
+        raise WorkerLost("a file's worker left") from error
+    store[name] = {place: texts for place, (texts, _) in files.items()}
+    return {place: found for place, (_, found) in files.items()}
 
 
 def _only(parts: list[list[Texts]], _: int) -> Texts:
@@ -303,74 +292,46 @@ def _run(tokenized: tuple[Chunk, TextStore], _: Threads, start: int) -> Block:
     return replace(joined_chunks([chunk], start), texts=TextView(texts, np.arange(len(chunk))))
 
 # %% ../../nbs/cluster/corpus.ipynb #27630bf7
-def _awaited(client: "Client", tasks: list[Any]) -> list[Any]:
-    while not all(task.done() for task in tasks):
-        running_workers(client)  # Gives up if they have all gone for good.
-        with suppress(TimeoutError):
-            dask().wait(tasks, timeout=1)
-    return tasks
-
-
-def _read_everywhere(site: Site, paths: Sequence[str], layout: Layout) -> tuple[WorkerShards, list[_Labels]]:
-    """The texts of each part of the source, where it was read, and its labels."""
+def _read_everywhere(site: Site, paths: list[str], layout: Layout) -> tuple[WorkerShards, list[Any]]:
+    """The texts of each part of the source, where it was read; and each part's reading and checksums."""
     client = site.client
-    (listing,) = _awaited(client, [client.submit(_parts, list(paths), Parcel(layout), pure=False)])
-    parts = [Parcel[Source](part) for part in listing.result().opened()]
+    (listing,) = awaited(client, [client.submit(_parts, paths, Parcel(layout), pure=False)])
+    parts, read = listing.result().opened(), partial(client.submit, _read, allow_other_workers=True, pure=False)
     offered = zip(parts, even_homes(running_workers(client), len(parts)), strict=True)
-    files = _awaited(
-        client, [client.submit(_read, part, workers=[to], allow_other_workers=True, pure=False) for part, to in offered]
-    )
+    files = awaited(client, [read(Parcel(part), workers=[worker]) for part, worker in offered])
     pool, holders = site.joined_pool(), client.who_has(files)
-    homes = [min(set(holders[file.key]) & set(pool.workers), default=pool.workers[0]) for file in files]
-    at = _Address(pool, homes)
-    adopted = [
-        client.submit(_adopt, file, pool.token, at.name, place, workers=[homes[place]], pure=False)
-        for place, file in enumerate(files)
-    ]
-    return WorkerShards(site, at, Threads(1)), [pool.result(one).opened() for one in adopted]
+    at = _Address(pool, [min(set(holders[file.key]) & set(pool.workers), default=pool.workers[0]) for file in files])
+    found = pool.ask(_adopt, at.shares([file.key for file in files]), at.name)
+    return WorkerShards(site, at, Threads(1)), [found[place].opened() for place in range(len(files))]
 
 
-@dataclass
-class _Files:
-    """Some files, and what was found when they were last read."""
+def _corpus_of_files(site: Site, paths: list[str], encoder: Vectorizer | None, options: dict[str, object]) -> Corpus:
+    layout, options = Layout.split(options)
+    metadata, known = options.pop("metadata", None), dict[str, Any]()
+    encoder, settings = counting_steps(encoder, options)
 
-    site: Site
-    paths: Sequence[str]
-    layout: Layout
-    steps: tuple[Vectorizer | None, Settings]
-    labels: list[_Labels] = field(default_factory=list)
-
-    def load(self) -> Shards[Block]:
-        files, labels = _read_everywhere(self.site, self.paths, self.layout)
-        if self.labels and [one.checksums for one in labels] != [one.checksums for one in self.labels]:
+    def load() -> Shards[Block]:
+        files, found = _read_everywhere(site, paths, layout)
+        readings, checksums = zip(*found, strict=True)
+        if known.setdefault("checksums", checksums) != checksums:
             raise InputError("A worker was lost, and the files have changed since they were read. Start again.")
-        self.labels, self.reading = labels, Reading(labels[0].reading.source).join([one.reading for one in labels])
-        sizes = [len(one.checksums) for one in labels]
-        texts, steps = files.recut(sizes, range(1, sum(sizes) + 1), _only), self.steps[0] or self.steps[1]
-        texts.side_by_side = not steps.tokenizer  # The user's own function may not be safe on several threads.
-        tokenized = texts.derive(_tokenized, steps)
+        known["reading"], sizes = Reading(readings[0].source).join(readings), list(map(len, checksums))
+        texts = files.recut(sizes, range(1, sum(sizes) + 1), _only)
+        texts.side_by_side = not (encoder or settings).tokenizer  # The user's function may not be safe on threads.
+        tokenized = texts.derive(_tokenized, encoder or settings)
         del texts
         chunks = tokenized.derive(_chunk)
         starts = list(accumulate(chunks.each(_length)[:-1], initial=0))
-        self.counted = count_chunks(chunks, *self.steps)
+        known["counted"] = count_chunks(chunks, encoder, settings)
         runs = tokenized.derive(_run, own=starts)
         runs.side_by_side = False
         return runs
 
-# %% ../../nbs/cluster/corpus.ipynb #4e3ee951
-def _corpus_of_files(
-    site: Site, paths: Sequence[str], encoder: Vectorizer | None, options: dict[str, object]
-) -> Corpus:
-    layout, options = Layout.split(options)
-    metadata = options.pop("metadata", None)
-    files = _Files(site, paths, layout, counting_steps(encoder, options))
-    rows, (encoder, repeated, _, findings) = site.surviving(files.load), files.counted
-    metadata = files.reading.metadata if metadata is None else metadata
-    return Corpus(
-        rows, encoder, files.reading.ids, metadata, repeated=repeated, **findings | files.reading.report_fields()
-    )
+    rows, reading, counted = site.surviving(load), known["reading"], known["counted"]
+    metadata, findings = reading.metadata if metadata is None else metadata, counted.findings | reading.report_fields()
+    return Corpus(rows, counted.encoder, reading.ids, metadata, repeated=counted.repeated, **findings)
 
-
+# %% ../../nbs/cluster/corpus.ipynb #8aab8be1
 def _keep(store: WorkerStore, _: Threads, pieces: dict[int, Block], name: str) -> dict[int, None]:
     store[name] = pieces
     return {}
@@ -380,10 +341,10 @@ def _send(site: Site, whole: Block) -> Shards[Block]:
     pool = site.joined_pool()
     spans = even_spans(whole.counts.indptr + np.arange(len(whole.rows) + 1), len(pool.workers))
     at = _Address(pool, pool.workers[: len(spans)])
-    pool.ask(_keep, {home: {place: whole[slice(*spans[place])]} for place, home in enumerate(at.homes)}, at.name)
+    pool.ask(_keep, at.shares([whole[start:stop] for start, stop in spans]), at.name)
     return WorkerShards(site, at, Threads(1))
 
-# %% ../../nbs/cluster/corpus.ipynb #8aab8be1
+
 def spread(
     data: object,  # A path, a pattern such as "parts/*.jsonl.gz", a list of `Path`s, or whatever `summarize` takes.
     client: "Client",  # A `distributed.Client`.

@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['CACHE_LINE', 'KEPT_BYTES', 'LARGEST_REUSED', 'USUAL_LARGEST_REUSED', 'FAN_OUT', 'Orders', 'Key', 'LOOK_SECONDS',
-           'START_SECONDS', 'Parcel', 'keep_freed_memory', 'branches', 'WorkerLost', 'Call', 'union', 'merged',
-           'pass_on', 'dask', 'WorkerStore', 'stores_of', 'running_workers', 'WorkerPool']
+           'START_SECONDS', 'Parcel', 'keep_freed_memory', 'branches', 'WorkerLost', 'Call', 'union', 'pass_on', 'dask',
+           'WorkerStore', 'stores_of', 'awaited', 'running_workers', 'WorkerPool']
 
 # %% ../../nbs/cluster/pool.ipynb #82cc8813
 import asyncio
@@ -19,11 +19,11 @@ import traceback
 import uuid
 from collections.abc import Awaitable, Callable, Coroutine, Mapping, Sequence
 from concurrent import futures
-from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
 from types import MethodType, ModuleType
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
 
 import numpy as np
 
@@ -91,13 +91,15 @@ class WorkerLost(Exception):
     """A worker has gone, and what it held with it."""
 
 
-class Call(NamedTuple):
-    """What every worker is asked to do."""
+@dataclass
+class Call:
+    """What some workers are asked to do. Dask would look inside a tuple, but pickles this whole."""
 
     token: str  # Names the pool.
     work: Parcel  # A function, and the arguments that all workers share.
     merge: Parcel
     unwanted: list[str]  # Things that the driver has let go of.
+    orders: Orders
 
 
 def union(answers: Sequence[dict[Key, Result]]) -> dict[Key, Result]:
@@ -105,30 +107,19 @@ def union(answers: Sequence[dict[Key, Result]]) -> dict[Key, Result]:
     return {key: value for answer in answers for key, value in answer.items()}
 
 
-def merged(call: Call, answers: Sequence[Parcel[dict[Key, Result]]]) -> dict[Key, Result]:
-    return call.merge.opened()([answer.opened() for answer in answers])
-
-
-async def pass_on(send: Callable[..., Awaitable[dict[str, Parcel]]], call: Call, orders: Orders) -> list[Parcel]:
+async def pass_on(send: Callable[..., Awaitable[dict[str, Parcel]]], call: Call) -> list[Parcel]:
     """The answer of each branch."""
 
     async def ask(branch: Orders) -> Parcel:
         try:
-            message = dask().protocol.to_serialize(_Message(call, branch))
-            return (await send(branch[0][0], op="divtopic", message=message))["answer"]
+            message = dask().protocol.to_serialize(replace(call, orders=branch))
+            return (await send(branch[0][0], op="divtopic", call=message))["answer"]
         except OSError:
             return Parcel(WorkerLost(f"{branch[0][0]} did not answer"))
 
-    return await asyncio.gather(*map(ask, branches(orders)))
+    return await asyncio.gather(*map(ask, branches(call.orders)))
 
 # %% ../../nbs/cluster/pool.ipynb #811972dd
-class _Message:
-    """One object, so that Dask pickles it whole and does not look inside."""
-
-    def __init__(self, call: Call, orders: Orders) -> None:
-        self.call, self.orders = call, orders
-
-
 def dask() -> ModuleType:
     """Dask's `distributed`, which is an optional library."""
     return require("distributed", "cluster", "A cluster")
@@ -181,16 +172,16 @@ def stores_of(worker: "Worker") -> dict[str, WorkerStore]:
     return worker.extensions.setdefault("divtopic", {})
 
 
-async def _answer(worker: "Worker", message: _Message) -> object:
-    call, ((_, own), *others) = message.call, message.orders
+async def _answer(worker: "Worker", call: Call) -> object:
+    (_, own), *others = call.orders
     try:
         if (store := stores_of(worker).get(call.token)) is None:
             raise WorkerLost(f"{worker.address} was restarted")
         run = partial(asyncio.get_running_loop().run_in_executor, store.runner)
         mine, theirs = await asyncio.gather(
-            run(store.work, call, own), pass_on(partial(_send_directly, worker), call, others)
+            run(store.work, call, own), pass_on(partial(_send_directly, worker), replace(call, orders=others))
         )
-        answer = await run(lambda: Parcel(call.merge.opened()([mine, merged(call, theirs)]) if theirs else mine))
+        answer = await run(lambda: Parcel(call.merge.opened()([mine, *map(Parcel.opened, theirs)])))
     except Exception as error:
         if not isinstance(error, InputError | WorkerLost):
             error.add_note(f"On the worker {worker.address}:\n{traceback.format_exc()}")
@@ -234,12 +225,6 @@ def _stay(token: str, key: str) -> None:
 START_SECONDS = 120  # Long enough for a cloud machine to start.
 
 
-def _sender(client: "Client") -> Callable[..., Awaitable[dict[str, Parcel]]]:
-    """Going round the scheduler halves the copying, but needs a route to the workers."""
-    direct = client.direct_to_workers or isinstance(client.cluster, dask().LocalCluster)
-    return partial(_send_directly if direct else _send_by_scheduler, client)
-
-
 def _watching(action: Callable[..., Result], *arguments: object, **options: object) -> Result:
     """Do `action`, with Dask's several ways of saying that a worker has gone turned into one."""
     try:
@@ -248,18 +233,26 @@ def _watching(action: Callable[..., Result], *arguments: object, **options: obje
         raise WorkerLost(str(error)) from error
 
 
+def awaited(client: "Client", tasks: list["Future"]) -> list["Future"]:
+    """Ordinary Dask tasks, once all have succeeded."""
+    while not all(task.done() for task in tasks):
+        running_workers(client)  # Gives up if they have all gone for good.
+        time.sleep(LOOK_SECONDS / 10)
+    for task in tasks:
+        if task.status != "finished":
+            _watching(task.result)
+    return tasks
+
+
 def running_workers(client: "Client") -> list[str]:
     """The addresses of a client's workers, once it has any."""
     if not isinstance(client, dask().Client) or client.status != "running":
         raise InputError(f"This needs an open distributed.Client; got {client!r:.60}.")
     if not client.nthreads():
-        demand = client.submit(int, pure=False)
         try:
-            demand.result(timeout=START_SECONDS)
+            client.submit(int, pure=False).result(timeout=START_SECONDS)
         except TimeoutError as error:
-            raise InputError(
-                f"The scheduler has had no workers for {START_SECONDS} seconds. Start some with: dask worker"
-            ) from error
+            raise InputError(f"No worker has come in {START_SECONDS} seconds. Start some with: dask worker") from error
     return sorted(client.nthreads())
 
 # %% ../../nbs/cluster/pool.ipynb #61e4a46c
@@ -285,23 +278,18 @@ class WorkerPool:
     ) -> dict[Key, Result]:
         """Run `function(store, threads, own[address], *shared)` at each address in `own`, and merge the answers."""
         unwanted = [self.unwanted.pop() for _ in self.unwanted[:]] if len(own) == len(self.workers) else []
-        call = Call(self.token, Parcel((function, shared)), Parcel(merge), unwanted)
-        asking = pass_on(_sender(self.client), call, [(address, Parcel(value)) for address, value in own.items()])
-        answers = _started(asking, self.client)
+        orders = [(address, Parcel(value)) for address, value in own.items()]
+        call = Call(self.token, Parcel((function, shared)), Parcel(merge), unwanted, orders)
+        # Going round the scheduler halves the copying, but needs a route to the workers.
+        direct = self.client.direct_to_workers or isinstance(self.client.cluster, dask().LocalCluster)
+        sender = partial(_send_directly if direct else _send_by_scheduler, self.client)
+        answers = _started(pass_on(sender, call), self.client)
         try:
             while not futures.wait([answers], 4 * LOOK_SECONDS).done:
                 self.check()
         finally:
             answers.cancel()
-        return merged(call, _watching(answers.result))
-
-    def result(self, task: "Future[Result]") -> Result:
-        """The result of an ordinary Dask task, which would wait for ever if its worker had gone."""
-        while True:
-            with suppress(TimeoutError):
-                task.exception(4 * LOOK_SECONDS)  # Waits, and fetches nothing.
-                return _watching(task.result)
-            self.check()
+        return merge([answer.opened() for answer in _watching(answers.result)])
 
     def close(self) -> None:
         """Free the workers' stores."""
