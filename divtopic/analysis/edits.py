@@ -65,13 +65,13 @@ def _regrouped(assignment: Assignment, groups: Sequence[Group], **changes: objec
 def name_topics(assignment: Assignment, names: Mapping[Topic, str | None]) -> Assignment:
     """Name these topics. `None` or an empty name takes a name away."""
     if not isinstance(names, Mapping) or not all(isinstance(name, str | None) for name in names.values()):
-        raise InputError("Give names as a dict from topic to text, such as {0: 'Trade', 3: 'War'}.")
+        raise InputError("Give names as a dict from theme to text, such as {0: 'Trade', 3: 'War'}.")
     edits = assignment.topics.edits
     new = {edits.groups[topic_number(assignment, topic)]: (name or "").strip() or None for topic, name in names.items()}
     named = assignment.edited(names=tuple((dict(edits.names) | new).items()))
     whole = [name.text for name in named.topics.names if not name.part]
     if twice := [name for name in new.values() if name and whole.count(name) > 1]:
-        raise InputError(f"Two topics would be called {twice[0]!r}. Merge them, or choose another name.")
+        raise InputError(f"Two themes would be called {twice[0]!r}. Merge them, or choose another name.")
     return named
 
 
@@ -79,7 +79,7 @@ def merge_topics(assignment: Assignment, topics: Iterable[Topic], name: str | No
     """Make these topics one. It takes `name`, or else the first name that one of them was given."""
     parts, edits = [assignment.groups[topic] for topic in topic_numbers(assignment, topics)], assignment.topics.edits
     if len(parts) < 2:
-        raise InputError("Merging needs two or more different topics, such as merge([1, 4]).")
+        raise InputError("Merging needs two or more different themes, such as merge([1, 4]).")
     union = frozenset[int]().union(*parts)
     merged = _regrouped(
         assignment,
@@ -95,7 +95,7 @@ def drop_topics(assignment: Assignment, topics: Iterable[Topic] | Topic) -> Assi
     """Take these topics out."""
     gone = topic_numbers(assignment, topics)
     if not (kept := [group for topic, group in enumerate(assignment.groups) if topic not in gone]):
-        raise InputError("That would drop every topic. Keep at least one.")
+        raise InputError("That would drop every theme. Keep at least one.")
     return _regrouped(assignment, kept) if gone else assignment
 
 
@@ -192,7 +192,7 @@ def at_level(assignment: Assignment, k: int) -> Assignment:
         free = set(_free(assignment.topics)[1]).difference(*assignment.topics.edits.merged)
         assignment = _deepened(assignment, frozenset(free), k - finest(assignment.topics))
     if k > (most := finest(assignment.topics)):
-        raise InputError(f"These documents do not divide into {k} topics. Choose a k of {most} or less.")
+        raise InputError(f"These documents do not divide into {k} themes. Choose a k of {most} or less.")
     codes, free_leaves = _free(assignment.topics)
     cut = _cut(free_leaves, _merges(assignment.topics.leaves, assignment.topics.edits, free_leaves), k - len(codes))
     return _regrouped(replace(assignment, parent=None), [*codes, *_settled(assignment.topics, cut)])
@@ -269,10 +269,10 @@ def _with_parts(leaves: Leaves, sample: Sample, labels: np.ndarray, origin: np.n
 def _deepened(assignment: Assignment, among: Group, n_more: int) -> Assignment:
     """The assignment with up to `n_more` fine themes, cut from those `among`."""
     if isinstance(assignment.documents, Roster) and not assignment.documents.divided:
-        assignment.need_corpus("Dividing these topics")
+        assignment.need_corpus("Dividing these themes")
     if n_more <= 0 or not among:
         return assignment
-    topics, corpus = assignment.topics, assignment.need_scoring("Dividing topics this finely")
+    topics, corpus = assignment.topics, assignment.need_scoring("Dividing themes this finely")
     if np.count_nonzero(~corpus.empty & ~corpus.repeated) == 0:
         return assignment
     with Threads(assignment.n_jobs) as threads:
@@ -319,7 +319,7 @@ def split_topic(assignment: Assignment, topic: Topic, k: int | None) -> Assignme
     assignment = _deepened(assignment, assignment.groups[number], fewest - len(assignment.groups[number]))
     group, edits = assignment.groups[number], assignment.topics.edits
     if len(group) < fewest:
-        raise InputError(f"The documents of topic {number} do not divide into {fewest} parts.")
+        raise InputError(f"The documents of theme {number} do not divide into {fewest} parts.")
     unmerged = tuple(merged for merged in edits.merged if not merged & group)
     merges = _merges(assignment.topics.leaves, replace(edits, merged=unmerged), sorted(group))
     costs = np.array([*(cost for cost, _, _ in merges[::-1]), merges[0][0] / DISTINCT])[:MOST_PARTS]

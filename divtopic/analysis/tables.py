@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['NO_THEME', 'MAX_CELL', 'Tables', 'NotedTable', 'prevalence', 'topic_table', 'checked_switch', 'with_documents',
-           'document_table', 'quote_table', 'plain_value', 'json_lines', 'hashable', 'packed_table', 'unpacked_table',
-           'made', 'table_format', 'write_tables', 'tables_of', 'export', 'to_pyldavis']
+           'document_table', 'quote_table', 'plain_value', 'each_cell', 'json_lines', 'hashable', 'packed_table',
+           'unpacked_table', 'made', 'table_format', 'write_tables', 'tables_of', 'export', 'to_pyldavis']
 
 # %% ../../nbs/analysis/tables.ipynb #34c17aa0
 import errno
@@ -159,7 +159,7 @@ def plain_value(value: Any) -> Any:
     return value.isoformat() if isinstance(value, date | time) else str(value)
 
 
-def _cells(column: pd.Series, convert: Callable[[object], Any]) -> list[Any]:
+def each_cell(column: pd.Series, convert: Callable[[object], Any]) -> list[Any]:
     """`convert` of each cell. Most columns repeat a few values, which are converted once."""
     if column.dtype == object:
         return list(map(cache(convert) if pd.api.types.infer_dtype(column) == "string" else convert, column.tolist()))
@@ -169,7 +169,7 @@ def _cells(column: pd.Series, convert: Callable[[object], Any]) -> list[Any]:
 
 def _rows(table: pd.DataFrame, convert: Callable[[object], Any]) -> Iterator[tuple[Any, ...]]:
     for start in range(0, len(table), 20_000):
-        columns = [_cells(column, convert) for _, column in table.iloc[start : start + 20_000].items()]
+        columns = [each_cell(column, convert) for _, column in table.iloc[start : start + 20_000].items()]
         yield from zip(*columns, strict=True)
 
 
@@ -375,11 +375,11 @@ def to_pyldavis(assignment: Assignment, **options: object) -> object:
     """The summary as `pyLDAvis.display` and `pyLDAvis.save_html` take it. Options go to `pyLDAvis.prepare`."""
     pyldavis, topics, placed = require("pyLDAvis", "ldavis", "This view"), assignment.topics, assignment.main_topic >= 0
     if len(topics) < 2:
-        raise InputError("pyLDAvis draws a map of the topics, which takes two or more. Use summary.at(2).")
+        raise InputError("pyLDAvis draws a map of the themes, which takes two or more. Use summary.at(2).")
     defaults = {
         "n_jobs": 1,
         "mds": lambda rows: np.real(pyldavis.js_PCoA(rows)),  # It can give complex numbers, which cannot be written.
-        "plot_opts": {"xlab": f"Circle {len(topics)} is topic 0", "ylab": ""},
+        "plot_opts": {"xlab": f"Circle {len(topics)} is theme 0", "ylab": ""},
     }
     return pyldavis.prepare(
         np.roll(topics.topic_word, -1, axis=0),

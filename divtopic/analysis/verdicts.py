@@ -66,7 +66,7 @@ def topic_numbers(assignment: Assignment, topics: Iterable[Topic] | Topic) -> li
             found = [int(topic)]
         if not found:
             named = "".join(f", or {name!r}" for name in dict.fromkeys(names) if name)
-            raise InputError(f"There is no topic {topic!r}. Choose a number from 0 to {len(names) - 1}{named}.")
+            raise InputError(f"There is no theme {topic!r}. Choose a number from 0 to {len(names) - 1}{named}.")
         numbers.update(found)
     return sorted(numbers)
 
@@ -75,7 +75,7 @@ def topic_number(assignment: Assignment, topic: Topic) -> int:
     """The number of one topic."""
     first, *others = topic_numbers(assignment, [topic])
     if others:
-        raise InputError(f"{topic!r} is divided into topics {[first, *others]} here. Give one of those numbers.")
+        raise InputError(f"{topic!r} is divided into themes {[first, *others]} here. Give one of those numbers.")
     return first
 
 # %% ../../nbs/analysis/verdicts.ipynb #31a0b292

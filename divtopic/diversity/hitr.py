@@ -205,7 +205,7 @@ class HiTR(BaseEstimator):
         if self.model is None and recipe.topics == "clusters":
             gauges = _by_themes(self._embedded(corpus) if with_vectors else corpus, sizes, recipe, seed, self.n_jobs)
         elif with_vectors:
-            raise InputError("A topic model learns from words alone. Leave out embeddings, or use the default topics.")
+            raise InputError("A topic model learns from words alone. Leave out embeddings, or use the default themes.")
         else:
             gauges = _by_model(corpus, sizes, self.model, recipe, seed, self.n_jobs)
         self.gauges_, self.encoder_, self._sources = gauges, corpus.encoder, corpus.report.sources

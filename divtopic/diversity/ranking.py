@@ -142,29 +142,39 @@ class Wording:
             margins = self.margins(groups)
             evidence = margins[:, once].sum(axis=1) - margins.max(axis=1, initial=0)
             if evidence.min() >= np.clip(bar, LOWEST_BAR, HIGHEST_BAR) or (len(groups) == 1 and margins.any()):
-                pairs = zip(groups, margins, strict=True)
-                return [self.theme(group, shares[group].sum(), own, self._best_span(own)) for group, own in pairs]
+                return self.themes(groups, [shares[group].sum() for group in groups], margins)
             del groups[evidence.argmin()]
         return []
 
-    def _best_span(self, margins: np.ndarray) -> np.ndarray:
+    def themes(
+        self,
+        groups: list[list[int]],
+        shares: Iterable[float],
+        margins: np.ndarray,
+        segments: np.ndarray | None = None,  # For each group, the span to quote from. The default is its best.
+    ) -> list[Theme]:
+        """A theme for each group of topics, with its quote."""
         if not self.text:
-            return np.zeros(2, int)
-        segments = self.document.segments.spans
-        spans = np.array(sentences(self.text)) if self.document.long[0] or segments is None else segments
-        owners = np.maximum(np.searchsorted(spans[:, 0], self.spans[:, 0], "right") - 1, 0)
-        return spans[np.bincount(owners, margins).argmax()]
+            return list(map(self._theme, groups, shares, margins, np.zeros((len(groups), 2), int)))
+        whole, own = np.array(sentences(self.text) or [(0, len(self.text))]), self.document.segments.spans
+        if segments is None:
+            segments = np.array([self._best(whole if own is None else own, margin) for margin in margins])
+        spans = np.array([self._best(whole, *pair) for pair in zip(margins, segments, strict=True)])
+        cut = ((spans[:, :1] == spans[:, 0]).sum(axis=1) > 1) | (spans[:, 1] - spans[:, 0] > LONGEST_QUOTE)
+        spans[cut] = segments.clip(spans[:, :1], spans[:, 1:])[cut]
+        return list(map(self._theme, groups, shares, margins, spans))
 
-    def theme(self, topics: list[int], share: float, margins: np.ndarray, span: np.ndarray) -> Theme:
-        """A theme that quotes this span of the text, or the best stretch of it if it is long."""
+    def _best(self, spans: np.ndarray, margins: np.ndarray, within: Sequence[float] = (0, np.inf)) -> np.ndarray:
+        """The span whose words' margins add up to most, among those that touch `within`."""
+        starts, touching = self.spans[:, 0], (spans[:, 1] > within[0]) & (spans[:, 0] < within[1])
+        sums = np.append(0, np.cumsum(margins * (within[0] <= starts) * (starts < within[1])))
+        return spans[np.where(touching, np.diff(sums[np.searchsorted(starts, spans)]).ravel(), -1).argmax()]
+
+    def _theme(self, topics: list[int], share: float, margins: np.ndarray, span: np.ndarray) -> Theme:
         (start, end), (starts, ends), gauge = span.tolist(), self.spans.T, self.gauge
-        if end - start > LONGEST_QUOTE and (inside := np.flatnonzero((starts >= start) & (ends <= end))).size:
-            stops, sums = (
-                np.searchsorted(ends[inside], starts[inside] + LONGEST_QUOTE),
-                np.cumsum([0, *margins[inside]]),
-            )
-            first = (sums[stops] - sums[:-1]).argmax()
-            start, end = int(starts[inside[first]]), int(ends[inside[max(first, stops[first] - 1)]])
+        if end - start > LONGEST_QUOTE and len(inside := self.spans[(starts >= start) & (ends <= end)]):
+            lasts = np.searchsorted(inside[:, 0], inside[:, 0] + LONGEST_QUOTE) - 1
+            start, end = self._best(np.column_stack([inside[:, 0], inside[lasts, 1]]), margins).tolist()
         marks = self.spans[(margins > 0) & (starts >= start) & (ends <= end) & (ends > starts)] - start
         weights = np.bincount(self.words, margins, len(gauge.columns)) * np.sqrt(gauge.usual)
         best = np.argsort(-weights, kind="stable")[: min(5, np.count_nonzero(weights))]
@@ -186,9 +196,13 @@ def _gathered(shares: np.ndarray, distances: np.ndarray) -> list[list[int]]:
     return sorted(large, key=lambda group: -shares[group].sum())[:MOST_THEMES]
 
 # %% ../../nbs/diversity/ranking.ipynb #6a4d98bd
+def _printable(text: object) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in str(text))
+
+
 def one_line(text: object) -> str:
     """Text with single spaces in place of line breaks and control characters."""
-    return " ".join("".join(letter if letter.isprintable() else " " for letter in str(text)).split())
+    return " ".join(_printable(text).split())
 
 
 def _text(found: Explanation) -> str:
@@ -205,7 +219,7 @@ _TINTS = "#0072b2", "#e69f00", "#009e73", "#cc79a7"  # Told apart with any colou
 
 
 def _escaped(text: object) -> str:
-    return escape("".join(letter if letter.isprintable() else " " for letter in str(text)))
+    return escape(_printable(text))
 
 
 def _theme_html(theme: Theme, tint: str) -> str:
@@ -416,8 +430,10 @@ def _themes(assignment: Assignment, gauge: Gauge, row: int) -> list[Theme]:
     topics = mentioned[clearest[: max(2, np.count_nonzero(evidence > MINOR * evidence.max()))]]
     topics, mix = topics[np.argsort(-shares[topics], kind="stable")], assignment.leaf_mixes[row].toarray()[0]
     groups = [sorted(assignment.groups[topic], key=lambda leaf: (-mix[leaf], leaf)) for topic in topics]
-    parts = groups, shares[topics], wording.margins(groups), assignment.spans(np.full(len(topics), row), topics)
-    return [_named(assignment, theme) for theme in map(wording.theme, *parts)]
+    segments = assignment.spans(np.full(len(topics), row), topics)
+    return [
+        _named(assignment, one) for one in wording.themes(groups, shares[topics], wording.margins(groups), segments)
+    ]
 
 
 def _named(assignment: Assignment, theme: Theme) -> Theme:

@@ -118,6 +118,26 @@ def test_a_history_needs_only_the_saved_file(first, tmp_path):
     assert reloaded(third, tmp_path).apply(march).history().equals(history), "The same documents are no new batch."
 
 
+@pytest.mark.parametrize("saved", [False, True])
+@pytest.mark.parametrize("name", [None, "March"])
+def test_an_update_that_is_run_twice_changes_nothing(first, saved, name, tmp_path):
+    march = reviews([0.3] * 4, seed=2)
+    once = first.update(march, batch=name)
+    twice = (reloaded(once, tmp_path) if saved else once).update(march, batch=name)
+    assert twice.labels == once.labels and twice.new_topics == [3] and np.array_equal(twice.mentions, once.mentions)
+    assert len(twice.assignment.history) == 2 and twice.history().equals(once.history())
+    assert twice.change.table.equals(once.change.table)
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_giving_a_loaded_summary_its_documents_back_adds_no_batch(first, step, tmp_path):
+    texts = reviews([0.6, 0.3, 0.3], seed=1)
+    for summary, own in (first, reviews([0.3, 0.3, 0.3])), (first.apply(texts, batch="February"), texts):
+        again = reloaded(summary, tmp_path).apply(own[::step])
+        assert len(batches(again.assignment)) == len(batches(summary.assignment))
+        assert again.history().equals(summary.history()) and (again.change is None) == (summary.change is None)
+
+
 def test_long_documents_are_compared_by_their_text():
     def speeches(chances, seed):
         sentences = reviews(chances, 30 * 200, seed)

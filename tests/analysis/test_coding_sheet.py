@@ -81,7 +81,7 @@ def test_rows_and_columns_may_be_moved_and_the_source_sorted(summary):
 @pytest.mark.parametrize(
     ("cells", "message"),
     [
-        ({"themes": "Prize"}, "no topic 'Prize'"),
+        ({"themes": "Prize"}, "no theme 'Prize'"),
         ({"themes": "none", "checked": ""}, "changed, but it is not checked"),
         ({"checked": "?"}, "says '\\?'"),
         ({"key": ""}, "key is missing"),

@@ -47,7 +47,7 @@ def test_the_parts_of_a_named_topic_show_its_name(summary):
     assert len(parts) > 1 and all(finer.labels[topic].startswith("Whole: ") for topic in parts)
     assert np.isclose(finer.shares[parts].sum(), summary.shares[0])
     assert finer.drop("Whole").k == 30 - len(parts)
-    with pytest.raises(InputError, match="divided into topics"):
+    with pytest.raises(InputError, match="divided into themes"):
         finer.number("Whole")
 
 
@@ -81,15 +81,15 @@ def test_a_spot_check_stays_with_exactly_its_topic(summary):
     ("edit", "message"),
     [
         (lambda s: s.merge([1, 1]), "two or more"),
-        (lambda s: s.merge([0, 6]), "no topic 6"),
-        (lambda s: s.drop(range(6)), "every topic"),
-        (lambda s: s.drop(-1), "no topic -1"),
-        (lambda s: s.name({0: "A", 1: "A"}), "Two topics"),
+        (lambda s: s.merge([0, 6]), "no theme 6"),
+        (lambda s: s.drop(range(6)), "every theme"),
+        (lambda s: s.drop(-1), "no theme -1"),
+        (lambda s: s.name({0: "A", 1: "A"}), "Two themes"),
         (lambda s: s.name(["A"]), "dict"),
         (lambda s: s.at(0), "k must be"),
         (lambda s: s.split(0, 1), "k must be"),
         (lambda s: s.split(0, 500), "do not divide"),
-        (lambda s: s.move(10**4), "no topic"),
+        (lambda s: s.move(10**4), "no theme"),
         (lambda s: s.spot_check(0, 5, 4), "right is 5"),
         (lambda s: s.transform("one string"), "one string"),
     ],

@@ -24,7 +24,8 @@ def test_the_jackknife_agrees_with_a_survey_package(cluster, error):
     tests = contrast_tests(survey.mentions * 1.0, design.to_numpy(), np.array([[1, 0, 0]]), survey.weights, clusters)
     assert np.allclose([tests.estimate.item(), tests.jackknife.item()], [0.290863368, error])
     (row,) = effects(survey, "b", "age", cluster).itertuples()
-    assert row.estimate == pytest.approx(0.290863368) and row.high - row.low >= 2 * 1.96 * error
+    assert row.estimate == pytest.approx(0.290863368)
+    assert row.high - row.low >= 2 * 1.96 * error / (1 + 1.96**2 / 120), "As Wilson's is to the symmetric interval."
 
 
 @pytest.mark.parametrize("sizes", [[200, *[16] * 19], [450, *[5] * 10], [100] * 5, [150] * 3 + [2] * 25])
@@ -57,7 +58,7 @@ def test_the_share_of_text_can_be_asked_for():
 
 def test_blanks_are_reported_apart():
     found = effects(Planted(drawn(np.full(N, 0.5), 0.3), {"site": SITE}, answered=np.arange(N) % 4 != 1), "site")
-    assert not (found["q"] < 0.05).any() and "No topic" in found.sentences[0]
+    assert not (found["q"] < 0.05).any() and "No theme" in found.sentences[0]
     assert "answered is lower where site is inland than where it is coast: 50% against 100%" in found.sentences[1]
 
 
@@ -84,7 +85,7 @@ def test_a_group_that_only_writes_more_is_called_so():
         (np.where(MONTH == 12, 0.5, 0.2), ["(Dec 2025). The 95%"]),
         (np.linspace(0.6, 0.1, N), ["each month"]),
         (np.linspace(0.05, 0.5, N) + 0.6 * (MONTH == 4), ["peaked in Apr 2025", "each month"]),
-        (np.full(N, 0.2), ["No topic"]),
+        (np.full(N, 0.2), ["No theme"]),
     ],
 )
 def test_each_shape_over_time_is_told_as_it_is(chance, claims):
@@ -139,6 +140,20 @@ def test_small_groups_and_gaps_are_shown():
 def test_a_small_group_that_never_mentions_a_theme_is_no_finding():
     found = effects(Planted(drawn(np.where(np.arange(N) < 10, 0, 0.1), 0)), np.arange(N) < 10)
     assert (found["p"] > 0.05).all()
+
+
+@pytest.mark.parametrize(("size", "share", "baseline"), [(6, 0.02, 0.1), (10, 0.95, 0.6), (30, 0.3, 0.05)])
+def test_a_small_groups_interval_holds_the_truth_and_allows_no_impossible_share(size, share, baseline):
+    small = np.arange(1000) < size
+    found = effects(Planted(drawn(*[np.where(small, share, baseline)] * 400)), small)
+    assert (found["baseline"] + found["low"]).min() > -0.04 and (found["baseline"] + found["high"]).max() < 1.04
+    assert np.mean((found["low"] <= share - baseline) & (share - baseline <= found["high"])) > 0.93
+
+
+def test_a_rare_driver_allows_no_impossible_chance():
+    mentions, back = np.arange(N)[:, None] < 6, drawn(np.where(np.arange(N) < 6, 1, 0.8))[:, 0]
+    (row,) = drivers(Planted(mentions), back).itertuples()
+    assert row.low < 0 and back[6:].mean() + row.high < 1.04
 
 
 def test_too_little_to_test_is_not_called_no_difference():

@@ -153,21 +153,35 @@ def test_spaces_and_capitals_make_no_group(summary):
 @pytest.mark.parametrize(
     ("rare", "names"),
     [
-        (["x"], ["a", "b"]),
-        ([None] * 4, ["a", "b"]),
+        (["x"], ["a (and others)", "b"]),
+        ([None] * 4, ["a (and others)", "b"]),
+        ([*"xaaaaa", *[None] * 394], ["a", "(missing) (and others)"]),
+        ([*"x", *[None] * 5], ["a (and others)", "b", "(missing)"]),
         ([*"xxxyy"], ["a", "b", "(others)"]),
         ([*"xxxxx"], ["a", "b", "x"]),
     ],
 )
-def test_small_groups_are_pooled_or_hidden(summary, rare, names):
+def test_small_groups_are_pooled_and_leave_nothing_to_subtract(summary, rare, names):
     values = pd.Series([*rare, *"ab" * 200][:400])
     found = by_group(summary.assignment, values, 5)
     assert found.names == names and np.bincount(found.codes[found.codes >= 0]).tolist() == found.answers.tolist()
+    assert found.answers.sum() == 399 and found.answers.min() >= 5
 
 
-def test_thin_periods_are_hidden(summary):
-    years = pd.Series([2019] * 2 + [2020] * 200 + [2021] * 198, name="year")
-    assert over_time(summary.assignment, years, least=5).names == ["2020", "2021"]
+@pytest.mark.parametrize(
+    ("thin", "names", "n_hidden"),
+    [
+        ([2019] * 2, ["2020 (and others)", "2021"], 0),
+        ([None] * 2, ["2020 (and others)", "2021"], 0),
+        ([2018] * 3 + [2019] * 2, ["2020", "2021"], 5),
+    ],
+)
+@pytest.mark.parametrize("dates", [False, True])
+def test_thin_periods_cannot_be_found_by_subtraction(summary, thin, names, n_hidden, dates):
+    years = pd.Series([*thin, *[2020] * 200, *[2021] * 200][:400], name="year")
+    times = pd.to_datetime(years.astype("Int64").astype("string"), format="%Y") if dates else years
+    found = over_time(summary.assignment, times, "year" if dates else None, least=5)
+    assert found.names == names and 399 - found.answers.sum() == n_hidden
 
 
 def test_plain_dates_are_exported_as_dates(summary, tmp_path):

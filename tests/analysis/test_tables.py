@@ -62,6 +62,14 @@ def test_training_documents_get_their_own_rows_again(summary, table):
     assert summary.documents(["qwerty", "navy qwerty"])["known_words"].tolist() == [0, 1]
 
 
+def test_a_row_is_a_position_and_a_file_row_is_the_spreadsheets(table, tmp_path):
+    table.drop(columns="id").to_csv(tmp_path / "in.csv", index=False)
+    summary = divtopic.summarize(tmp_path / "in.csv", k=2, text="text")
+    for one in summary.documents(), summary.diversity().table():
+        assert "row" not in one and one["file_row"].tolist() == list(range(2, 8))
+    assert all(one.quote in TEXTS[one.row] for one in summary.quotes().itertuples())
+
+
 def test_no_format_runs_text(summary, tmp_path):
     for ending in ("csv", "xlsx", "json"):
         summary.export(tmp_path / f"out.{ending}")
@@ -132,7 +140,7 @@ def test_a_passage_takes_a_topics_name_and_checks_its_row(summary):
 def test_pyldavis_has_no_circle_0(summary):
     pytest.importorskip("pyLDAvis")
     data = summary.to_pyldavis(lambda_step=0.5)
-    assert data.topic_coordinates["topics"].tolist() == [1, 2] and data.plot_opts["xlab"] == "Circle 2 is topic 0"
+    assert data.topic_coordinates["topics"].tolist() == [1, 2] and data.plot_opts["xlab"] == "Circle 2 is theme 0"
     for circle, topic in ((1, 1), (2, 0)):
         first = data.topic_info.query(f"Category == 'Topic{circle}'").nlargest(1, "Freq")["Term"].item()
         assert summary.topic_word[topic, summary.vocabulary.index(first)] == summary.topic_word[topic].max()

@@ -54,7 +54,7 @@ def test_a_partly_filled_column_is_read_from_a_file(tmp_path):
     lists = [["Health", "School"], [], None, [NAMES[3]], [], *[np.nan] * 155]
     for taught in summary.teach("code"), summary.teach(lists), summary.teach(pd.Series(cells)):
         assert [said(taught, row) for row in range(5)] == [{"Health", "School"}, set(), {"Travel"}, {NAMES[3]}, set()]
-    with pytest.raises(InputError, match=r"row 3 \(row 5 of the file\).*no topic 'Fod'"):
+    with pytest.raises(InputError, match=r"row 3 \(row 5 of the file\).*no theme 'Fod'"):
         summary.teach({3: ["Fod"]})
 
 

@@ -64,7 +64,7 @@ def name_themes(explorer):
     expect(name).to_have_value("")
     name.fill(NAME)
     keys(explorer, "Enter")
-    expect(explorer.get_by_role("status")).to_contain_text("Two topics would be called")
+    expect(explorer.get_by_role("status")).to_contain_text("Two themes would be called")
     expect(name).to_have_value("")
     keys(explorer, "ArrowDown")
     expect(explorer.get_by_role("status")).to_be_empty()

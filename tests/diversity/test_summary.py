@@ -33,6 +33,15 @@ def test_the_reasons_are_the_summarys_mentions_under_its_names(summary):
     )
 
 
+@pytest.mark.parametrize("by_summary", [False, True])
+def test_a_quote_is_a_whole_sentence_unless_two_themes_share_it(summary, by_summary):
+    sea, farm = (", and ".join(" ".join(SUBJECTS[name][at : at + 3]) for at in (0, 3)) for name in ("sea", "farm"))
+    texts = [f"The {sea}. The {farm}.", f"The {sea}; the {farm}."]
+    ranking = summary.apply(texts).diversity() if by_summary else divtopic.HiTR(4).fit(TEXTS).rank(texts)
+    apart, together = ([theme.quote for theme in found.in_text_order] for found in ranking.explain())
+    assert apart == [f"The {sea}.", f"The {farm}."] and list(map(subject_of, together)) == ["sea", "farm"]
+
+
 def test_a_dropped_or_merged_theme_makes_nothing_diverse(summary):
     sea, tax, farm = summary.main_topic[[2, 3, 5]].tolist()
     for edited in summary.drop(sea), summary.merge([sea, farm]):

@@ -130,7 +130,7 @@ def test_an_added_code_changes_no_other_count():
     after = before.add_code("Meals", ["soup", "pasta"])
     assert after.labels == ["Meals", *before.labels] and np.array_equal(after.mentions[:, 1:], before.mentions)
     assert_consistent(after)
-    with pytest.raises(InputError, match="Two topics"):
+    with pytest.raises(InputError, match="Two themes"):
         after.add_code("Meals", "bread")
     with pytest.raises(InputError, match="cannot be split"):
         after.split("Meals")

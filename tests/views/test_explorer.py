@@ -128,7 +128,7 @@ def test_a_refusal_stays_until_it_has_been_seen(summary):
     explorer = summary.name({1: "Taken"}).explore()
     click(explorer, "[data-act=name]", "Taken")
     explorer.act("topic", "2", unseen=True)
-    assert "Two topics would be called 'Taken'" in text(explorer, ".dx-refused")
+    assert "Two themes would be called 'Taken'" in text(explorer, ".dx-refused")
     explorer.act("topic", "1")
     assert not page(explorer).select(".dx-refused") and not explorer.session.history.done
 
