@@ -690,7 +690,7 @@ class Summary:
         write_report(self, path, quotes, title, by, n_documents, controls, cluster, rating, min_group)
 
     def __repr__(self) -> str:
-        from divtopic.views.text import as_text
+        from divtopic.views.model import as_text
 
         return as_text(self)
 

@@ -42,9 +42,7 @@ website:
           - section: Summaries
             contents: [summarizing, summary, storage]
           - section: Views
-            contents:
-              [views/model, views/search, views/text, views/components, views/findings, views/report, views/map, views/session,
-               views/explorer, views/plots, views/*]
+            contents: [views/model, views/search, views/components, views/findings, views/report, views/session, views/explorer, views/*]
           - section: Clusters
             contents: [cluster/pool, cluster/*]
           - section: Command line

@@ -29,8 +29,7 @@ from ..summary import Summary
 from ..text.corpus import Corpus
 from ..text.reading import as_corpus, read_as_before
 from ..text.vocabulary import Vectorizer
-from ..views.model import plain
-from ..views.text import as_text, wrap
+from ..views.model import as_text, plain, wrap
 
 if TYPE_CHECKING:
     import pandas as pd

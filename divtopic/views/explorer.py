@@ -6,6 +6,7 @@
 __all__ = ['PAGE', 'PANELS', 'page_of', 'Explorer']
 
 # %% ../../nbs/views/explorer.ipynb #4057105e
+import sys
 from base64 import b64encode
 from collections.abc import Callable
 from io import BytesIO
@@ -13,23 +14,20 @@ from string import ascii_lowercase, digits
 from typing import Any
 
 import anywidget
-import matplotlib.pyplot as plt
 import numpy as np
 import traitlets
 from markupsafe import Markup
 
 from ..analysis.edits import coarsest, finest
-from ..analysis.groups import named_values, plain_columns
+from ..analysis.groups import named_values
 from ..base.errors import InputError
-from ..diversity.ranking import diversity_of
 from ..summary import Summary
-from . import plots, walk_plots
-from .components import CLASSES, SCRIPT, STYLE, render
-from .findings import sections_of
-from .map import MAP_SCRIPT, MAP_STYLE, chart_of, map_html
-from .model import Excerpt, Theme, View, plain
-from .search import terms_of
-from .session import Session, keywords_of
+from .components import CLASSES, MAP_SCRIPT, MAP_STYLE, STYLE, chart_of, map_html, render
+from .findings import comparable, sections_of
+from .model import View, plain
+from .report import TABLE_STYLE, section_html
+from .search import keywords_of, terms_of
+from .session import Session
 
 # %% ../../nbs/views/explorer.ipynb #c6abf579
 PAGE, _PREVIEW = 8, 420  # Documents, and characters of each.
@@ -43,37 +41,16 @@ _BUTTON = """
 
 
 def _fill(template: str, session: Session, **values: object) -> Markup:
-    return render(_BUTTON + template, session=session, view=session.view, **values)
+    return render(_BUTTON + template, session=session, view=session.view, facts=_facts, **values)
 
 
-def _facts(view: View, rows: list[int]) -> list[list[str]]:
-    """For each document, its first few other columns that are short."""
-    cells = view.summary.metadata.iloc[rows]
-    facts = [
-        [
-            plain(f"{name}: {cell}").removesuffix(" 00:00:00")
-            for name, cell, has in zip(cells, own, known, strict=True)
-            if has
-        ]
-        for own, known in zip(cells.to_numpy(object), cells.notna().to_numpy(), strict=True)
-    ]
-    return [[fact for fact in own if len(fact) <= 60][:4] for own in facts]
+def _facts(view: View, row: int) -> list[str]:
+    """A document's first few other columns that are short."""
+    cells = view.summary.metadata.iloc[[row]].astype(object).iloc[0].dropna()
+    facts = [plain(f"{name}: {cell}").removesuffix(" 00:00:00") for name, cell in cells.items()]
+    return [fact for fact in facts if len(fact) <= 60][:4]
 
 
-def _without_text(view: View, rows: list[int]) -> list[Excerpt]:
-    topics = [np.flatnonzero(view.assignment.mentions[row]).tolist() for row in rows]
-    return [Excerpt(*own, ()) for own in zip(rows, view.names(rows), topics, strict=True)]
-
-
-def _mentions(view: View, row: int, most: int) -> list[tuple[Theme, Excerpt]]:
-    """A document's largest themes, each with the passage that shows it."""
-    topics = np.flatnonzero(view.assignment.mentions[row])
-    topics = topics[np.argsort(-view.assignment.doc_topic[row, topics], kind="stable")][:most].tolist()
-    return list(
-        zip((view.themes[topic] for topic in topics), view.excerpts([row] * len(topics), 240, topics), strict=True)
-    )
-
-# %% ../../nbs/views/explorer.ipynb #78e61d88
 _LIST = """
 <div class="dx-line dx-head"><span class="dx-grow"><b>{{ title }}</b>
 {% if last %}<small>{{ "{:,} to {:,} of {:,}".format(first + 1, first + shown|length, n) }}</small>{% endif %}</span>
@@ -81,10 +58,10 @@ _LIST = """
 {{- button("Previous", "page", -1, keys="arrowleft", off=not page) }}
 {{- button("Next", "page", 1, keys="arrowright", off=page == last) }}
 {{- button("Last", "page", last, off=page == last) }}</span>{% endif %}</div>
-{% for excerpt, facts, mentions in shown %}<div class="dx-listed" data-key="{{ excerpt.row }}"><div>
-{% for theme, part in mentions %}<div class="dx-mention">{{ named(theme) }}{{ quote(view, part) }}</div>{% endfor %}
-{{ document(view, excerpt, facts, topic) }}</div>
-{% if not view.missing %}{{ button("Open", "open", excerpt.row) }}{% endif %}</div>{% endfor %}
+{% for excerpt in shown %}<div class="dx-listed" data-key="{{ excerpt.row }}"><div>
+{% if by_theme %}{% for one in view.passages(excerpt.row, 240) %}{{ passage(view, one) }}{% endfor %}{% endif %}
+{{ document(view, excerpt, facts(view, excerpt.row)) }}</div>
+{{ button("Open", "open", excerpt.row) if not view.missing }}</div>{% endfor %}
 """
 
 
@@ -92,20 +69,16 @@ def _listing(
     session: Session, title: str, rows: np.ndarray, topic: int | None = None, query: str = "", by_theme: bool = False
 ) -> Markup:
     """The session's page of these rows. With `by_theme`, a passage for each theme takes the place of the excerpt."""
-    if not len(rows):
-        return Markup()
-    view, last = session.view, (len(rows) - 1) // PAGE
+    last = max(0, len(rows) - 1) // PAGE
     session.page = min(session.page, last)
     some = rows[(first := session.page * PAGE) : first + PAGE].tolist()
 
-    def quoted() -> list[tuple[Excerpt, list[str], list[tuple[Theme, Excerpt]]]]:
-        quoting = view.listable and not by_theme
-        excerpts = view.excerpts(some, _PREVIEW, topic, query) if quoting else _without_text(view, some)
-        mentions = [_mentions(view, row, 4) if by_theme else [] for row in some]
-        return list(zip(excerpts, _facts(view, some), mentions, strict=True))
+    def listed() -> Markup:
+        shown = session.view.excerpts(some, _PREVIEW, topic, query)
+        shown = [one._replace(pieces=(), before=False, after=False) for one in shown] if by_theme else shown
+        return _fill(_LIST, session, title=title, shown=shown, by_theme=by_theme, first=first, last=last, n=len(rows))
 
-    shown = session.once((*some, topic, query, by_theme), quoted)
-    return _fill(_LIST, session, title=title, shown=shown, topic=topic, first=first, last=last, n=len(rows))
+    return session.once((title, *some, len(rows), first, topic, query), listed) if some else Markup()
 
 # %% ../../nbs/views/explorer.ipynb #3be26434
 _THEME = """
@@ -129,9 +102,7 @@ _THEME = """
  <small>Choose one to read it or move it.</small></div>{% endif %}
 <div class="dx-parts" data-key="{{ key }}">{% for part in theme.subthemes %}
 {% set chosen = part.topic == session.part %}
-<button class="dt-part" data-act="part" data-value="{{ part.topic if not chosen }}" aria-pressed="{{ chosen|lower }}">
-<span><bdi>{{ part.label }}</bdi> <small><bdi>{{ view.subtheme_words[part.topic]|join(", ") }}</bdi></small></span>
-{{ measured(part.figure, view.scale) }}</button>{% endfor %}</div>
+{{ button(subtheme(view, part), "part", "" if chosen else part.topic, pressed=chosen) }}{% endfor %}</div>
 {% if session.part is not none %}<div class="dx-line">{% if alike %}{{ others("Move to") }}
 {{ button("Move", "move", on=key, read="[aria-label='Move to']") }}{% endif %}
 {{ button("Make it a theme", "move", on=key) }}</div>{% endif %}</div>
@@ -172,42 +143,30 @@ _READER = """
 <small class="dx-grow">Press a theme's key to tick or untick it.</small>
 <span hidden>{{ button("", "tick", on=row, keys="space") }}</span>{% endif %}</div>
 <div class="dx-whole" tabindex="0" role="region" aria-label="Document"><span class="dt-quote" dir="auto">
-{{- marked(view, pieces) }}</span>
-{% if whole.after %}{{ button("Read on (%s)"|format(counted(whole.after, "more character")), "more") }}{% endif %}</div>
+{{- marked(view, pieces) }}</span></div>
 <div class="dt-about"><bdi>{{ "#" if whole.name.isdigit() }}{{ whole.name }}</bdi>
-{% for fact in facts %}<bdi>{{ fact }}</bdi>{% endfor %}</div>
+{% for fact in facts(view, row) %}<bdi>{{ fact }}</bdi>{% endfor %}</div>
 {% if not session.checking %}<div class="dx-line dx-verdict">
-{% for topic in ticks %}
-<span>{{ named(view.themes[topic]) }} {% if topic not in guesses %}<small>added</small>{% endif %}</span>
+{% for topic in ticks %}<span>{{ named(view.themes[topic]) }}
+{% if topic not in whole.topics and not hidden %}<small>added</small>{% endif %}</span>
 {% else %}<span>No theme{{ ": " ~ view.why(row) if not whole.topics and not hidden }}</span>{% endfor %}
-{% for topic in guesses if topic not in ticks and not hidden %}
-<del>{{ view.themes[topic].label }}</del>{% endfor %}</div>
-{% endif %}
-{% for theme, part in mentions if theme.topic in ticks %}
-<div class="dx-mention">{{ named(theme) }}{{ quote(view, part) }}</div>
-{% endfor %}</div>
+{% for topic in whole.topics if topic not in ticks and not hidden %}<del>{{ view.themes[topic].label }}</del>
+{% endfor %}</div>{% endif %}
+{% for one in passages if one.topic in ticks %}{{ passage(view, one) }}{% endfor %}</div>
 """
 
 
 def _reader(session: Session, row: int) -> Markup:
-    view, hidden = session.view, session.auditing and session.blind
+    view, hidden, query = session.view, session.auditing and session.blind, session.query * (session.tab == "Search")
     ticks = [session.topic] if session.checking else sorted(session.ticks(row))
-    query = session.query * (session.tab == "Search")
-    whole = session.once((row, session.width), lambda: view.excerpts([row], session.width)[0])
-    if query and not whole.after:  # In a longer one, a search would move the excerpt away from its beginning.
-        (whole,) = view.excerpts([row], session.width, query=query)
-    marked = set() if hidden else set(ticks)
-    pieces = [
-        piece._replace(topics=tuple(topic for topic in piece.topics if topic in marked)) for piece in whole.pieces
-    ]
+    (whole,) = session.once(("whole", row, query), lambda: view.excerpts([row], sys.maxsize, query=query))
+    marked = [] if hidden else ticks
+    pieces = [piece._replace(topics=[topic for topic in piece.topics if topic in marked]) for piece in whole.pieces]
     long = sum(len(piece.text) for piece in pieces) > _LONG and not hidden
-    mentions = session.once(("mentions", row), lambda: _mentions(view, row, view.summary.k)) if long else []
-    shown = {"whole": whole, "pieces": pieces, "mentions": mentions, "facts": _facts(view, [row])[0]}
-    return _fill(
-        _READER, session, row=row, ticks=ticks, guesses=ticks if hidden else whole.topics, hidden=hidden, **shown
-    )
+    passages = session.once(("passages", row), lambda: view.passages(row, 240, None)) if long else []
+    return _fill(_READER, session, row=row, whole=whole, pieces=pieces, passages=passages, ticks=ticks, hidden=hidden)
 
-# %% ../../nbs/views/explorer.ipynb #383e7de0
+
 _TASKS = {
     "Review": "These would teach most. Each verdict stands, and the other documents are counted by what it teaches.",
     "Audit": "A random sample. Judge every theme of each document, to correct the counts and measure them.",
@@ -221,7 +180,7 @@ _CODE = """
 <p class="dt-note">{{ tasks[session.task] }}</p>
 {% if reader %}{{ reader }}{% else %}<p>{{ view.missing or "No document is left to read." }}</p>{% endif %}
 <div class="dx-checks">{% for theme in view.themes if theme.checks %}
-<div class="dx-mention">{{ named(theme) }}<span>{{ theme.checks|join(" ") }}</span></div>{% endfor %}</div>
+<div class="dt-passage">{{ named(theme) }}<span>{{ theme.checks|join(" ") }}</span></div>{% endfor %}</div>
 """
 
 
@@ -246,59 +205,44 @@ _SEARCH = """
 """
 
 
-def _found(session: Session) -> np.ndarray:
-    return session.once(("found", session.query), lambda: session.search.rows(session.query))
+def _found(session: Session, query: str) -> np.ndarray:
+    return session.once(("found", query), lambda: session.search.rows(query))
 
 
 def _search(session: Session) -> Markup:
     if not (query := session.query):
         return _fill(_SEARCH, session)
-    view, rows, terms = session.view, _found(session), terms_of(query)
-    counts = session.once(
-        ("counts", query), lambda: {term: len(session.search.rows(f'"{term}"')) for term in terms if terms[1:]}
-    )
+    view, rows, terms = session.view, _found(session, query), terms_of(query)
+    counts = {term: len(_found(session, f'"{term}"')) for term in terms if terms[1:]}
     mentions = view.assignment.mentions[rows]
     mentions = np.column_stack([mentions, ~mentions.any(axis=1)])  # So that topic -1 is "no theme".
     by_theme = sorted(zip(mentions.sum(axis=0), [*view.themes, view.no_theme], strict=True), key=lambda pair: -pair[0])
     texts = [] if view.missing else view.assignment.need_corpus("Searching").texts(rows[:100].tolist())
-    documents = _listing(
-        session, "Documents", rows if session.part is None else rows[mentions[:, session.part]], query=query
-    )
+    narrowed = rows if session.part is None else rows[mentions[:, session.part]]
+    documents = _listing(session, "Documents", narrowed, query=query)
     found = {"n": len(rows), "counts": counts, "by_theme": by_theme, "keywords": keywords_of(query, texts)}
     return _fill(_SEARCH, session, documents=documents, **found)
 
 # %% ../../nbs/views/explorer.ipynb #fcdd90c2
-def _diverse(session: Session) -> Markup:
-    found = session.view.assignment
-    scores = session.once("diversity", lambda: diversity_of(found, fewest_mentions=2).scores)
-    rows = np.flatnonzero((scores > 0) & ~found.need_corpus("Quoting").repeated)
-    rows = rows[np.argsort(-scores[rows], kind="stable")]
-    shown = _listing(session, "Documents that join distant themes", rows, by_theme=True)
-    return shown or Markup("<p>No document spans two themes.</p>")
-
-# %% ../../nbs/views/explorer.ipynb #20c57e47
-_FIGURES: dict[str, Callable[..., Any]] = {
-    "Topic network": plots.topic_network,
-    "Themes at every level": walk_plots.topic_levels,
-    "Absorption tree": walk_plots.absorption_tree,
-    "Coverage and coherence": plots.coverage_and_coherence,
-    "Spread of diversity": plots.diversity_spread,
-    "Flow of tokens": walk_plots.token_flow,
-    "Learning curves": walk_plots.learning_curves,
-    "Choice of k": walk_plots.choice_of_k,
+_FIGURES = {
+    "topic_network": "Topic network",
+    "topic_levels": "Themes at every level",
+    "absorption_tree": "Absorption tree",
+    "coverage_and_coherence": "Coverage and coherence",
+    "diversity_spread": "Spread of diversity",
+    "token_flow": "Flow of tokens",
+    "learning_curves": "Learning curves",
+    "choice_of_k": "Choice of k",
 }
 _MENU = """
-<div class="dx-line"><select class="dx-grow" data-act="{{ act }}" aria-label="{{ act|capitalize }}">
-{% for name in names %}
-<option value="{{ loop.index0 }}" {{ "selected" if loop.index0 == session[act] }}>{{ name }}</option>{% endfor %}
-</select></div>
-{{ shown }}
+<div class="dx-line"><select class="dx-grow" data-act="choose" aria-label="{{ session.tab }}">{% for name in names %}
+<option value="{{ loop.index0 }}" {{ "selected" if loop.index0 == chosen }}>{{ name }}</option>{% endfor %}
+</select></div><div data-key="{{ chosen }}">{{ shown }}</div>
 """
-_SECTION = """
-{% for one in section.findings %}
-<p>{{ named(view.themes[one.topic] if one.topic >= 0 else view.no_theme) }} {{ one.claim }}.</p>
-{% else %}<p>{{ "No theme differs by more than chance could explain." if section.found }}</p>{% endfor %}
-{{ picture }}{% for note in section.notes %}<p class="dt-note">{{ note }}</p>{% endfor %}
+_MAP = """
+<p class="dt-note">Each dot is a document, near others like it. Zoom in for the sub-themes, and click a dot to read it.
+{% if session.query %}Those that hold <b><bdi>{{ session.query }}</bdi></b> stand out.{% endif %}</p>
+<div class="dx-map" data-key="{{ stamp }}">{{ map }}</div>{{ documents }}
 """
 
 
@@ -309,55 +253,51 @@ def _or_why_not(work: Callable[[], Markup]) -> Markup:
         return render('<p class="dx-refused">{{ why }}</p>', why=str(error))
 
 
-def _picture(plot: Callable[..., Any], *arguments: object) -> Markup:
-    with plt.ioff(), plt.rc_context({"svg.fonttype": "none"}):  # The browser has fonts for every script.
-        ax, file = plot(*arguments), BytesIO()
-        plt.close(ax.figure)
-        ax.figure.savefig(file, format="svg", transparent=True)
-    image = '<img src="data:image/svg+xml;base64,{{ svg }}" alt="{{ title }}">'
-    return render(image, svg=b64encode(file.getvalue()).decode(), title=ax.get_title("left"))
+def _menu(session: Session, names: dict[Any, str], show: Callable[[Any], Markup]) -> Markup:
+    """A menu of some names, over what `show` makes of the chosen one's key."""
+    chosen = session.choices.get(session.tab, 0)
+    shown = session.once((session.tab, chosen), lambda: _or_why_not(lambda: show(list(names)[chosen])))
+    return _fill(_MENU, session, names=names.values(), chosen=chosen, shown=shown)
 
 
 def _figures(session: Session) -> Markup:
-    names = [name for name in _FIGURES if session.summary.choice or name != "Choice of k"]
-    plot = _FIGURES[names[session.figure]]
-    shown = session.once(plot, lambda: _or_why_not(lambda: _picture(plot, session.summary)))
-    return _fill(_MENU, session, act="figure", names=names, shown=shown)
+    import matplotlib.pyplot as plt  # It is slow to load, and no other tab needs it.
+
+    from divtopic.views import plots
+
+    def picture(plot: str) -> Markup:
+        with plt.ioff(), plt.rc_context({"svg.fonttype": "none"}):  # The browser has fonts for every script.
+            ax, file = getattr(plots, plot)(session.summary), BytesIO()
+            plt.close(ax.figure)
+            ax.figure.savefig(file, format="svg", transparent=True)
+        image = Markup('<img src="data:image/svg+xml;base64,{}" alt="{}">')
+        return image.format(b64encode(file.getvalue()).decode(), ax.get_title("left"))
+
+    names = {plot: name for plot, name in _FIGURES.items() if session.summary.choice or plot != "choice_of_k"}
+    return _menu(session, names, picture)
 
 
 def _differences(session: Session) -> Markup:
     view, metadata = session.view, session.summary.metadata
-    if not (columns := session.once("columns", lambda: list(dict.fromkeys([*plain_columns(metadata), *metadata])))):
+    if not (columns := session.once("columns", lambda: [*comparable(metadata), *metadata])):
         return Markup("<p>These documents have no other columns to compare them by.</p>")
 
-    def compared() -> Markup:
-        values = named_values(view.assignment, columns[session.column])
-        (section,) = sections_of(view, [values], least=1)
-        plot = plots.topics_over_time if section.timed else plots.topics_by_group
-        return _fill(
-            _SECTION, session, section=section, picture=_picture(plot, view.summary, values) if section.found else ""
-        )
+    def compared(column: str) -> Markup:
+        return section_html(view, sections_of(view, [named_values(view.assignment, column)], 1, [], None)[0])
 
-    shown = session.once(("column", session.column), lambda: _or_why_not(compared))
-    return _fill(_MENU, session, act="column", names=[f"By {plain(column)}" for column in columns], shown=shown)
+    return _menu(session, {column: f"By {plain(column)}" for column in columns}, compared)
 
-# %% ../../nbs/views/explorer.ipynb #7e26b44a
-_MAP = """
-<p class="dt-note">Each dot is a document, near others like it. Zoom in for the sub-themes, and click a dot to read it.
-{% if session.query %}Those that hold <b><bdi>{{ session.query }}</bdi></b> stand out.{% endif %}</p>
-<div class="dx-map" data-key="{{ stamp }}">{{ map }}</div>{{ documents }}
-"""
+
+def _diverse(session: Session) -> Markup:
+    shown = _listing(session, "Documents that join distant themes", session.view.diverse, by_theme=True)
+    return shown or Markup("<p>No document spans two themes.</p>")
 
 
 def _map(session: Session) -> Markup:
-    chart = session.once("chart", lambda: chart_of(session.view))
-    found = set((_found(session) if session.query else chart.rows).tolist())
-
-    def attributes(row: int) -> dict[str, object]:
-        return {"data-act": "dot", "data-value": row, "class": None if row in found else "dx-faint"}
-
-    drawn = session.once(("map", session.query), lambda: map_html(session.view, chart, False, attributes))
-    documents = _listing(session, "", np.array([] if session.dot is None else [session.dot]))
+    chart, query = session.once("chart", lambda: chart_of(session.view)), session.query
+    found = set((_found(session, query) if query else chart.rows).tolist())
+    drawn = session.once(("map", query), lambda: map_html(session.view, chart, False, found))
+    documents = _listing(session, "", np.array([session.choices["Map"]] if "Map" in session.choices else []))
     return _fill(_MAP, session, map=drawn, stamp=hash(drawn), documents=documents)
 
 # %% ../../nbs/views/explorer.ipynb #da6ba5c5
@@ -497,8 +437,7 @@ function render({model, el}) {
   root.onclick = ({target, detail}) => {
     const control = target.closest("[data-act]:not(input, select)");
     if (!control || (detail > 1 && control.dataset.on && control.dataset.act !== "tick")) return;
-    if (control.matches("path")) all("path", root).forEach(dot => dot.classList.toggle("dt-picked", dot === control));
-    else if (detail) root.focus({preventScroll: true});  // So that Enter accepts, and does not press this button again.
+    if (detail) root.focus({preventScroll: true});  // So that Enter accepts, and does not press this button again.
     send(control);
   };
   root.onchange = ({target}) => {
@@ -576,28 +515,22 @@ select.dx-grow { width: 10em; }
 .dx-top input::placeholder { color: inherit; opacity: .75; }
 .dx-check { padding-left: .6em; border-left: 2px solid var(--colour); }
 .dx-parts { max-height: 13.5em; overflow-y: auto; }
-.dt-explorer button.dt-part { width: 100%; padding: .15em .6em; border: 0; line-height: 1.3; }
+.dt-explorer .dx-parts button { width: 100%; padding: 0 .6em; border: 0; line-height: 1.3; }
 .dx-listed { display: grid; grid-template-columns: minmax(0, 1fr) auto; align-items: start; gap: 1em; padding: .65em 0;
   border-top: 1px solid var(--line); }
 .divtopic .dx-listed .dt-document { padding: 0; border: 0; }
-.divtopic :is(.dx-listed, .dx-mention) .dt-quote { white-space: normal; }
 .dt-explorer .dx-listed > button { min-height: 0; font-size: .86em; }
-.dx-mention { display: grid; grid-template-columns: 13em minmax(0, 1fr); align-items: baseline; gap: 0 1em;
-  padding: .25em 0; }
-.dx-mention .dt-named, .dx-checks { font-size: .9em; }
-.dx-checks .dx-mention { grid-template-columns: repeat(auto-fit, minmax(min(22em, 100%), 1fr)); }
-.dx-checks:has(div) { margin-top: 1em; padding-top: .6em; border-top: 1px solid var(--line); }
+.dx-checks { margin-top: 1.5em; font-size: .9em; }
 .dx-whole { min-height: 7em; max-height: 24em; overflow-y: auto; padding: .8em 1em; font-size: 1.12em; line-height: 1.6;
-  border: 1px solid var(--line); border-radius: 8px; }
+  white-space: pre-line; border: 1px solid var(--line); border-radius: 8px; }
 .divtopic .dx-whole mark { border-bottom: 2px solid var(--colour); }
 .dx-verdict { column-gap: 1.4em; }
 .dx-verdict del { color: var(--muted); }
 .dx-scroll { max-height: 24em; overflow-y: auto; }
 .dt-explorer .dx-steps button { display: block; width: 100%; border: 0; }
 .dx-steps [aria-pressed=true] ~ button { opacity: .5; }
-.dx-faint:not(.dt-picked) { opacity: .2; }
 @container (max-width: 50em) {
-  .dx-body, .dx-mention { grid-template-columns: minmax(0, 1fr); }
+  .dx-body { grid-template-columns: minmax(0, 1fr); }
   .dx-themes { max-height: 15em; }
   .dx-top { grid-template-columns: auto minmax(0, 1fr); }
   .dx-top .dt-figure { grid-column: 2; }
@@ -609,7 +542,7 @@ select.dx-grow { width: 10em; }
 class Explorer(anywidget.AnyWidget):
     """A widget for reading, editing and coding a summary. Make one with `summary.explore()`."""
 
-    _esm, _css = SCRIPT + MAP_SCRIPT + _SCRIPT, str(STYLE + MAP_STYLE) + _STYLE
+    _esm, _css = MAP_SCRIPT + _SCRIPT, str(STYLE + MAP_STYLE + TABLE_STYLE) + _STYLE
     page = traitlets.Dict().tag(sync=True)
 
     def __init__(self, summary: Summary) -> None:

@@ -5,15 +5,19 @@
 # %% auto #0
 __all__ = ['topic_shares', 'topic_words', 'coverage_and_coherence', 'topics_over_time', 'topics_by_group', 'effects_plot',
            'drivers_plot', 'change_plot', 'history_plot', 'topic_network', 'document_map', 'diversity_spread',
-           'absorption_tree', 'choice_of_k', 'learning_curves', 'token_flow', 'topic_levels']
+           'absorption_tree', 'topic_levels', 'token_flow', 'learning_curves', 'choice_of_k']
 
 # %% ../../nbs/views/plots.ipynb #d337e0de
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
+from matplotlib.collections import LineCollection, PolyCollection
+from matplotlib.font_manager import fontManager
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import ArrayLike
 
 from ..analysis.change import Change
@@ -23,176 +27,237 @@ from ..analysis.prevalence import percent
 from ..base.errors import InputError, whole_number
 from ..base.runtime import stream
 from ..summary import Summary
-from .canvas import FAINT, INK, SIZE, axes, in_lines, label_points, literal, room, row_axes, write
-from .map import chart_of
-from .model import PALETTE, Theme, View, colour_of, counted, figure_in, scale_of
-from .walk_plots import absorption_tree, choice_of_k, learning_curves, token_flow, topic_levels
+from .components import chart_of
+from .findings import Timeline, figure_in
+from .model import GREY, PALETTE, Theme, View, colour_of, columns, plain, wrap
+from ..walk.schedule import Record
 from ..walk.transitions import cosine_network
 
-_all_ = [absorption_tree, choice_of_k, learning_curves, token_flow, topic_levels]
+# %% ../../nbs/views/plots.ipynb #5d67e72b
+_INK, _FAINT, _SIZE = "#70767f", "#88888855", 9.0
+_LETTER = 0.58  # The mean width of a column of text, as a part of the font's size.
+_FALLBACKS = (
+    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Zen Hei", "Droid Sans Fallback"),
+    *("PingFang SC", "Hiragino Sans GB", "Arial Unicode MS", "Microsoft YaHei", "Yu Gothic", "Malgun Gothic"),
+)
 
-# %% ../../nbs/views/plots.ipynb #04
-def _named(theme: Theme) -> str:
-    return f"{theme.label} [{theme.topic}]" if theme.topic >= 0 else theme.label
+
+@cache
+def _fonts() -> list[str]:
+    installed = set(fontManager.get_font_names())
+    return ["DejaVu Sans", *(name for name in _FALLBACKS if name in installed), "sans-serif"]
+
+
+def _literal(**style: object) -> dict[str, Any]:
+    """Keywords that make matplotlib draw text as it is written."""
+    return {"parse_math": False, "usetex": False, "family": _fonts(), "size": _SIZE, "color": _INK} | style
+
+
+def _write(ax: Axes, text: str, x: float, y: float, offset: tuple[float, float] = (0, 0), **style: object) -> None:
+    """Write `text` at a place in the data, moved by `offset` points."""
+    keywords = _literal(**{"va": "center", "annotation_clip": False} | style)
+    ax.annotate(text, (x, y), offset, textcoords="offset points", **keywords)
+
+
+def _in_lines(text: object, width: int) -> str:
+    """`text` on as many lines as it needs. A label is never cut short."""
+    return "\n".join(wrap(text, width))
+
+
+def _axes(ax: Axes | None, height: float, title: str, x: str | None = None, y: str | None = None) -> Axes:
+    """`ax`, or new axes of this many inches, in the house style. An axis with no label is hidden."""
+    if ax is None:
+        import matplotlib.pyplot as plt
+
+        ax = plt.subplots(figsize=(8, height), layout="constrained", frameon=False)[1]
+        ax.patch.set_visible(False)
+    ax.set_title(plain(title), **_literal(loc="left", size=_SIZE + 1.5, weight="bold"))
+    ax.spines[:].set(visible=False, color=_FAINT)
+    ax.tick_params(labelsize=_SIZE - 0.5, color=_FAINT, labelcolor=_INK)
+    ax.grid(False)
+    for axis, side, label in ((ax.xaxis, "bottom", x), (ax.yaxis, "left", y)):
+        axis.set_visible(label is not None)
+        axis.set_label_text(_in_lines(label or "", 80), **_literal())
+        ax.spines[side].set_visible(label is not None)
+    return ax
+
+
+def _row_axes(ax: Axes | None, labels: Sequence[str], title: str, x: str | None = None, tall: float = 1) -> Axes:
+    """Axes with a row for each label, numbered from 0 at the top. `tall` stretches the rows."""
+    labels = [_in_lines(label, 40) for label in labels]
+    lines = 1 + max((label.count("\n") for label in labels), default=0)
+    row = max(tall * float(np.interp(len(labels), [8, 50], [0.32, 0.19])), 0.15 * lines)
+    ax = _axes(ax, 1 + row * len(labels), title, x, "")
+    ax.set_yticks(range(len(labels)), labels, **_literal())
+    ax.tick_params(axis="y", length=0)
+    ax.spines["left"].set_visible(False)
+    ax.set_ylim(max(len(labels), 1) - 0.5, -0.5)
+    return ax
+
+
+def _whole_ticks(ax: Axes) -> None:
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
 
 
 def _in_percent(ax: Axes) -> None:
     ax.xaxis.set_major_formatter(lambda share, _: f"{100 * share:.3g}%")
 
 
-def topic_shares(
-    summary: Summary,  # The summary to draw. For both levels, draw `summary.subthemes()` too.
-    *,
-    ax: Axes | None = None,  # Axes to draw on. The default is a new figure.
-) -> Axes:
-    """Each theme's share with its 95% interval, and the count and base that give it."""
+def _room(ax: Axes) -> np.ndarray:
+    """The width and height of the axes, in points."""
+    figure: Any = ax.figure.figure
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    return ax.bbox.size * 72 / figure.dpi
+
+# %% ../../nbs/views/plots.ipynb #ef764027
+_AROUND = np.array([(0, -1), (0, 1), (1, 0), (-1, 0), (1, -1), (-1, -1), (1, 1), (-1, 1)])
+_PAPER = {"boxstyle": "round,pad=0.15", "facecolor": "#ffffffd8", "edgecolor": "none"}
+
+
+def _label_points(ax: Axes, places: np.ndarray, labels: dict[int, str], radius: float | np.ndarray) -> None:
+    """Label discs of this radius in points, given in the order of `labels`. Set the axes' limits first."""
+    limits, size = _room(ax), _SIZE if len(labels) <= 12 else _SIZE - 1.5
+    points, radii = ax.transLimits.transform(places.reshape(-1, 2)) * limits, np.broadcast_to(radius, len(labels))
+    centres, halves = list(points), [np.full(2, one) for one in radii]  # The boxes that are taken.
+    for place, point, own, (topic, label) in zip(places, points, radii, labels.items(), strict=True):
+        for lines in (wrap(label, 28), wrap(label, 14), [str(topic)]):
+            half = np.array([max(map(columns, lines)) * _LETTER * size / 2 + 2, 0.62 * size * len(lines) + 1])
+            tries = point + _AROUND * (half + own + 1)
+            clear = (np.abs(tries[:, None] - centres) >= half + halves).any(axis=2).all(axis=1)
+            if len(free := tries[clear & (tries >= half).all(axis=1) & (tries + half <= limits).all(axis=1)]):
+                style = {"ha": "center", "size": size, "color": "#1f2430", "bbox": _PAPER, "in_layout": False}
+                _write(ax, "\n".join(lines), place[0], place[1], tuple(free[0] - point), **style)
+                centres.append(free[0])
+                halves.append(half)
+                break
+
+# %% ../../nbs/views/plots.ipynb #04
+def _named(theme: Theme) -> str:
+    return f"{theme.label} [{theme.topic}]" if theme.topic >= 0 else theme.label
+
+
+def topic_shares(summary: Summary, *, ax: Axes | None = None) -> Axes:
+    """Each theme's share with its 95% interval, count and base. For both levels, draw `summary.subthemes()` too."""
     view = View(summary)
-    ax = row_axes(ax, [_named(theme) for theme in view.rows], view.heading, f"{view.measure}, with 95% intervals")
+    ax = _row_axes(ax, [_named(theme) for theme in view.rows], view.heading, f"{view.measure}, with 95% intervals")
     for place, theme in enumerate(view.rows):
         figure = theme.figure
         ax.barh(place, figure.share, 0.62, color=theme.colour)
-        ax.hlines(place, figure.low, figure.high, INK, lw=1)
-        write(ax, f"{percent(figure.share)}  ({figure.basis})", figure.high, place, (5, 0), size=SIZE - 0.5)
+        ax.hlines(place, figure.low, figure.high, _INK, lw=1)
+        _write(ax, f"{percent(figure.share)}  ({figure.basis})", figure.high, place, (5, 0), size=_SIZE - 0.5)
     ax.set_xlim(0, 1.05 * view.scale)
     _in_percent(ax)
     return ax
 
 # %% ../../nbs/views/plots.ipynb #1c57a591
 def topic_words(
-    summary: Summary,  # The summary to draw.
+    summary: Summary,
     topic: int | str,  # The theme's number or name.
     n: int = 15,  # How many words.
     *,
-    ax: Axes | None = None,  # Axes to draw on. The default is a new figure.
+    ax: Axes | None = None,
 ) -> Axes:
     """One theme's telling words: their expected uses in it, and in the whole corpus."""
     theme = View(summary).themes[summary.number(topic)]
     words = summary.top_words(whole_number("n", n, maximum=200))[theme.topic]
-    columns = [summary.vocabulary.index(word) for word in words]
-    uses = summary.topic_word[:, columns] * summary.shares[:, None] * summary.lengths.sum()
+    places = [summary.vocabulary.index(word) for word in words]
+    uses = summary.topic_word[:, places] * summary.shares[:, None] * summary.lengths.sum()
     title = f"{_named(theme)}: {percent(theme.figure.share)} ({theme.figure.basis})"
-    ax = row_axes(ax, words, title, "Uses in this theme (colour) and in all (grey)", tall=0.75)
-    ax.barh(range(len(words)), uses.sum(axis=0), 0.7, color=FAINT)
+    ax = _row_axes(ax, words, title, "Uses in this theme (colour) and in all (grey)", tall=0.75)
+    ax.barh(range(len(words)), uses.sum(axis=0), 0.7, color=_FAINT)
     ax.barh(range(len(words)), uses[theme.topic], 0.7, color=theme.colour)
     return ax
 
 # %% ../../nbs/views/plots.ipynb #8e802d74
-def _scatter(
-    ax: Axes, topics: Sequence[int], labels: Sequence[str], places: np.ndarray, filled: ArrayLike = True
-) -> None:
-    colours = [colour_of(topic) for topic in topics]
-    ax.scatter(places[:, 0], places[:, 1], 70, np.where(filled, colours, "none"), edgecolors=colours, lw=1.5, zorder=3)
+def _scatter(ax: Axes, labels: dict[int, str], places: np.ndarray, filled: ArrayLike = True, across: Any = 8.5) -> None:
+    """A labelled disc for each theme, of this width in points."""
+    colours = [colour_of(topic) for topic in labels]
+    ax.scatter(places[:, 0], places[:, 1], across**2, np.where(filled, colours, "none"), edgecolors=colours, zorder=3)
     ax.margins(0.18)
     ax.autoscale_view()
-    label_points(ax, places, dict(zip(topics, labels, strict=True)))
+    _label_points(ax, places, labels, across / 2 + 1)
 
 
-def _counted_labels(themes: Sequence[Theme]) -> list[str]:
-    return [f"{theme.label} ({theme.figure.basis.replace(' of ', '/')})" for theme in themes]
+def _counted_labels(themes: Sequence[Theme]) -> dict[int, str]:
+    return {theme.topic: f"{theme.label} ({theme.figure.basis.replace(' of ', '/')})" for theme in themes}
 
 
-def coverage_and_coherence(
-    summary: Summary,  # The summary to draw. It needs its documents.
-    *,
-    ax: Axes | None = None,  # Axes to draw on. The default is a new figure.
-) -> Axes:
-    """Each theme's share against the coherence of its words."""
+def coverage_and_coherence(summary: Summary, *, ax: Axes | None = None) -> Axes:
+    """Each theme's share against the coherence of its words. It needs the documents."""
     view = View(summary)
     places = np.column_stack([[theme.figure.share for theme in view.themes], summary.coherence])
-    ax = axes(
-        ax, float(np.interp(summary.k, [8, 50], [3.8, 7])), "Coverage and coherence", view.measure, "Coherence (NPMI)"
-    )
+    height = float(np.interp(summary.k, [8, 50], [3.8, 7]))
+    ax = _axes(ax, height, "Coverage and coherence", view.measure, "Coherence (NPMI)")
     _in_percent(ax)
-    _scatter(ax, range(summary.k), _counted_labels(view.themes), places)
+    _scatter(ax, _counted_labels(view.themes), places)
     return ax
 
 # %% ../../nbs/views/plots.ipynb #a6548a03
-def _timelines(
-    ax: Axes | None,
-    rows: dict[int, str],
-    title: str,
-    names: Sequence[str],
-    places: np.ndarray,
-    sizes: np.ndarray,
-    figures: np.ndarray,
-) -> Axes:
-    """A row for each theme. `figures` holds, for each, the shares at each time and their intervals' ends."""
-    top, n = max(scale_of(sizes, own) for own in figures), len(rows)
-    labels = [*rows.values(), f"Answers (up to {sizes.max():,})"]
-    ax = row_axes(ax, labels, title, f"A full row is {top:.0%}. Bands are 95% intervals.", tall=1.6)
-    for row, (topic, own) in enumerate(zip(rows, figures, strict=True)):
-        known = np.flatnonzero(~np.isnan(own[0]))
-        for run in np.split(known, np.flatnonzero(np.diff(places[known]) > 1) + 1):
-            x = places[run] + (0 if len(run) != 1 else np.array([-0.25, 0.25]))
-            share, low, high = (
-                np.broadcast_to(row + 0.46 - 0.9 * np.minimum(y / top, 1), x.shape) for y in own[:, run]
-            )
+def _timelines(ax: Axes | None, timeline: Timeline, labels: dict[int, str], title: str) -> Axes:
+    """A row for each of these themes, and one for the number of answers."""
+    (names, places, sizes, _), top, n = timeline, max(map(timeline.top, labels)), len(labels)
+    rows = [*labels.values(), f"Answers (up to {sizes.max():,})"]
+    ax = _row_axes(ax, rows, title, f"A full row is {top:.0%}. Bands are 95% intervals.", tall=1.6)
+    for row, topic in enumerate(labels):
+        for x, figures in timeline.runs(topic):
+            share, low, high = row + 0.46 - 0.9 * np.minimum(figures / top, 1)
             ax.fill_between(x, low, high, color=colour_of(topic), alpha=0.3, lw=0)
             ax.plot(x, share, color=colour_of(topic), lw=1.4)
-    ax.hlines(np.arange(n) + 0.46, -0.5, places[-1] + 0.5, FAINT, lw=0.7, zorder=0)
-    ax.bar(places, -0.8 * sizes / sizes.max(), bottom=n + 0.5, color=FAINT)
+    ax.hlines(np.arange(n) + 0.46, -0.5, places[-1] + 0.5, _FAINT, lw=0.7, zorder=0)
+    ax.bar(places, -0.8 * sizes / sizes.max(), bottom=n + 0.5, color=_FAINT)
     ax.set_xlim(-0.5, places[-1] + 0.5)
-    every = np.ceil((places[-1] + 1) * (14 + 6 * min(14, max(map(len, names)))) / room(ax)[0])
+    every = np.ceil((places[-1] + 1) * (14 + 6 * min(14, max(map(len, names)))) / _room(ax)[0])
     ticks = np.flatnonzero(places % every == 0)
-    ax.set_xticks(places[ticks], [in_lines(names[tick], 14) for tick in ticks.tolist()], **literal(size=SIZE - 1))
+    ax.set_xticks(places[ticks], [_in_lines(names[tick], 14) for tick in ticks.tolist()], **_literal(size=_SIZE - 1))
     return ax
 
 
 def topics_over_time(
-    summary: Summary,  # The summary to draw.
+    summary: Summary,
     column: Column,  # The name of a column of dates or numbers, or one value for each document.
     period: str | float | None = None,  # As for `shares_by`. The default gives up to about 36 points.
     *,
-    ax: Axes | None = None,  # Axes to draw on. The default is a new figure.
+    ax: Axes | None = None,
 ) -> Axes:
     """Each theme's share over time, with 95% intervals and the number of answers."""
     view = View(summary)
     found = over_time(view.assignment, values_of(view.assignment, column), period)
-    if found.places is None or not (n := len(found.places)):
+    if not (timeline := Timeline.of_periods(found)):
         raise InputError("No document that answered has a time, so there is nothing to draw.")
-    undated = found.answers[n:].sum()
+    undated = found.answers.sum() - timeline.sizes.sum()
     title = view.measure + f", by {found.period}" * bool(found.period) + f" ({undated:,} undated)" * bool(undated)
-    figures = np.array([found.shares, found.low, found.high])[:, :n, [theme.topic for theme in view.rows]].transpose(
-        2, 0, 1
-    )
-    rows = {theme.topic: _named(theme) for theme in view.rows}
-    return _timelines(ax, rows, title, found.names, found.places, found.answers[:n], figures)
+    return _timelines(ax, timeline, {theme.topic: _named(theme) for theme in view.rows}, title)
 
 # %% ../../nbs/views/plots.ipynb #ccd4551c
 _MIN_BAR = 78  # Points: the width of a column that has room for a bar and its figures.
 
 
 def topics_by_group(
-    summary: Summary,  # The summary to draw.
+    summary: Summary,
     column: Column,  # The name of a column, or one label for each document.
     *,
-    ax: Axes | None = None,  # Axes to draw on. The default is a new figure.
+    ax: Axes | None = None,
 ) -> Axes:
     """Each theme's share in each group."""
     view = View(summary)
-    found, n = by_group(view.assignment, values_of(view.assignment, column)), len(view.rows)
-    groups, peak = np.arange(len(found.names)), max(found.shares.max(initial=0), 0.01)
-    ax = row_axes(ax, [_named(theme) for theme in view.rows], f"{view.measure}, by group", "", tall=1.6)
-    ax.set_xlim(-0.5, len(groups) - 0.5)
-    width, height = room(ax) / [max(len(groups), 1), n]
-    if width >= _MIN_BAR:
-        ax.set_xticks(groups - 0.48, [in_lines(name, int(width / 6)) for name in found.names], **literal(ha="left"))
-        for row, theme in enumerate(view.rows):
-            share, low, high = (
-                0.9 * values[:, theme.topic] / found.high.max() for values in (found.shares, found.low, found.high)
-            )
-            ax.barh(row + 0.2, share, 0.24, left=groups - 0.48, color=theme.colour)
-            ax.hlines([row + 0.2] * len(groups), groups - 0.48 + low, groups - 0.48 + high, INK, lw=0.8)
-            for group in groups.tolist():
-                figure = figure_in(found, group, theme.topic)
-                write(ax, f"{percent(figure.share)} ({figure.basis})", group - 0.48, row - 0.17, size=SIZE - 1.5)
-        return ax
-    names = [in_lines(f"{name} ({size:,})", 30) for name, size in zip(found.names, found.answers, strict=True)]
-    ax.set_xticks(groups, names, **literal(size=min(SIZE - 1, width), rotation=60, rotation_mode="anchor", ha="right"))
-    ax.set_xlabel(f"The largest disc is {peak:.0%} of a group", **literal())
+    found = by_group(view.assignment, values_of(view.assignment, column))
+    lefts, top = np.arange(len(found.names)), max(found.high.max(initial=0), 0.01)
+    title, scale = f"{view.measure}, by group", f"A full column is {top:.0%}. Lines are 95% intervals."
+    ax = _row_axes(ax, [_named(theme) for theme in view.rows], title, scale, tall=1.6)
+    ax.set_xlim(0, max(len(lefts), 1))
+    if roomy := (width := _room(ax)[0] / max(len(lefts), 1)) >= _MIN_BAR:
+        ax.set_xticks(lefts, [_in_lines(name, int(width / 6)) for name in found.names], **_literal(ha="left"))
+    else:
+        names = [_in_lines(f"{name} ({size:,})", 30) for name, size in zip(found.names, found.answers, strict=True)]
+        ax.set_xticks(lefts, names, **_literal(size=min(_SIZE - 1, width), rotation=90, ha="left"))
     for row, theme in enumerate(view.rows):
-        areas = min(width, 0.7 * height, 28) ** 2 * found.shares[:, theme.topic] / peak
-        ax.scatter(groups, [row] * len(groups), areas, color=theme.colour, lw=0)
+        share, low, high = 0.9 * np.array([found.shares, found.low, found.high])[:, :, theme.topic] / top
+        ax.barh(row + 0.2 * roomy, share, 0.24 if roomy else 0.7, left=lefts, color=theme.colour)
+        ax.hlines([row + 0.2 * roomy] * len(lefts), lefts + low, lefts + high, _INK, lw=0.8)
+        for group in lefts.tolist() if roomy else ():
+            figure = figure_in(found, group, theme.topic)
+            _write(ax, f"{percent(figure.share)} ({figure.basis})", group, row - 0.17, size=_SIZE - 1.5)
     return ax
 
 # %% ../../nbs/views/plots.ipynb #5537ada0
@@ -206,18 +271,16 @@ def _expect(given: object, kind: type, source: str) -> None:
 
 def effects_plot(
     table: Effects,  # From `summary.effects(column)`.
-    ax: Axes | None = None,  # Axes to draw on. The default is a new figure.
+    ax: Axes | None = None,
 ) -> Axes:
     """Each estimate with its 95% interval. A filled dot is a real difference."""
     _expect(table, Effects, "the table from summary.effects(column)")
     shown = table.sort_values("p", kind="stable").head(_MAX_EFFECTS).sort_values("estimate", ascending=False)
     names = shown["label"] if table["term"].nunique() == 1 else shown["label"] + " · " + shown["term"]
-    title = "Filled dots are more than chance" + f" ({len(shown)} clearest of {len(table):,})" * (
-        len(shown) < len(table)
-    )
-    ax = row_axes(ax, names.tolist(), title, table.unit)
+    some = f" ({len(shown)} clearest of {len(table):,})" * (len(shown) < len(table))
+    ax = _row_axes(ax, names.tolist(), f"Filled dots are more than chance{some}", table.unit)
     colours, places = [colour_of(topic) for topic in shown["topic"]], np.arange(len(shown))
-    ax.axvline(0, color=INK, lw=0.8)
+    ax.axvline(0, color=_INK, lw=0.8)
     ax.hlines(places, 100 * shown["low"], 100 * shown["high"], colours, lw=1.5)
     ax.scatter(100 * shown["estimate"], places, 50, np.where(shown["q"] < REAL, colours, "none"), edgecolors=colours)
     return ax
@@ -225,39 +288,34 @@ def effects_plot(
 
 def drivers_plot(
     table: Drivers,  # From `summary.drivers(column)`.
-    ax: Axes | None = None,  # Axes to draw on. The default is a new figure.
+    ax: Axes | None = None,
 ) -> Axes:
     """What each theme does to a rating, against how often it comes up. What is low and to the right costs most."""
     _expect(table, Drivers, "the table from summary.drivers(column)")
     shown, height = table.dropna(subset="estimate"), float(np.interp(len(table), [8, 50], [4, 7]))
-    ax = axes(ax, height, "Filled dots are more than chance", "How often the theme comes up", table.unit)
-    ax.axhline(0, color=INK, lw=0.8)
+    ax = _axes(ax, height, "Filled dots are more than chance", "How often the theme comes up", table.unit)
+    ax.axhline(0, color=_INK, lw=0.8)
     ax.vlines(shown["share"], shown["low"], shown["high"], [colour_of(topic) for topic in shown["topic"]], lw=1.2)
     _in_percent(ax)
-    _scatter(
-        ax, shown["topic"].tolist(), shown["label"].tolist(), shown[["share", "estimate"]].to_numpy(), shown["q"] < REAL
-    )
+    labels = dict(zip(shown["topic"], shown["label"], strict=True))
+    _scatter(ax, labels, shown[["share", "estimate"]].to_numpy(), shown["q"] < REAL)
     return ax
 
 # %% ../../nbs/views/plots.ipynb #474170c8
 def change_plot(
     change: Change,  # `summary.change`, after `apply` or `update`.
-    ax: Axes | None = None,  # Axes to draw on. The default is a new figure.
+    ax: Axes | None = None,
 ) -> Axes:
     """Each theme's share in the last batch, as a ring, and in this one. A strong line is more than chance."""
     _expect(change, Change, "summary.change, which a summary has after apply or update")
-    ax = row_axes(
-        ax,
-        change.labels,
-        "From the last batch (ring) to this one",
-        "Share of {:,} answers, and then of {:,}".format(*change.bases),
-    )
+    measure = "Share of {:,} answers, and then of {:,}".format(*change.bases)
+    ax = _row_axes(ax, change.labels, "From the last batch (ring) to this one", measure)
     for topic, (before, after) in enumerate(zip(change.before, change.after, strict=True)):
         colour, new = colour_of(topic), topic in change.new_topics
         ax.plot([before, after], [topic] * 2, color=colour, lw=3, alpha=1 if new or topic in change.moved else 0.3)
         ax.scatter([before, after], [topic] * 2, 55, ["none", colour], edgecolors=colour, clip_on=False)
         was = "new: " if new else "" if np.isnan(before) else f"{percent(before)} → "
-        write(ax, was + percent(after), np.fmax(before, after), topic, (9, 0), size=SIZE - 0.5)
+        _write(ax, was + percent(after), np.fmax(before, after), topic, (9, 0), size=_SIZE - 0.5)
     ax.set_xlim(0)
     _in_percent(ax)
     return ax
@@ -265,17 +323,12 @@ def change_plot(
 
 def history_plot(
     table: pd.DataFrame,  # From `summary.history()`.
-    ax: Axes | None = None,  # Axes to draw on. The default is a new figure.
+    ax: Axes | None = None,
 ) -> Axes:
     """Each theme's share in every batch so far, with 95% intervals."""
     _expect(table, pd.DataFrame, "the table from summary.history()")
-    rows, batches = (
-        dict(zip(table["topic"], table["label"], strict=True)),
-        table[table["topic"] == table["topic"].min()],
-    )
-    figures = np.array([table.loc[table["topic"] == topic, ["share", "low", "high"]].to_numpy().T for topic in rows])
-    names, sizes = batches["batch"].tolist(), batches["base"].to_numpy()
-    return _timelines(ax, rows, "Every batch so far", names, np.arange(len(names)), sizes, figures)
+    labels = dict(zip(table["topic"], table["label"], strict=True))
+    return _timelines(ax, Timeline.of_batches(table), labels, "Every batch so far")
 
 # %% ../../nbs/views/plots.ipynb #d62199e3
 def _arranged(network: np.ndarray) -> np.ndarray:
@@ -290,51 +343,38 @@ def _arranged(network: np.ndarray) -> np.ndarray:
     return np.column_stack([places.real, places.imag])
 
 
-def topic_network(
-    summary: Summary,  # The summary to draw.
-    *,
-    ax: Axes | None = None,  # Axes to draw on. The default is a new figure.
-) -> Axes:
+def topic_network(summary: Summary, *, ax: Axes | None = None) -> Axes:
     """The themes, each linked to the two whose words are most like its own. A disc's area is its share."""
     themes, k = View(summary).themes, summary.k
-    ax = axes(ax, float(np.interp(k, [3, 20, 50], [3.4, 6, 8])), "Themes with like words are linked")
+    ax = _axes(ax, float(np.interp(k, [3, 20, 50], [3.4, 6, 8])), "Themes with like words are linked")
     places = _arranged(network := cosine_network(summary.topic_word, discount_common_words=True))
     nearest = np.argsort(2 * np.eye(k) - network, axis=1, kind="stable")[:, : min(2, k - 1)]
     links = sorted({(min(a, b), max(a, b)) for a in range(k) for b in nearest[a]})
     widths = np.array([network[link] for link in links])
     widths *= 4 / widths.max(initial=0.1)
-    ax.add_collection(LineCollection([places[list(link)] for link in links], linewidths=widths, color=FAINT))
+    ax.add_collection(LineCollection([places[list(link)] for link in links], linewidths=widths, color=_FAINT))
     shares = np.array([theme.figure.share for theme in themes])
     across = np.maximum(5, min(36, 110 / k**0.5) * np.sqrt(shares / max(shares.max(), 1e-9)))
-    ax.scatter(places[:, 0], places[:, 1], across**2, [theme.colour for theme in themes], lw=0, zorder=3)
-    ax.margins(0.16)
-    ax.autoscale_view()
-    label_points(ax, places, dict(enumerate(_counted_labels(themes))), across / 2)
+    _scatter(ax, _counted_labels(themes), places, across=across)
     return ax
 
 # %% ../../nbs/views/plots.ipynb #0133fddc
-def document_map(
-    summary: Summary,  # The summary to draw. It needs its documents.
-    *,
-    ax: Axes | None = None,  # Axes to draw on. The default is a new figure.
-) -> Axes:
-    """Up to 1,500 documents, near those like them and coloured by their main themes. Grey ones have no theme."""
+def document_map(summary: Summary, *, ax: Axes | None = None) -> Axes:
+    """Up to 1,200 documents, near those like them and coloured by their main themes. Grey ones have no theme."""
     chart = chart_of(View(summary))
-    ax = axes(ax, 5.8, counted(len(chart.rows), "document") + ", drawn at random" * chart.sampled)
-    colours, area = [colour_of(topic) for topic in chart.topics], np.clip(15_000 / len(chart.rows), 10, 30)
-    ax.scatter(chart.xy[:, 0], chart.xy[:, 1], area, colours, alpha=0.65, lw=0, rasterized=True)
+    ax, area = _axes(ax, 5.8, chart.heading), np.clip(15_000 / len(chart.rows), 10, 30)
+    colours = [colour_of(topic) for topic in chart.topics]
+    ax.scatter(chart.places.real, chart.places.imag, area, colours, alpha=0.65, lw=0, rasterized=True)
     ax.set(xlim=(0, 1), ylim=(1, 0))
-    labels = [label for label in chart.labels if not label.fine]
-    label_points(
-        ax, np.array([[label.x, label.y] for label in labels]), {one.theme.topic: one.theme.label for one in labels}, 0
-    )
+    places = np.array([[place.real, place.imag] for _, place in chart.themes])
+    _label_points(ax, places, {theme.topic: theme.label for theme, _ in chart.themes}, 0)
     return ax
 
 
 def diversity_spread(
     scores: Summary | np.ndarray,  # A summary, or a score for each document.
     *,
-    ax: Axes | None = None,  # Axes to draw on. The default is a new figure.
+    ax: Axes | None = None,
 ) -> Axes:
     """A histogram of diversity: a summary's documents under its themes, or scores from `HiTR.diversity`."""
     values = scores.diversity().scores[scores.lengths > 0] if isinstance(scores, Summary) else np.asarray(scores)
@@ -342,9 +382,136 @@ def diversity_spread(
         raise InputError("Give a summary, or one finite score for each document.")
     mixed = values[values > 0]
     title = f"Diversity ({percent(1 - len(mixed) / len(values))} of documents score 0)"
-    ax = axes(ax, 2.8, title, "Rao's coefficient", "Documents")
+    ax = _axes(ax, 2.8, title, "Rao's coefficient", "Documents")
     heights = ax.hist(mixed, 40, range=(0, mixed.max(initial=0.01)), color=PALETTE[0], rwidth=0.9)[0]
     if len(values) >= 100 and (rare := np.quantile(values, 0.99)) > 0:
-        ax.axvline(rare, color=INK, lw=0.8, ls="--")
-        write(ax, "top 1%", rare, np.max(heights), (4, -4))
+        ax.axvline(rare, color=_INK, lw=0.8, ls="--")
+        _write(ax, "top 1%", rare, np.max(heights), (4, -4))
+    return ax
+
+# %% ../../nbs/views/plots.ipynb #fd674ace
+def _runs_in_order(n: int, merges: Iterable[tuple[int, int]]) -> list[list[int]]:
+    """The groups that these `(theme, parent)` merges leave of `n` themes, with each parent before what it took."""
+    runs = {theme: [theme] for theme in range(n)}
+    for theme, parent in merges:
+        runs[parent] += runs.pop(theme)
+    return list(runs.values())
+
+# %% ../../nbs/views/plots.ipynb #2146c1d9
+def _leaves(summary: Summary) -> tuple[list[int], list[tuple[int, int]], list[str]]:
+    """The fine themes that have words, in the tree's order; the merges among them; and every fine theme's colour."""
+    groups, tree, words = View(summary).assignment.groups, summary.tree, summary.fine_words(1)
+    order = [leaf for run in _runs_in_order(len(tree), tree.merges) for leaf in run if words[leaf]]
+    holders = {leaf: topic for topic, group in enumerate(groups) for leaf in group}
+    merges = [(leaf, parent) for leaf, parent in tree.merges if leaf in order and parent in order]
+    return order, merges, [colour_of(holders.get(leaf, -1)) for leaf in range(len(tree))]
+
+
+def absorption_tree(summary: Summary, *, ax: Axes | None = None) -> Axes:
+    """The fine themes, and how they merge into the summary's themes and on into one."""
+    (order, merges, colours), words = _leaves(summary), summary.fine_words(3)
+    labels = [", ".join(words[leaf]) for leaf in order]
+    ax = _row_axes(ax, labels, "How finer themes merge", "Number of themes", tall=0.8)
+    n, y, shares = len(order), {leaf: row for row, leaf in enumerate(order)}, summary.tree.shares.copy()
+    since, branches = dict.fromkeys(order, n + 0.5), []
+    for step, (leaf, parent) in enumerate(merges):
+        x = n - step - 0.5
+        branches.append(([(since.pop(leaf), y[leaf]), (x, y[leaf]), (x, y[parent])], colours[leaf], shares[leaf]))
+        branches.append(([(since[parent], y[parent]), (x, y[parent])], colours[parent], shares[parent]))
+        shares[parent], since[parent] = shares[parent] + shares[leaf], x
+    branches += [([(x, y[root]), (0.5, y[root])], colours[root], shares[root]) for root, x in since.items()]
+    lines, fills, weights = zip(*branches, strict=True)
+    ax.add_collection(LineCollection(lines, linewidths=0.6 + 7 * np.sqrt(weights), colors=fills, joinstyle="round"))
+    ax.axvline(summary.k, color=_INK, lw=0.8, ls="--")
+    ax.set_xlim(n + 0.5, 0.5)
+    _whole_ticks(ax)
+    return ax
+
+# %% ../../nbs/views/plots.ipynb #75509efb
+def topic_levels(summary: Summary, *, ax: Axes | None = None) -> Axes:
+    """The corpus divided into 1, 2, 3... themes, with the summary's own number framed."""
+    (order, merges, colours), shares = _leaves(summary), summary.tree.shares
+    ax, total = _axes(ax, 2.2, "The themes at every level", "Number of themes"), max(shares[order].sum(), 1e-9)
+    tops = dict(zip(order, (shares[order].cumsum() - shares[order]) / total, strict=True))
+    for step in range(len(merges) + 1):
+        runs = [run for run in _runs_in_order(len(shares), merges[:step]) if run[0] in tops]
+        fills, alpha = [colours[run[0]] for run in runs], 1 if len(runs) <= summary.k else 0.45
+        top = np.array([tops[run[0]] for run in runs])
+        bottom = top + [max(shares[run].sum() / total - 0.008, 0.002) for run in runs]
+        corners = np.broadcast_arrays(len(runs) + np.array([-0.45, 0.45, 0.45, -0.45]), np.c_[top, top, bottom, bottom])
+        ax.add_collection(PolyCollection(list(np.dstack(corners)), facecolors=fills, alpha=alpha, lw=0), autolim=False)
+    ax.bar(summary.k, 1, 1, fill=False, edgecolor=_INK, lw=1.5, clip_on=False)
+    ax.set(xlim=(0.5, len(order) + 0.5), ylim=(1, 0))
+    _whole_ticks(ax)
+    return ax
+
+# %% ../../nbs/views/plots.ipynb #0b756184
+def _record_of(fit: object) -> Record:
+    record = fit.record if isinstance(fit, Summary) else getattr(fit, "record_", None)
+    if record is None or not len(record):
+        raise InputError("There is no record of training to draw. Give a summary or a fitted model.")
+    return record
+
+
+def token_flow(summary: Summary, *, ax: Axes | None = None) -> Axes:
+    """Every starting theme's share of the corpus, step by step."""
+    themes, record = View(summary).themes, _record_of(summary)
+    families = _runs_in_order(len(record.sizes[0]), [(topic, parent) for _, topic, parent in record.absorptions])
+    shown = dict(zip(summary.keys.tolist(), summary.topic_of.tolist(), strict=True))
+    fills = [colour_of(shown.get(family[0], -1)) for family in families for _ in family]
+    ax = _axes(ax, max(3.5, 0.25 * len(families)), "Who absorbed whom", "Step", "Share of the corpus")
+    order, sizes, steps = np.concatenate(families), np.array(record.sizes), np.arange(len(record)) + 1
+    sizes = sizes / sizes.sum(axis=1, keepdims=True)
+    middles = (sizes[:, order].cumsum(axis=1) - sizes[:, order] / 2)[:, np.argsort(order)]
+    ax.stackplot(steps, sizes[:, order].T, colors=fills, edgecolor="white", lw=0.4)
+    arrow = {"arrowstyle": "-|>", "color": "black", "lw": 0.6, "shrinkA": 0, "shrinkB": 0, "mutation_scale": 7}
+    for step, topic, parent in record.absorptions:
+        ax.annotate("", (step + 1, middles[step, parent]), (step + 1, middles[step, topic]), arrowprops=arrow)
+        ax.plot(step + 1, middles[step, topic], ".", color="black", ms=4)
+    ax.set(xlim=(1, max(2, len(record))), ylim=(1, 0))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    _whole_ticks(ax)
+    tall = _room(ax)[1]
+    for held, *_ in families:
+        if shown.get(held, -1) >= 0 and (thick := sizes[-1, held] * tall) >= 6:
+            label = _in_lines(themes[shown[held]].label, 30 if thick > 24 else 60)
+            _write(ax, label, max(2, len(record)), middles[-1, held], (6, 0), size=min(_SIZE, thick))
+    return ax
+
+# %% ../../nbs/views/plots.ipynb #e64a4bef
+def learning_curves(
+    fit: object,  # A summary, or a fitted model.
+    *,
+    ax: Axes | None = None,
+) -> Axes:
+    """The log-likelihood and the number of live topics at each step of a summary's or a model's training."""
+    record = _record_of(fit)
+    steps, walking = np.arange(len(record)) + 1, [gamma is not None for gamma in record.gamma]
+    ax = _axes(ax, 3, "Learning" + " (the walk is shaded)" * any(walking), "Step", "Log-likelihood a token")
+    ax.fill_between(steps, 0, 1, where=walking, color=GREY, alpha=0.2, lw=0, transform=ax.get_xaxis_transform())
+    ax.plot(steps, record.log_likelihood, color=PALETTE[0])
+    ax.yaxis.label.set_color(PALETTE[0])
+    _whole_ticks(ax)
+    alive = ax.twinx()
+    alive.step(steps, record.n_alive, where="post", color=PALETTE[5], ls="--", lw=1.2)
+    alive.set_ylim(0, 1.08 * record.n_start)
+    alive.set_ylabel("Live topics (dashed)", **_literal(color=PALETTE[5]))
+    alive.yaxis.set_major_locator(MaxNLocator(5, integer=True))
+    alive.tick_params(labelsize=_SIZE - 0.5, color=_FAINT, labelcolor=_INK)
+    alive.spines[:].set_visible(False)
+    return ax
+
+# %% ../../nbs/views/plots.ipynb #4cbfdaa1
+def choice_of_k(summary: Summary, *, ax: Axes | None = None) -> Axes:
+    """The evidence for each number of themes, in a summary that was made with `k=None`."""
+    if (choice := View(summary).summary.choice) is None:
+        raise InputError("The number of themes was given, so there is no evidence to draw. Summarize with k=None.")
+    best, *others = choice.ranking[:4]
+    ax = _axes(ax, 2.4, f"Evidence for each number of themes ({best} was chosen)", "Number of themes", "Evidence")
+    colours = [PALETTE[5] if k == best else PALETTE[0] if k in others else _FAINT for k in choice.k]
+    ax.bar(choice.k, choice.evidence, color=colours)
+    for k in (best, *others):
+        _write(ax, str(k), k, choice.evidence[choice.k == k][0], (0, 6), ha="center", size=_SIZE - 2)
+    ax.margins(x=0.01, y=0.15)
+    _whole_ticks(ax)
     return ax

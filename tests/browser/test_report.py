@@ -5,8 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import divtopic
-from divtopic.views.components import SCRIPT
-from divtopic.views.search import hits, terms_of
+from divtopic.views.search import SEARCH_SCRIPT, hits, terms_of
 
 NAME = "<i>From $5 to $10</i> 铁路 " + "unbroken" * 12
 
@@ -66,7 +65,7 @@ def test_search_finds_what_python_finds(page, report, query):
 def test_both_searches_follow_the_same_rules(page):
     text = "Art, arts, party; late\n train; REYKJAVÍK, Tromsø, Straße, ΟΔΟΣ; "
     text += "don’t C++ $5 (x) 高速铁路的GPS カス ガス 한국 하"
-    page.add_script_tag(content=SCRIPT)
+    page.add_script_tag(content=SEARCH_SCRIPT)
     for query in [
         "art",
         "art*",
@@ -91,9 +90,11 @@ def test_the_map_zooms_to_sub_themes_and_a_dot_shows_its_document(page, report):
     expect(page.locator(".dt-chosen")).to_have_text(dot.text_content())
     page.get_by_role("button", name="Zoom in").click()
     expect(page.locator(".dt-frame .dt-fine:visible").first).to_be_visible()
-    before = page.locator(".dt-frame svg").get_attribute("viewBox")
-    page.locator(".dt-frame").press("ArrowLeft")
-    assert before == "250 250 500 500" != page.locator(".dt-frame svg").get_attribute("viewBox")
+    frame = page.locator(".dt-frame")
+    before, width = frame.evaluate("frame => [frame.scrollLeft, frame.clientWidth]")
+    assert abs(before - width / 2) <= 2
+    frame.press("ArrowLeft")
+    expect(frame).not_to_have_js_property("scrollLeft", before)
 
 
 def test_it_reads_without_a_script(browser, report):

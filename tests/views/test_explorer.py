@@ -10,7 +10,7 @@ import divtopic
 from divtopic.themes.teaching import FEWEST_VERDICTS
 from divtopic.views import session as sessions
 from divtopic.views.explorer import PANELS
-from divtopic.views.session import STRETCH, Session
+from divtopic.views.session import Session
 
 from .conftest import ODD, SUBJECTS, answers
 
@@ -94,7 +94,10 @@ def test_old_verdicts_can_be_undone_though_their_summaries_are_forgotten(summary
     for n in range(FEWEST_VERDICTS + 4):
         edit(session, "Review" if n % 5 else "Audit", n)
         states.append(state(session.summary))
-    assert session.summary.learned.lessons and len(session.history._kept) == sessions._RECENT + 1
+    assert (
+        session.summary.learned.lessons
+        and sum(step.kept is not None for step in session.history.steps) == sessions._RECENT + 1
+    )
     for position in (len(states) - 3, 3, len(states) - 1):
         session.do("go", str(position))
         assert state(session.summary) == states[position]
@@ -278,11 +281,10 @@ def test_paging_reaches_every_document_of_a_theme_once(summary):
 
 
 def test_a_long_document_can_be_read_to_its_end(summary):
-    speech = "navy ships and sailors\n" * (STRETCH // 20) + "The end"
+    speech = "navy ships and sailors\n" * 3000 + "The end"
     explorer = summary.apply([speech]).explore()
     explorer.act("open", "0")
-    assert page(explorer).select(".dx-reader .dx-mention")
-    click(explorer, "[data-act=more]")
+    assert page(explorer).select(".dx-reader .dt-passage")
     assert page(explorer).select_one(".dx-whole .dt-quote").text == speech
 
 
@@ -306,7 +308,7 @@ def test_a_fault_still_gets_a_reply(summary, monkeypatch):
 def test_a_diverse_document_has_a_reason_for_each_of_its_themes(summary):
     explorer = summary.explore()
     explorer.act("tab", "Diverse")
-    themes = [int(chip.text) for chip in page(explorer).select(".dx-listed[data-key='6'] .dx-mention .dt-chip")]
+    themes = [int(chip.text) for chip in page(explorer).select(".dx-listed[data-key='6'] .dt-passage .dt-chip")]
     assert listed(explorer)[0] == 6 and sorted(themes) == np.flatnonzero(summary.mentions[6]).tolist()
     explorer.act("merge", explorer.session.keys[themes[0]], explorer.session.keys[themes[1]])
     assert 6 not in listed(explorer)
@@ -323,8 +325,8 @@ def test_every_tab_works_and_shows_text_as_text(any_summary):
 
 def test_every_column_and_figure_is_drawn_or_explained(summary):
     explorer = summary.explore()
-    for tab, menu in (("Differences", "column"), ("Figures", "figure")):
+    for tab in ("Differences", "Figures"):
         explorer.act("tab", tab)
         for option in page(explorer).select("option"):
-            explorer.act(menu, option["value"])
-            assert page(explorer).select("img") or "customer" in option.text, text(explorer)
+            explorer.act("choose", option["value"])
+            assert page(explorer).select("img, .dt-table") or "customer" in option.text, text(explorer)

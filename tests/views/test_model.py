@@ -9,8 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import divtopic
-from divtopic.views.model import View, pieces_of, plain, window_of
-from divtopic.views.text import as_text, columns, shorten, wrap
+from divtopic.views.model import View, as_text, columns, pieces_of, plain, shorten, window_of, wrap
 
 from .conftest import ODD, SUBJECTS, answers
 

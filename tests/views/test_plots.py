@@ -41,7 +41,7 @@ def test_every_plot_draws_on_the_axes_given(any_summary):
             assert ax.has_data(), name
 
 
-@pytest.mark.parametrize("name", [name for name in plots.__all__ if name not in ("learning_curves", "arranged")])
+@pytest.mark.parametrize("name", [name for name in plots.__all__ if name != "learning_curves"])
 def test_an_estimator_is_refused_in_words(name):
     with pytest.raises(InputError, match="summary"):
         getattr(plots, name)(divtopic.DivPLSA(3), *arguments(name, 2))

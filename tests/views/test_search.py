@@ -2,8 +2,7 @@
 
 import pytest
 
-from divtopic.views.model import Search, View
-from divtopic.views.search import folded, hits, terms_of
+from divtopic.views.search import Search, folded, hits, terms_of
 
 CASES = [
     ("art", "Art, a party, arts", ["Art"]),
@@ -29,7 +28,7 @@ def test_folding_twice_changes_nothing():
 
 
 def test_a_document_is_found_by_its_id_or_by_all_the_terms(summary, table):
-    search = Search(View(summary))
+    search = Search(summary.ids, summary.corpus)
     assert search.rows("TICKET12").tolist() == [12] and not len(search.rows(" "))
     both = table["text"].str.contains("navy") & table["text"].str.contains("sail")
     assert search.rows("NÁVY sail*").tolist() == table.index[both].tolist()
