@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['KEPT', 'LIKELY', 'SPREADS', 'OWN_SPREADS', 'PENALTY', 'N_ANCHORS', 'ANCHOR_WEIGHT', 'FEWEST_VERDICTS',
-           'MOST_VERDICTS', 'CROWD', 'DOUBT_WIDTH', 'CANDIDATES', 'Verdict', 'keys_of', 'Portraits', 'Lesson', 'Kernel',
-           'learn', 'most_instructive']
+           'MOST_VERDICTS', 'CROWD', 'DOUBT_WIDTH', 'CANDIDATES', 'Verdict', 'keys_of', 'Portraits', 'presence',
+           'Lesson', 'Kernel', 'learn', 'most_instructive']
 
 # %% ../../nbs/themes/teaching.ipynb #e1000f64
 import hashlib
@@ -49,10 +49,17 @@ class Portraits(NamedTuple):
     closeness: np.ndarray
 
 
-KEPT, LIKELY = 0.5, 0.35
-SPREADS = 1.0, 0.5, 1.0, 0.4  # The prior variance of what each part of a portrait adds to a chance.
+def presence(counts: sp.csr_matrix) -> sp.csr_matrix:
+    """Which words each document holds, at nearly unit length. A word or two alone are less evidence."""
+    n_words = np.diff(counts.indptr)
+    values = np.repeat((n_words + np.float32(3)) ** -0.5, n_words).astype(np.float32)
+    return sp.csr_matrix((values, counts.indices, counts.indptr), counts.shape)
+
+
+KEPT, LIKELY = 0.5, 0.37
+SPREADS = 2.0, 0.6, 1.0, 1.2  # The prior variance of what each part of a portrait adds to a chance.
 OWN_SPREADS = np.array([0.7, 0.5, 0.3])  # And the prior standard deviations of gamma.
-PENALTY = 1.5
+PENALTY = 0.8
 
 
 @dataclass(frozen=True, eq=False)

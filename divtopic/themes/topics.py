@@ -17,14 +17,14 @@ import scipy.sparse as sp
 
 from ..base.runtime import Result, Threads
 from ..base.shards import Block, Level, cut_into_blocks, stacked
-from ..engines.sparse import tf_idf, unit
+from ..engines.sparse import unit
 from ..text.embeddings import Embedder
 from ..text.vocabulary import Vectorizer
 from .choose_k import Choice
 from .codebook import Code, matches, pooled
 from .sample import centred, in_context, indicator
 from .scorer import Scorer, guided_mixes
-from .teaching import Lesson, Verdict
+from .teaching import Lesson, Verdict, presence
 from .tree import Group, Leaves, gathering
 from .words import word_scores
 from ..walk.schedule import Record
@@ -248,14 +248,14 @@ def place(block: Block, threads: Threads, topics: Topics) -> tuple[sp.csr_matrix
 
 # %% ../../nbs/themes/topics.ipynb #89afe665
 def portray(block: Block, threads: Threads, topics: Topics) -> tuple[sp.csr_matrix, np.ndarray, np.ndarray, np.ndarray]:
-    """For each document: its tf-idf, its vector, and its rows' best closeness to each fine theme and best strengths."""
+    """For each document: its words, its vector, and its rows' best closeness to each fine theme and best strengths."""
     rows, owners, scorer = rows_of(block, topics.level), block.owners(topics.level), topics.scorer
     starts, vectors = np.searchsorted(owners, np.arange(len(block.rows))), np.zeros((len(block.rows), 0), np.float32)
     if rows.vectors is not None and len(scorer.mean_vector):
         vectors = unit(indicator(owners, len(starts)).T @ centred(rows.vectors, scorer.mean_vector))
     tables = topics.leaves.closeness(rows, threads), scorer.strengths(scorer.scores(rows, threads))
     closeness, strengths = (np.maximum.reduceat(table, starts) for table in tables)
-    return tf_idf(block.counts, scorer.idf), vectors, closeness, strengths
+    return presence(block.counts), vectors, closeness, strengths
 
 
 def families_of(groups: Iterable[Group], leaves: Leaves) -> list[list[int]]:

@@ -160,7 +160,7 @@ class Leaves:
         cosines = sparse_times(words, table, threads) / lengths[:, None]
         if rows.vectors is None or not self.centres.shape[1]:
             return cosines
-        return (cosines + 2 * _exact_products(rows.vectors, self.centres) - (self.centres**2).sum(axis=1)) / 2
+        return (2 * cosines + 2 * _exact_products(rows.vectors, self.centres) - (self.centres**2).sum(axis=1)) / 3
 
 
 BY_LEAF = "family", "origin", "sizes", "centres", "votes", "unity"
@@ -201,7 +201,7 @@ def grow(space: Space, memberships: np.ndarray, votes: np.ndarray, n: int, seed:
     return Leaves.of(space, labels, family[kept], votes), labels
 
 # %% ../../nbs/themes/tree.ipynb #aa118d83
-N_FOLDS, ENOUGH_HELD_OUT, OUTLIERS = 5, 1500, 0.025
+N_FOLDS, ENOUGH_HELD_OUT, OUTLIERS = 5, 1500, 0.04
 ALWAYS_ENOUGH = 1 / 3
 
 
