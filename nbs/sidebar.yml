@@ -23,8 +23,8 @@ website:
             contents: [read/files, read/tables, read/columns, read/spreadsheets, read/records, read/documents, read/*]
           - section: Text
             contents:
-              [text/corpus, text/reading, text/report, text/cleaning, text/spelling, text/tokens, text/languages, text/phrases,
-               text/vocabulary, text/counting, text/embeddings, text/sentence_encoder, text/*]
+              [text/corpus, text/reading, text/cleaning, text/tokens, text/languages, text/phrases,
+               text/vocabulary, text/counting, text/embeddings, text/*]
           - section: Engines
             contents: [engines/em, engines/inference, engines/gibbs, engines/*]
           - section: Models

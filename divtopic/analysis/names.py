@@ -22,8 +22,7 @@ from ..base.shards import Block
 from ..engines.sparse import unit
 from ..text.cleaning import PADDING, Texts, decoded
 from ..text.embeddings import Embedder
-from ..text.languages import NEGATORS, language_votes
-from ..text.spelling import STEMMED_LANGUAGES, stems
+from ..text.languages import NEGATORS, STEMMED_LANGUAGES, language_votes, stems
 from ..text.tokens import NO_GAP, PAUSE, SENTENCE, Tokens, scanned
 from ..text.vocabulary import Grammar
 

@@ -4,13 +4,13 @@
 
 # %% auto #0
 __all__ = ['MAX_COUNT', 'checked_counts', 'checked_vocabulary', 'check_one_each', 'checked_ids', 'in_order_of', 'check_many',
-           'checked_metadata', 'given_vectors', 'recounted', 'recounted_copies', 'counting_steps', 'Corpus']
+           'checked_metadata', 'given_vectors', 'recounted', 'recounted_copies', 'Report', 'counting_steps', 'Corpus']
 
 # %% ../../nbs/text/corpus.ipynb #e10d4aa2
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Sized
 from copy import copy
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
@@ -22,11 +22,11 @@ from scipy import sparse
 from ..base.errors import InputError
 from ..base.runtime import Result, Threads
 from ..base.shards import Block, Level, Shards, TextsByRow, TextView, joined, selected, stacked, training_rows
-from ..read.columns import as_series, as_text, is_pandas
+from ..read.columns import as_series, as_text, is_pandas, listed
 from ..read.files import check_shape
+from ..read.sources import counted, skipped_in_words
 from .counting import TextStore, batches, count_texts, find_copies, frequent_unknown, is_numbered
-from .report import Report
-from .vocabulary import Settings, Vectorizer
+from .vocabulary import Dropped, Settings, Vectorizer
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -63,9 +63,7 @@ def checked_counts(matrix: object) -> sparse.csr_matrix:
     if counts.nnz and not (counts.data.min() > 0 and (largest := counts.data.max()) < np.inf):
         at = np.flatnonzero(~np.isfinite(counts.data) | (counts.data < 0))[0]
         place = f"row {np.searchsorted(counts.indptr, at, 'right') - 1}, column {counts.indices[at]}"
-        raise InputError(
-            f"Counts cannot be negative, NaN or infinite, but {place} is {counts.data[at]}. Pass word counts."
-        )
+        raise InputError(f"Counts cannot be negative, NaN or infinite, but {place} is {counts.data[at]}.")
     if counts.nnz and largest > MAX_COUNT:
         raise InputError(f"A count is {largest:.3g}; the limit is {MAX_COUNT:,}. Scale the counts down.")
     return counts
@@ -82,9 +80,7 @@ def checked_vocabulary(vocabulary: object, n_words: int) -> list[str]:
         raise InputError("The vocabulary must be a list with the word of each column.")
     words = [str(word) for word in (range(n_words) if vocabulary is None else vocabulary)]
     if len(words) != n_words:
-        raise InputError(
-            f"The counts have {n_words:,} columns but the vocabulary has {len(words):,} words. They must match."
-        )
+        raise InputError(f"The counts have {n_words:,} columns but the vocabulary has {len(words):,} words.")
     if len(set(words)) < n_words:
         raise InputError(f"The vocabulary has {Counter(words).most_common(1)[0][0]!r} twice. Add up its columns.")
     return words
@@ -100,9 +96,9 @@ def checked_ids(ids: object, n: int) -> list[Hashable]:
     """A list of `n` ids. The default is the row numbers."""
     if isinstance(ids, str) or not isinstance(ids, Iterable | None):
         raise InputError(f"ids must be a list with one id for each document; got {ids!r:.60}.")
-    listed = ids.tolist() if isinstance(ids, np.ndarray) else list(range(n) if ids is None else ids)
-    check_one_each(listed, "ids", n)
-    return listed
+    labels = ids.tolist() if isinstance(ids, np.ndarray) else list(range(n) if ids is None else ids)
+    check_one_each(labels, "ids", n)
+    return labels
 
 
 def in_order_of(index: "pd.Index", labels: object) -> object:
@@ -176,7 +172,7 @@ def recounted(block: Block, threads: Threads, old: Vectorizer, new: Vectorizer) 
     """The rows of `block`, counted over the vocabulary of `new`."""
     if block.texts is not None:
         new = replace(new, tokenizer=old.tokenizer or new.tokenizer) if new.tokenizer else new
-        fresh = count_texts(batches(block.texts), new, Settings(), threads.count).block
+        fresh = count_texts(batches(block.texts), new, Settings(), threads.count)[0]
         fresh = replace(selected(fresh, slice(None), block.start), copies=block.copies, texts=block.texts)
         return _with_vectors_of(block, fresh)
     if is_numbered(old) != is_numbered(new):
@@ -198,36 +194,71 @@ def recounted_copies(block: Block) -> tuple[Block, np.ndarray]:
     return replace(block, copies=copies), repeated
 
 # %% ../../nbs/text/corpus.ipynb #c63b6441
+@dataclass(frozen=True, repr=False)
+class Report:
+    """What a corpus holds, what was dropped on the way, and why."""
+
+    documents: int  # How many rows the corpus has.
+    words: int  # How many words and phrases are in its vocabulary.
+    tokens: int  # How often those occur in all.
+    empty: int  # How many documents have no words left.
+    repeated: int  # How many repeat an earlier one.
+    languages: list[str] = field(default_factory=list)  # Their codes, such as "en".
+    removed: dict[str, int] = field(default_factory=dict)  # How many links, formulas and so on were blanked.
+    dropped: dict[str, Dropped] = field(default_factory=dict)  # Words, by the reason they went.
+    source: str = ""  # Such as "90 rows of survey.xlsx, sheet 'May', column 'Q1'".
+    text_columns: tuple[str, ...] = ()  # The columns that the text was taken from.
+    sheet: str | None = None  # The workbook's sheet, if exactly one was read.
+    rows: Sequence[int] | None = field(default=None, compare=False)  # The spreadsheet row of each document.
+    skipped: dict[str, str] = field(default_factory=dict)  # Files that were not read, and why.
+    passed_over: Counter[str] = field(default_factory=Counter)  # How many empty rows, title lines and so on.
+    unmatched: list[str] = field(default_factory=list)  # Values in `where` that no row has, such as "shop=Leds".
+    options: dict[str, object] = field(default_factory=dict)  # What the reader was told, such as the sheet.
+    sources: tuple[Path, ...] = field(default=(), compare=False)  # The files read, links resolved. Never saved.
+    encodings: list[str] = field(default_factory=list)  # Those of the files that are not UTF-8.
+    respelt: dict[str, dict[str, str]] = field(default_factory=dict)  # By column, the spellings that were changed.
+    unanswered: int = 0  # How many documents are blank, or say only such things as "n/a".
+
+    @property
+    def line(self) -> str:
+        """What was read, in one line."""
+        return self._line(most_files=5)
+
+    def _line(self, most_files: int) -> str:
+        named = {"encoding": self.encodings, "language": self.languages}
+        read = [self.source or counted(self.documents, "document")]
+        read += [f"{kind} {', '.join(names)}" for kind, names in named.items() if names]
+        left = [counted(n, thing) for thing, n in self.passed_over.items()] + skipped_in_words(self.skipped, most_files)
+        return (
+            f"Read {', '.join(read)}."
+            + f" Skipped {'; '.join(left)}." * bool(left)
+            + f" {self.unanswered:,} gave no answer." * bool(self.unanswered)
+            + f" Joined groups that differ only in case or spaces in {listed(self.respelt)}." * bool(self.respelt)
+            + f" No row has {' or '.join(self.unmatched)}." * bool(self.unmatched)
+        )
+
+    def __repr__(self) -> str:
+        lines = [f"{self.documents:,} documents, {self.words:,} words, {self.tokens:,} tokens"]
+        lines.append(self._line(most_files=100))
+        if self.empty or self.repeated:
+            lines.append(f"Flagged: {self.empty:,} with no words left, {self.repeated:,} repeating an earlier document")
+        for column, usual in self.respelt.items():
+            changes = [f"{other!r:.40} as {spelling!r:.40}" for other, spelling in usual.items()]
+            lines.append(f"Respelt in {column!r}: {', '.join(changes[:5])}")
+        if self.removed:
+            lines.append("Blanked: " + ", ".join(f"{kind} ({n:,})" for kind, n in sorted(self.removed.items())))
+        for reason, gone in self.dropped.items():
+            examples = ", ".join(word[:20] if word.isprintable() else repr(word[:20]) for word in gone.examples)
+            lines.append(f"Dropped, {reason}: {gone.words:,} words, {gone.tokens:,} tokens ({examples})")
+        return "\n".join(lines)
+
+# %% ../../nbs/text/corpus.ipynb #8c579b5c
 def _tallies(run: Block, _: Threads) -> tuple[np.ndarray, ...]:
     return run.lengths, run.copies, run.unknown, run.answered, run.long, np.diff(run.counts.indptr)
 
 
-def _holds(run: Block, _: Threads) -> tuple[bool, bool]:
-    return run.texts is not None, run.vectors is not None
-
-
-def _start(run: Block, _: Threads) -> int:
-    return run.start
-
-
-def _itself(run: Block, _: Threads) -> Block:
-    return run
-
-
-def _without_texts(run: Block, _: Threads) -> Block:
-    return replace(run, texts=None)
-
-
-def _training(run: Block, _: Threads, level: Level, repeated: np.ndarray) -> Block:
-    return training_rows(run, repeated, level)
-
-
 def _by_block(run: Block, threads: Threads, function: Callable[..., Result], *shared: object) -> list[Result]:
     return Shards.of(run, threads).each(function, *shared)
-
-
-def _with_own_vectors(run: Block, _: Threads, vectors: np.ndarray) -> Block:
-    return given_vectors(run, vectors, "documents")
 
 
 def _encoded(run: Block, threads: Threads, level: Level, source: Callable[..., np.ndarray], *shared: object) -> Block:
@@ -251,9 +282,9 @@ def _some_rows(run: Block, _: Threads, rows: np.ndarray) -> tuple[np.ndarray, Bl
 
 
 def _shared_out(runs: Shards[Block], by_row: np.ndarray) -> list[np.ndarray]:
-    return np.split(by_row, runs.each(_start)[1:])
+    return np.split(by_row, runs.each(lambda run, _: run.start)[1:])
 
-# %% ../../nbs/text/corpus.ipynb #e63912dd
+
 def counting_steps(encoder: Vectorizer | None, options: Mapping[str, object]) -> tuple[Vectorizer | None, Settings]:
     """The vocabulary to count over, if it is fixed, and the checked options for choosing one."""
     settings = Settings.checked(**options)
@@ -265,7 +296,7 @@ def counting_steps(encoder: Vectorizer | None, options: Mapping[str, object]) ->
 def _labels_by(index: "pd.Index", ids: object, metadata: object) -> tuple[object, object]:
     return index if ids is None else in_order_of(index, ids), in_order_of(index, metadata)
 
-# %% ../../nbs/text/corpus.ipynb #8c579b5c
+# %% ../../nbs/text/corpus.ipynb #160e380f
 class Corpus:
     """Counts, ids and columns, a row for each document. `from_texts`, `from_counts` and `read_corpus` make one."""
 
@@ -277,6 +308,7 @@ class Corpus:
     copies: np.ndarray  # How many documents are the same as each, itself included.
     unknown: np.ndarray  # How many of each document's content tokens are outside the vocabulary.
     shape: tuple[int, int]  # The numbers of documents and words.
+    has_vectors: bool  # Whether documents have vectors as well as words.
     report: Report  # What was read, kept and dropped.
     index: "pd.Index | None" = None  # The index of the DataFrame that the documents came from.
 
@@ -339,7 +371,7 @@ class Corpus:
         else:
             kept = TextStore()
             passing = kept.record(batches(texts))
-        block, encoder, repeated, findings = count_texts(passing, encoder, settings, n_jobs)
+        block, (encoder, repeated, findings) = count_texts(passing, encoder, settings, n_jobs)
         return cls(block, encoder, ids, metadata, kept, repeated, **findings)
 
     @classmethod
@@ -413,11 +445,6 @@ class Corpus:
         return self._has_texts and self.shards.reachable
 
     @property
-    def has_vectors(self) -> bool:
-        """Whether documents have vectors as well as words."""
-        return self._has_vectors
-
-    @property
     def has_passages(self) -> bool:
         """Whether any document is long enough to have been cut into passages."""
         return bool(self.long.any())
@@ -451,7 +478,7 @@ class Corpus:
         places, parts = zip(*self._each(_some_rows, numbers), strict=True)
         order = np.argsort(np.concatenate(places)) if len(parts) > 1 else slice(None)
         block, repeated = recounted_copies(selected(joined(parts), order, start=0))
-        labels = partial(_some_ids, self, numbers), partial(_some_metadata, self, numbers)
+        labels = partial(self._some_ids, numbers), partial(self._some_metadata, numbers)
         in_file = None if self.report.rows is None else [self.report.rows[row] for row in numbers.tolist()]
         findings = {"languages": self.report.languages, "sources": self.report.sources, "rows": in_file}
         part = Corpus(block, self.encoder, *labels, None, repeated, **findings)
@@ -468,23 +495,19 @@ class Corpus:
         rows = self.shards.run(lambda runs: runs.derive(recounted, self.encoder, encoder))
         labels = partial(getattr, self, "ids"), partial(getattr, self, "metadata")
         corpus = Corpus(rows, encoder, *labels, repeated=self.repeated)
-        counted = {name: getattr(corpus.report, name) for name in ("words", "tokens", "empty", "dropped")}
-        corpus.report, corpus.index = replace(self.report, **counted), self.index
+        sizes = {name: getattr(corpus.report, name) for name in ("words", "tokens", "empty", "dropped")}
+        corpus.report, corpus.index = replace(self.report, **sizes), self.index
         return corpus
 
     def whole(self) -> Block:
         """Every row, on this machine."""
         self._check_size(slice(None))
-        runs = self._each(_itself)
+        runs = self._each(lambda run, _: run)
         return runs[0] if len(runs) == 1 else joined(runs)
 
     def map_rows(self, function: Callable[..., Result], *shared: object, n_jobs: int | None = None) -> list[Result]:
         """`function(block, threads, *shared)` for blocks that together are all the rows, in order."""
         return [one for some in self._each(_by_block, function, *shared, n_jobs=n_jobs) for one in some]
-
-    def sum_rows(self, function: Callable[..., Result], *shared: object, n_jobs: int | None = None) -> Result:
-        """The sum of such answers, with the same bits wherever the rows are. The blocks have no texts."""
-        return self.shards.run(lambda runs: runs.derive(_without_texts).blocks().total(function, *shared), n_jobs)
 
     def with_blocks(
         self, job: Callable[[Shards[Block]], Result], n_jobs: int | None = None, level: Level = "passages"
@@ -492,7 +515,8 @@ class Corpus:
         """Do `job` on the rows of a level that a fit learns from."""
 
         def on_training_rows(runs: Shards[Block]) -> Result:
-            return job(runs.derive(_training, level, own=_shared_out(runs, self.repeated)).blocks())
+            own = _shared_out(runs, self.repeated)
+            return job(runs.derive(lambda run, _, repeated: training_rows(run, repeated, level), own=own).blocks())
 
         return self.shards.run(on_training_rows, n_jobs)
 
@@ -509,7 +533,7 @@ class Corpus:
         def with_them(runs: Shards[Block]) -> Shards[Block]:
             if callable(source):
                 return runs.derive(_encoded, level, source, *shared)
-            return runs.derive(_with_own_vectors, own=_shared_out(runs, source))
+            return runs.derive(lambda run, _, own: given_vectors(run, own, "documents"), own=_shared_out(runs, source))
 
         if not callable(source):
             check_one_each(source, "vectors", len(self))
@@ -534,7 +558,8 @@ class Corpus:
 
     def _keep(self, shards: Shards[Block]) -> None:
         self.shards, self._with_vectors = shards, dict[Hashable, Shards[Block]]()
-        self._has_texts, self._has_vectors = self._each(_holds)[0]
+        holds = self._each(lambda run, _: (run.texts is not None, run.vectors is not None))
+        self._has_texts, self.has_vectors = holds[0]
 
     def _each(self, function: Callable[..., Result], *shared: object, n_jobs: int | None = 1) -> list[Result]:
         return self.shards.run(lambda runs: runs.each(function, *shared), n_jobs)
@@ -546,10 +571,8 @@ class Corpus:
         if (cells := self._cells[rows]).sum() > self.shards.most_fetched:
             raise InputError(f"This would bring {len(cells):,} documents to one machine. Do it on a sample instead.")
 
-# %% ../../nbs/text/corpus.ipynb #160e380f
-def _some_ids(corpus: Corpus, rows: np.ndarray) -> list[object]:
-    return [corpus.ids[row] for row in rows]
+    def _some_ids(self, rows: np.ndarray) -> list[Hashable]:
+        return [self.ids[row] for row in rows]
 
-
-def _some_metadata(corpus: Corpus, rows: np.ndarray) -> "pd.DataFrame":
-    return corpus.metadata.iloc[rows]
+    def _some_metadata(self, rows: np.ndarray) -> "pd.DataFrame":
+        return self.metadata.iloc[rows]

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['CHUNK_BYTES', 'SAMPLE_TOKENS', 'batches', 'TextStore', 'Chunk', 'chunk_of', 'read_chunks', 'find_copies',
-           'is_numbered', 'Counted', 'count_chunks', 'CountedTexts', 'joined_chunks', 'count_texts', 'frequent_unknown']
+           'joined_chunks', 'is_numbered', 'Counted', 'count_chunks', 'count_texts', 'frequent_unknown']
 
 # %% ../../nbs/text/counting.ipynb #bd1a18f0
 import mmap
@@ -14,7 +14,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,15 +23,14 @@ from scipy import sparse
 
 from ..base.errors import InputError
 from ..base.runtime import Threads, progress, thread_count
-from ..base.shards import Block, Cuts, Shards, selected
+from ..base.shards import Block, Cuts, Shards, stacked
 from ..read.columns import as_text
 from ..read.files import MAX_CHARACTERS, check_shape
 from .cleaning import Texts, decoded, ranges
 from .languages import language_shares
 from .phrases import UNKNOWN, Joins
 from .segments import Pieces, answered, pieces_of, segments_of, whole_documents
-from .spelling import is_unspaced, segmenter
-from .tokens import Frequencies, Tokens, add_frequencies, scanned, tokenize
+from .tokens import Frequencies, Tokens, add_frequencies, check_splitting, own_tokens, scanned, word_sums
 from .vocabulary import Evidence, Settings, Vectorizer, draft_vectorizer, kept_columns, new_words
 
 # %% ../../nbs/text/counting.ipynb #d17ee15a
@@ -114,11 +113,17 @@ class Chunk:
     prints: np.ndarray  # A fingerprint of each document, or 0 if it has no words.
     removed: Counter[str]  # What cleaning blanked.
     word_places: np.ndarray = field(init=False)  # Of its words, among those of all chunks.
-    drafts: list[sparse.csc_matrix] = field(init=False)  # The counts of its documents, and of its segments.
-    block: Block = field(init=False)
+    columns: np.ndarray = field(init=False)  # Of its content tokens, counting from 1. An unknown one has 0.
+    n_columns: int = field(init=False)
+    parts: tuple[Any, ...] = field(init=False)  # What `joined_chunks` stacks.
 
     def __len__(self) -> int:
         return len(self.prints)
+
+
+def _narrow(numbers: np.ndarray, largest: int) -> np.ndarray:
+    """`numbers` in the least room, which is usually two bytes each."""
+    return numbers.astype(np.min_scalar_type(largest))
 
 
 def chunk_of(texts: Texts, steps: Vectorizer | Settings) -> Chunk:
@@ -126,14 +131,14 @@ def chunk_of(texts: Texts, steps: Vectorizer | Settings) -> Chunk:
     removed, says = Counter[str](), answered(texts, steps.non_answers)
     said = texts if says.all() else Texts(texts.data * np.repeat(says, np.diff(texts.offsets)), texts.offsets)
     if steps.tokenizer:
-        tokens = tokenize(said, steps.clean, steps.tokenizer, removed)
+        tokens = own_tokens(said, steps.clean, steps.tokenizer, removed)
         pieces = whole_documents(texts, tokens)
     else:
-        batch = scanned(said, steps.clean, removed)._replace(texts=texts)
-        tokens, pieces = batch.tokens, pieces_of(batch)
+        batch = scanned(said, steps.clean, removed)
+        tokens, pieces = batch.tokens, pieces_of(texts, batch)
     prints = tokens.fingerprints(tokens.offsets[:-1], tokens.offsets[1:]) * (np.diff(tokens.offsets) > 0)
     frequencies = tokens.frequencies()
-    tokens = replace(tokens, ids=tokens.ids.astype(np.min_scalar_type(len(tokens.words))))  # To wait in less room.
+    tokens = replace(tokens, ids=_narrow(tokens.ids, len(tokens.words)))
     return Chunk(tokens, pieces, says, frequencies, prints, removed)
 
 
@@ -164,14 +169,6 @@ def find_copies(prints: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return repeated, np.where(prints != 0, sizes[kinds], 1).astype(np.int32)
 
 
-def _outline(chunk: Chunk, _: Threads) -> tuple[np.ndarray, np.ndarray, Counter[str]]:
-    return chunk.prints, np.diff(chunk.tokens.offsets).astype(np.int32), chunk.removed
-
-
-def _frequencies(chunk: Chunk, _: Threads) -> list[Frequencies]:
-    return [chunk.frequencies]
-
-
 def _together(left: list[Frequencies], right: list[Frequencies]) -> list[Frequencies]:
     parts = left + right
     return parts if sum(len(part.words) for part in parts) < _MOST_UNADDED else [add_frequencies(parts)]
@@ -184,50 +181,58 @@ def _sampled(chunk: Chunk, _: Threads, keys: np.ndarray, chosen: np.ndarray) -> 
     return chunk.word_places.take(tokens.ids[places]), tokens.gaps[places], tokens.capitals[places]
 
 
-class _Survey(NamedTuple):
-    evidence: Evidence
-    repeated: np.ndarray
-    copies: np.ndarray
-    ends: np.ndarray  # The end of each chunk's rows but the last's.
-    removed: Counter[str]
-
-
-def _survey(shards: Shards[Chunk]) -> _Survey:
-    """Rounds 1 and 2."""
-    by_chunk, sizes, removed = zip(*shards.each(_outline), strict=True)
+def _survey(shards: Shards[Chunk]) -> tuple[Evidence, np.ndarray, list[np.ndarray]]:
+    """Rounds 1 and 2. Also gives which documents are repeats, and the copies of each chunk's."""
+    by_chunk, sizes = zip(*shards.each(lambda chunk, _: (chunk.prints, np.diff(chunk.tokens.offsets))), strict=True)
     prints, lengths, ends = np.concatenate(by_chunk), np.concatenate(sizes), np.cumsum([*map(len, sizes)])[:-1]
     repeated, copies = find_copies(prints)
-    frequencies = add_frequencies(shards.total(_frequencies, add=_together))
+    frequencies = add_frequencies(shards.total(lambda chunk, _: [chunk.frequencies], add=_together))
     chosen = ~repeated & (lengths > 0)
     order = np.flatnonzero(chosen)[np.argsort(prints[chosen])]
     chosen[order[np.cumsum(lengths[order]) - lengths[order] >= SAMPLE_TOKENS]] = False
     parts = shards.each(_sampled, frequencies.words.keys, own=np.split(chosen, ends))
     ids, gaps, capitals = map(np.concatenate, zip(*parts, strict=True))
     sample = Tokens(ids, gaps, capitals, np.append(0, np.cumsum(lengths[chosen])), frequencies.words)
-    return _Survey(Evidence(frequencies, sample, copies[chosen]), repeated, copies, ends, sum(removed, Counter()))
+    return Evidence(frequencies, sample, copies[chosen]), repeated, np.split(copies, ends)
 
 # %% ../../nbs/text/counting.ipynb #ab077ddb
+def _document_offsets(chunk: Chunk) -> np.ndarray:
+    return chunk.pieces.offsets[np.searchsorted(chunk.pieces.rows, np.arange(len(chunk) + 1))]
+
+
 def _count(chunk: Chunk, _: Threads, joins: Joins, terms: np.ndarray) -> np.ndarray:
     columns = joins.columns(chunk.tokens, terms := terms.take(chunk.word_places))[0]
-    chunk.pieces = cut = segments_of(chunk.pieces, chunk.tokens, terms, is_content := columns >= UNKNOWN)
-    cells = np.ones(cut.offsets[-1], np.int32), columns.compress(is_content) + 1, cut.offsets
-    segments = sparse.csr_matrix(cells, (len(cut.rows), joins.n_columns + 1)).tocsc()  # Column 0 is for unknown words.
-    cells = segments.data.copy(), cut.rows.take(segments.indices), segments.indptr.copy()
-    chunk.drafts = [sparse.csc_matrix(cells, (len(chunk), joins.n_columns + 1)), segments]
-    for counts in chunk.drafts:
-        counts.sum_duplicates()
-    del chunk.tokens, chunk.frequencies, chunk.word_places  # To make room for the counts.
-    return np.diff(chunk.drafts[0].indptr)[1:].astype(np.int64)
+    chunk.pieces = segments_of(chunk.pieces, chunk.tokens, terms, is_content := columns >= UNKNOWN)
+    chunk.columns = _narrow(columns.compress(is_content) + 1, joins.n_columns)
+    del chunk.tokens, chunk.frequencies, chunk.word_places
+    return word_sums(chunk.columns, _document_offsets(chunk), joins.n_columns + 1)[1][1:].astype(np.int64)
 
 
-def _finish(chunk: Chunk, _: Threads, columns: np.ndarray, copies: np.ndarray) -> None:
-    others = np.delete(np.arange(chunk.drafts[0].shape[1]), columns + 1)
-    (counts, unknown), segments = (
-        (one[:, columns + 1].tocsr(), one[:, others] @ np.ones(len(others), np.int32)) for one in chunk.drafts
-    )
-    cuts, long = Cuts(np.bincount(chunk.pieces.rows).astype(np.int32), *segments, chunk.pieces.spans), chunk.pieces.long
-    chunk.block = Block(0, counts, copies=copies, unknown=unknown, answered=chunk.answered, long=long, cuts=cuts)
-    del chunk.drafts, chunk.pieces
+def _finish(chunk: Chunk, _: Threads, final: np.ndarray, copies: np.ndarray) -> None:
+    columns, pieces, chunk.n_columns = final.take(chunk.columns), chunk.pieces, int(final.max())
+    known, unknown, levels = columns.compress(columns > 0) - 1, np.flatnonzero(columns == 0), []
+    for offsets in _document_offsets(chunk), pieces.offsets:
+        n_unknown = np.diff(np.searchsorted(unknown, offsets)).astype(np.int32)
+        sizes, end = np.diff(offsets) - n_unknown, len(n_unknown) * chunk.n_columns
+        rows = _narrow(np.arange(0, end, chunk.n_columns), max(end, 2**16)).repeat(sizes)
+        levels.append((_narrow(np.sort(rows + known) - rows, chunk.n_columns), sizes, n_unknown))
+    chunk.parts = *levels, np.bincount(pieces.rows).astype(np.int32), pieces.spans, pieces.long, chunk.answered, copies
+    del chunk.columns, chunk.pieces
+
+
+def _matrix(columns: np.ndarray, sizes: np.ndarray, n_columns: int) -> sparse.csr_matrix:
+    cells = np.ones(len(columns), np.int32), columns, np.append(0, sizes.cumsum())
+    counts = sparse.csr_matrix(cells, (len(sizes), n_columns))
+    counts.sum_duplicates()
+    return counts
+
+
+def joined_chunks(chunks: list[Chunk], start: int = 0) -> Block:
+    """The counts of finished chunks as one block, with rows numbered from `start`."""
+    documents, segments, sizes, spans, long, says, copies = stacked([chunk.parts for chunk in chunks])
+    counts, fine = (_matrix(level[0], level[1], chunks[0].n_columns) for level in (documents, segments))
+    rows, cuts = start + np.arange(len(sizes)), Cuts(sizes, fine, segments[2], spans)
+    return Block(0, counts, rows=rows, copies=copies, unknown=documents[2], answered=says, long=long, cuts=cuts)
 
 # %% ../../nbs/text/counting.ipynb #4a278af7
 def is_numbered(encoder: Vectorizer) -> bool:
@@ -240,7 +245,6 @@ class Counted(NamedTuple):
 
     encoder: Vectorizer
     repeated: np.ndarray
-    copies: np.ndarray
     findings: dict[str, Any]  # Fields of the report.
 
 
@@ -248,51 +252,34 @@ def count_chunks(shards: Shards[Chunk], encoder: Vectorizer | None, settings: Se
     """Leave each chunk with a block of counts, over `encoder`'s words or those that `settings` choose."""
     if encoder and is_numbered(encoder):
         raise InputError("This model has no words to find in text. Fit it on Corpus.from_counts(matrix, vocabulary).")
-    evidence, repeated, copies, ends, removed = _survey(shards)
-    words = evidence.frequencies.words
-    sizes = np.diff(words.spellings.offsets) * evidence.frequencies.occurrences
-    if not (encoder or settings).tokenizer and sizes[is_unspaced(words.initials)].sum() > sizes.sum() / 10:
-        segmenter()  # Asks for the `languages` extra, since a tenth of the text is in a script without spaces.
-    draft, choice = (encoder, None) if encoder else draft_vectorizer(evidence, settings)
-    documents = shards.total(_count, draft.joins, draft.terms(words))
-    columns = kept_columns(draft, documents, choice, settings) if choice else np.arange(len(documents))
-    shards.each(_finish, columns, own=np.split(copies, ends))
-    if not choice:
-        findings = {"removed": dict(removed), "languages": list(language_shares(evidence.sample))}
-        return Counted(draft, repeated, copies, findings)
-    encoder = replace(draft, vocabulary=[draft.vocabulary[column] for column in columns.tolist()])
-    removed += Counter({"kinds of boilerplate": len(encoder.boilerplate)})
-    findings = {"removed": dict(removed), "languages": encoder.languages, "dropped": choice.dropped}
-    return Counted(encoder, repeated, copies, findings)
+    evidence, repeated, copies = _survey(shards)
+    if not (encoder or settings).tokenizer:
+        check_splitting(evidence.frequencies)
+    draft, fates = (encoder, None) if encoder else draft_vectorizer(evidence, settings)
+    documents = shards.total(_count, draft.joins, draft.terms(evidence.frequencies.words))
+    kept = kept_columns(draft, documents, fates, settings) if fates else np.ones(len(documents), bool)
+    shards.each(_finish, _narrow(np.append(0, kept.cumsum() * kept), len(kept)), own=copies)
+    removed = shards.total(lambda chunk, _: chunk.removed)
+    if not fates:
+        return Counted(draft, repeated, {"removed": dict(removed), "languages": list(language_shares(evidence.sample))})
+    encoder = replace(draft, vocabulary=list(compress(draft.vocabulary, kept)))
+    blanked = dict(removed + Counter({"kinds of boilerplate": len(encoder.boilerplate)}))
+    return Counted(encoder, repeated, {"removed": blanked, "languages": encoder.languages, "dropped": fates.dropped})
 
 # %% ../../nbs/text/counting.ipynb #c57c9091
-class CountedTexts(NamedTuple):
-    """What a corpus is made from."""
-
-    block: Block
-    encoder: Vectorizer
-    repeated: np.ndarray
-    findings: dict[str, Any]
-
-
-def joined_chunks(chunks: list[Chunk], start: int = 0) -> Block:
-    """The blocks of counted chunks as one, with rows numbered from `start`."""
-    return selected(Block.join([chunk.block for chunk in chunks]), slice(None), start)
-
-
 def count_texts(
     texts: Iterable[Texts], encoder: Vectorizer | None, settings: Settings, n_jobs: int | None
-) -> CountedTexts:
+) -> tuple[Block, Counted]:
     """Count batches of texts over `encoder`'s words, or over a vocabulary that is chosen by `settings`."""
     chunks = read_chunks(texts, encoder or settings, n_jobs)
     check_shape(sum(map(len, chunks)), 0)
     with Threads(n_jobs) as threads:
         counted = count_chunks(Shards(chunks, threads, side_by_side=True), encoder, settings)
-    return CountedTexts(joined_chunks(chunks), counted.encoder, counted.repeated, counted.findings)
+    return joined_chunks(chunks), counted
 
 
 def frequent_unknown(texts: Iterable[str], encoder: Vectorizer) -> list[str]:
     """The words of `texts` that `encoder` lacks and that are not rare, commonest first."""
     with Threads() as threads:
         shards = Shards(read_chunks(batches(texts), encoder), threads, side_by_side=True)
-        return new_words(_survey(shards).evidence, encoder)
+        return new_words(_survey(shards)[0], encoder)

@@ -16,8 +16,7 @@ import numpy as np
 from scipy import sparse
 
 from .cleaning import ranges
-from .spelling import UNSPACED
-from .tokens import LABEL, LINE, LONGEST_LABEL, NO_GAP, PARAGRAPH, PAUSE, SENTENCE, Tokens
+from .tokens import LABEL, LINE, LONGEST_LABEL, NO_GAP, PARAGRAPH, PAUSE, SENTENCE, UNSPACED, Tokens
 
 # %% ../../nbs/text/phrases.ipynb #48189bde
 UNKNOWN = -1  # A content word that is outside the vocabulary.

@@ -16,7 +16,7 @@ import numpy as np
 import pyarrow as pa
 
 from ..base.runtime import kernel
-from .cleaning import MARGIN, Texts, character_places
+from .cleaning import MARGIN, Texts
 from .languages import JOINING_WORDS
 from .phrases import JOINING
 from .tokens import CLAUSE, LINE, PARAGRAPH, PAUSE, SENTENCE, WIDTHS, Scanned, Tokens, code_at, scanned
@@ -64,30 +64,26 @@ def _place_cuts(page: np.ndarray, lows: np.ndarray, places: np.ndarray) -> None:
 @kernel
 def _trim(data: np.ndarray, spans: np.ndarray) -> None:
     for row in range(len(spans)):
-        for side in range(2):
-            while spans[row, 0] < spans[row, 1] and not 32 < data[spans[row, side] - side] < 128:
-                i = spans[row, side] - side
-                if data[i] == 32:  # Nearly always, and much quicker.
-                    spans[row, side] += 1 - 2 * side
-                    continue
-                while data[i] >> 6 == 2:  # Back to the first byte of the character.
-                    i -= 1
+        start, end = spans[row, 0], spans[row, 1]
+        while start < end and _SPACES[min(code_at(data, start), len(_SPACES) - 1)]:
+            start += WIDTHS[data[start]]
+        for i in range(end - 1, start - 1, -1):
+            if data[i] >> 6 != 2:  # The first byte of a character.
                 if not _SPACES[min(code_at(data, i), len(_SPACES) - 1)]:
                     break
-                spans[row, side] = i if side else i + WIDTHS[data[i]]
+                end = i
+        spans[row, 0], spans[row, 1] = start, end
 
 
-def _spans(batch: Scanned, firsts: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _spans(texts: Texts, batch: Scanned, firsts: np.ndarray, rows: np.ndarray) -> np.ndarray:
     """The characters of the pieces that start at these tokens. Between them they cover these documents."""
-    texts, shifts = batch.texts, (batch.page.offsets + MARGIN - batch.texts.offsets)[rows]
     inner = np.flatnonzero(np.diff(rows) == 0) + 1
     places = batch.starts[firsts[inner]].astype(np.int64)
     _place_cuts(batch.page.data, batch.ends[firsts[inner] - 1].astype(np.int64), places)
     spans = np.column_stack([texts.offsets[rows], texts.offsets[rows + 1]])
-    spans[inner, 0] = spans[inner - 1, 1] = places - shifts[inner]
+    spans[inner, 0] = spans[inner - 1, 1] = places - MARGIN * (2 * rows[inner] + 1)
     _trim(texts.data.copy(), spans)
-    spans, starts = (character_places(texts.data, places) for places in (spans, texts.offsets))
-    return (spans - starts[rows, None]).astype(np.int32)
+    return texts.characters(spans, rows)
 
 # %% ../../nbs/text/segments.ipynb #b5b1d18b
 class Pieces(NamedTuple):
@@ -102,7 +98,7 @@ class Pieces(NamedTuple):
 _ANY_JOINING_WORD = " ".join(JOINING_WORDS.values()).split()
 
 
-def pieces_of(batch: Scanned) -> Pieces:
+def pieces_of(texts: Texts, batch: Scanned) -> Pieces:
     """Cut at every place where a segment may start."""
     tokens = batch.tokens
     is_cut = (tokens.gaps >= CLAUSE) | tokens.words.among(_ANY_JOINING_WORD).take(tokens.ids)
@@ -113,12 +109,9 @@ def pieces_of(batch: Scanned) -> Pieces:
     firsts = np.flatnonzero(is_cut)
     wordless = tokens.offsets[:-1][np.diff(tokens.offsets) == 0]
     sizes = np.maximum(1, np.diff(np.searchsorted(firsts, tokens.offsets)))
-    firsts, rows = (
-        np.insert(firsts, np.searchsorted(firsts, wordless), wordless),
-        np.repeat(np.arange(len(long)), sizes),
-    )
+    firsts, rows = np.insert(firsts, np.searchsorted(firsts, wordless), wordless), np.arange(len(long)).repeat(sizes)
     offsets = np.append(firsts, len(tokens.ids))
-    return Pieces(offsets.astype(np.int32), rows.astype(np.int32), _spans(batch, firsts, rows), long)
+    return Pieces(offsets.astype(np.int32), rows.astype(np.int32), _spans(texts, batch, firsts, rows), long)
 
 
 def whole_documents(texts: Texts, tokens: Tokens) -> Pieces:
@@ -146,9 +139,9 @@ def segments_of(pieces: Pieces, tokens: Tokens, terms: np.ndarray, is_content: n
 # %% ../../nbs/text/segments.ipynb #7a6de6f9
 def sentences(text: str) -> list[tuple[int, int]]:
     """The start and end of each sentence of `text`, without the spaces around it."""
-    batch = scanned(Texts.of([text]), True, Counter())
+    batch = scanned(texts := Texts.of([text]), True, Counter())
     firsts = np.union1d(0, np.flatnonzero(batch.tokens.gaps >= SENTENCE))
-    return [(start, end) for start, end in _spans(batch, firsts, 0 * firsts).tolist() if end > start]
+    return [(start, end) for start, end in _spans(texts, batch, firsts, 0 * firsts).tolist() if end > start]
 
 # %% ../../nbs/text/segments.ipynb #635f1641
 _NON_ANSWERS = [
@@ -187,10 +180,8 @@ _NON_ANSWERS = [
     r"нет|ничего|не знаю|(без|нет) комментариев|затрудняюсь ответить",
     r"[无無]|[没沒]有|暂无|不知道|[无無没沒]意[见見]|(特に)?(なし|無し|ない|ありません)|[わ分]か(らない|りません)|없음|없습니다|모름",
 ]
-_ASIDES = (
-    "sorry|thanks|thank you|really|at (all|this (time|point|stage)|the moment|present)|(right|for) now|so far|yet|here"
-)
-_ASIDES += "|in particular|danke|leider|merci|pour (le moment|l instant)|gracias|por (ahora|el momento)"
+_ASIDES = "sorry|thanks|thank you|really|at (all|this (time|point|stage)|the moment|present)|(right|for) now|so far|yet"
+_ASIDES += "|here|in particular|danke|leider|merci|pour (le moment|l instant)|gracias|por (ahora|el momento)"
 _FILLER = r"[\s\x00\xa0\x{3000}\x{200b}\x{feff}.,;:!?¿¡'’`´\"“”*#_/\\()\[\]<>…。！？–—-]*"
 _SMILEY = r"^\s*[:;]-?[()]"
 LONGEST_NON_ANSWER = 100  # Bytes.
@@ -205,8 +196,6 @@ def answered(texts: Texts, non_answers: Collection[str] | bool) -> np.ndarray:
     rows = np.flatnonzero((np.diff(texts.offsets) <= longest) | texts.matching(r"^[^A-Za-z0-9\xc3-\xff]*$"))
     says = np.ones(len(texts), bool)
     if len(rows):
-        short = texts.take(rows)
-        says[rows] = ~short.matching("(?i)" + pattern.replace(" ", _FILLER), pa.large_string()) | short.matching(
-            _SMILEY
-        )
+        short, pattern = texts.take(rows), "(?i)" + pattern.replace(" ", _FILLER)
+        says[rows] = ~short.matching(pattern, pa.large_string()) | short.matching(_SMILEY)
     return says

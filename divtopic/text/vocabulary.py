@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['STEMMED_SHARE', 'LONGEST_WORD', 'STRETCH', 'USUAL_MAX_SHARE', 'FEW_DOCUMENTS', 'FEW_STRETCHES', 'Settings', 'Grammar',
-           'lost_tokenizer', 'Vectorizer', 'Evidence', 'Dropped', 'Choice', 'draft_vectorizer', 'kept_columns',
+           'lost_tokenizer', 'Vectorizer', 'Evidence', 'Dropped', 'Fates', 'draft_vectorizer', 'kept_columns',
            'new_words']
 
 # %% ../../nbs/text/vocabulary.ipynb #f53c0eb2
@@ -20,8 +20,18 @@ import numpy as np
 
 from ..base.errors import InputError, whole_number
 from ..read.files import MAX_WORDS
-from .cleaning import BLANK, character_places
-from .languages import DEGREE_WORDS, JOINING_WORDS, NEGATORS, language_shares, spared_words, stop_list
+from .cleaning import BLANK
+from divtopic.text.languages import (
+    DEGREE_WORDS,
+    JOINING_WORDS,
+    NEGATORS,
+    STEMMED_LANGUAGES,
+    language_shares,
+    spared_words,
+    stems,
+    stems_of,
+    stop_list,
+)
 from divtopic.text.phrases import (
     DEGREE,
     JOINING,
@@ -35,8 +45,18 @@ from divtopic.text.phrases import (
     find_phrases,
     phrase_name,
 )
-from .spelling import STEMMED_LANGUAGES, normal, stems
-from .tokens import ACRONYMS, Frequencies, Tokenizer, Tokens, Words, packed, token_places, tokenize
+from divtopic.text.tokens import (
+    ACRONYMS,
+    Frequencies,
+    Tokenizer,
+    Tokens,
+    Words,
+    normal,
+    packed,
+    token_places,
+    tokenize,
+    word_sums,
+)
 
 # %% ../../nbs/text/vocabulary.ipynb #4a45b1b2
 @dataclass(frozen=True)
@@ -124,9 +144,8 @@ class Grammar:
             return cls(languages, stop_lists, spared=["ms", "nbsp", "quot"], ignored=ignored)
         stemmed = [one for one in languages if one in STEMMED_LANGUAGES and shares[one] >= STEMMED_SHARE]
         negated = languages[0] if languages[0] in NEGATORS and settings.phrases else None
-        return cls(
-            languages, stop_lists, stemmed * settings.merge_forms, negated, spared_words(sample, languages), ignored
-        )
+        spared = spared_words(sample, languages)
+        return cls(languages, stop_lists, stemmed * settings.merge_forms, negated, spared, ignored)
 
     @property
     def stop_words(self) -> set[str]:
@@ -151,8 +170,7 @@ _TWO_HIRAGANA = re.compile("[ぁ-ゖ]{2}")  # Nearly always an ending.
 
 def _faults(words: Words) -> dict[str, np.ndarray]:
     """Which words cannot name a theme, by reason."""
-    data, offsets = words.spellings.data, words.spellings.offsets
-    lengths, first = np.diff(character_places(data, offsets)) - 1, data[offsets[:-1]]
+    lengths, first = np.fromiter(map(len, words.strings), int), words.spellings.data[words.spellings.offsets[:-1]]
 
     def matching(pattern: re.Pattern[str], tried: np.ndarray) -> np.ndarray:
         tried[tried] = [bool(pattern.fullmatch(word)) for word in words.at(np.flatnonzero(tried))]
@@ -222,9 +240,8 @@ class Vectorizer:
     @cached_property
     def _terms(self) -> _Terms:
         grammar, negators = self.grammar, set(self.grammar.negators)
-        parts = list(
-            dict.fromkeys(w for pair in self.phrases for w in pair if w not in self.index and w not in negators)
-        )
+        in_phrases = dict.fromkeys(word for pair in self.phrases for word in pair)
+        parts = [word for word in in_phrases if word not in self.index and word not in negators]
         negator = len(self.vocabulary) + len(parts)
         words = [*self.index, *parts, *grammar.ignored]
         terms = [*self.index.values(), *range(len(self.vocabulary), negator), *[SKIPPED] * len(grammar.ignored)]
@@ -246,7 +263,7 @@ class Vectorizer:
             terms[(terms == UNKNOWN) & np.any([*_faults(words).values()], axis=0)] = SKIPPED
         for language, table in by_stem.items():
             lost = np.flatnonzero(terms == UNKNOWN)
-            terms[lost] = _looked_up(table, map(words.stems(language).__getitem__, lost.tolist()))
+            terms[lost] = _looked_up(table, map(stems_of(words, language).__getitem__, lost.tolist()))
         return terms
 
     @cached_property
@@ -254,19 +271,9 @@ class Vectorizer:
         """What it takes to get from terms to columns."""
         words, numbers = Words.of(packed([word for pair in self.phrases for word in pair]))
         pairs = self.terms(words)[numbers].reshape(-1, 2).astype(np.int64)
-        columns, usable = (
-            _looked_up(self.index, (phrase_name(*pair) for pair in self.phrases)),
-            (pairs >= 0).all(axis=1),
-        )
-        return Joins(
-            len(self.vocabulary), self._terms.negator, pairs[usable], columns[usable], self.boilerplate, self.edges
-        )
-
-    def sequences(self, texts: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
-        """The columns of the counted words of `texts`, in order, after the offset at which each text's start."""
-        tokens = tokenize(texts, self.clean, self.tokenizer)
-        columns, _ = self.joins.columns(tokens, self.terms(tokens.words))
-        return np.searchsorted(np.flatnonzero(columns >= 0), tokens.offsets), columns[columns >= 0]
+        columns = _looked_up(self.index, (phrase_name(*pair) for pair in self.phrases))
+        usable, negator = (pairs >= 0).all(axis=1), self._terms.negator
+        return Joins(len(self.vocabulary), negator, pairs[usable], columns[usable], self.boilerplate, self.edges)
 
     def spans(self, text: str) -> list[tuple[int, int, int]]:
         """`(start, end, column)` for each place in `text` that counts as a word of the vocabulary."""
@@ -280,18 +287,9 @@ class Vectorizer:
         """The columns of a word, a phrase or a description that someone typed, in any form."""
         if exact := [self.index[form] for form in (text, normal(text), text.upper()) if form in self.index]:
             return exact[:1]
-        tokens = self._typed(text)
+        tokens = tokenize([text], False, str.split if self.tokenizer is lost_tokenizer else self.tokenizer)
         columns, _ = self.joins._replace(boilerplate=[]).columns(tokens, self.terms(tokens.words))
         return list(dict.fromkeys(columns[columns >= 0].tolist()))
-
-    def related(self, text: str) -> list[int]:
-        """Those columns, and for a single word also the phrases that hold it."""
-        tokens, joins = self._typed(text), self.joins
-        holding = (joins.pairs == self.terms(tokens.words)[tokens.ids]).any(axis=1) if len(tokens.ids) == 1 else []
-        return list(dict.fromkeys([*self.columns(text), *(c for c in joins.pair_columns[holding].tolist() if c >= 0)]))
-
-    def _typed(self, text: str) -> Tokens:
-        return tokenize([text], False, str.split if self.tokenizer is lost_tokenizer else self.tokenizer)
 
     def extended(self, words: Iterable[str]) -> Self:
         """This vectorizer with columns for more words, after those that it has."""
@@ -365,7 +363,7 @@ def _families(seen: Frequencies, members: np.ndarray, grammar: Grammar) -> np.nd
     """A family's number for each of the words at these places."""
     families = np.arange(len(members))
     for language in grammar.stemmed:
-        heads, keys = members[_heaviest(families, seen.occurrences[members])], seen.words.stems(language)
+        heads, keys = members[_heaviest(families, seen.occurrences[members])], stems_of(seen.words, language)
         families = Words.of(packed([keys[head] for head in heads.tolist()]))[1][families].astype(np.int64)
     return families
 
@@ -397,9 +395,10 @@ def _fewest_documents(documents: np.ndarray, occurrences: np.ndarray, seen: Freq
 
 def _too_common(sample: Tokens, family_of: np.ndarray, occurrences: np.ndarray, share: float | None) -> np.ndarray:
     """Which families are in too many stretches."""
-    stretches = replace(sample, ids=family_of.take(sample.ids), offsets=sample.stretches(STRETCH))
-    common = stretches.frequencies().documents[: len(occurrences)] > (share or USUAL_MAX_SHARE) * len(stretches)
-    stands_down = len(stretches) < FEW_STRETCHES or occurrences[common].sum() > occurrences.sum() / 2
+    stretches = sample.stretches(STRETCH)
+    n_stretches, holding = len(stretches) - 1, word_sums(family_of.take(sample.ids), stretches, len(occurrences) + 1)[1]
+    common = holding[:-1] > (share or USUAL_MAX_SHARE) * n_stretches
+    stands_down = n_stretches < FEW_STRETCHES or occurrences[common].sum() > occurrences.sum() / 2
     return common & (share is not None or not stands_down)
 
 # %% ../../nbs/text/vocabulary.ipynb #86340c66
@@ -413,7 +412,7 @@ class Dropped:
 
 
 @dataclass
-class Choice:
+class Fates:
     """The fate of each word of a corpus: its family's number, or a negative term."""
 
     seen: Frequencies
@@ -445,72 +444,71 @@ class Choice:
         )
 
 
-def _choose_words(evidence: Evidence, grammar: Grammar, settings: Settings) -> tuple[Choice, list[str]]:
+def _choose_words(evidence: Evidence, grammar: Grammar, settings: Settings) -> tuple[Fates, list[str]]:
     """Decide which families to count. Also gives the words that were too common."""
     seen, words, is_own = evidence.frequencies, evidence.frequencies.words, settings.tokenizer is not None
-    choice = Choice(seen, np.where(seen.occurrences > 0, 0, SKIPPED).astype(np.int32), words.among(settings.keep_words))
+    fates = Fates(seen, np.where(seen.occurrences > 0, 0, SKIPPED).astype(np.int32), words.among(settings.keep_words))
     listed = grammar.stop_terms(SKIPPED)
     stop = _looked_up(listed, _in_normal_form(words)) != UNKNOWN if is_own else words.among(listed)
     for language in grammar.stemmed if grammar.ignored else ():
-        stop |= _looked_up(dict.fromkeys(stems(grammar.ignored, language), 0), words.stems(language)) == 0
+        stop |= _looked_up(dict.fromkeys(stems(grammar.ignored, language), 0), stems_of(words, language)) == 0
     for reason, faulty in ({"stop words": stop} | ({} if is_own else _faults(words))).items():
-        choice.drop(reason, faulty)
+        fates.drop(reason, faulty)
 
-    members = np.flatnonzero(choice.terms >= 0)
-    choice.terms[members] = families = _families(seen, members, grammar)
+    members = np.flatnonzero(fates.terms >= 0)
+    fates.terms[members] = families = _families(seen, members, grammar)
     documents, occurrences = (np.bincount(families, one[members]) for one in (seen.documents, seen.occurrences))
-    family_of = np.where(choice.terms >= 0, choice.terms, min(len(documents), len(words) - 1))  # Or one past the last.
-    choice.wanted[members] = np.bincount(families, choice.wanted[members])[families] > 0
+    family_of = np.where(fates.terms >= 0, fates.terms, len(documents))  # Or one past the last.
+    fates.wanted[members] = np.bincount(families, fates.wanted[members])[families] > 0
 
     def drop(reason: str, faulty: np.ndarray, term: int) -> np.ndarray:
-        return choice.drop(reason, np.append(faulty, False)[family_of], term)
+        return fates.drop(reason, np.append(faulty, False)[family_of], term)
 
-    fewest = choice.min_documents = settings.min_documents or _fewest_documents(documents, occurrences, seen)
+    fewest = fates.min_documents = settings.min_documents or _fewest_documents(documents, occurrences, seen)
     drop(f"in fewer than {fewest} documents", documents < fewest, UNKNOWN)
     too_common = _too_common(evidence.sample, family_of, occurrences, settings.max_share)
     common = drop(f"in more than {settings.max_share or USUAL_MAX_SHARE:.0%} of the text", too_common, SKIPPED)
     if ((documents >= fewest) & ~too_common).sum() > settings.max_words:
         ranks = np.argsort(np.argsort(-documents * ~too_common, kind="stable"))
         drop(f"beyond the {settings.max_words:,} most frequent", ranks >= settings.max_words, UNKNOWN)
-    return choice, sorted(words.at(common))
+    return fates, sorted(words.at(common))
 
 # %% ../../nbs/text/vocabulary.ipynb #f0ee0a3d
-def draft_vectorizer(evidence: Evidence, settings: Settings) -> tuple[Vectorizer, Choice]:
+def draft_vectorizer(evidence: Evidence, settings: Settings) -> tuple[Vectorizer, Fates]:
     """A vectorizer for every chosen word and phrase."""
     (seen, sample, copies), words = evidence, evidence.frequencies.words
     grammar = Grammar.of(sample, settings)
-    choice, common = _choose_words(evidence, grammar, settings)
-    terms, negator = choice.terms.copy(), int(choice.terms.max()) + 1
+    fates, common = _choose_words(evidence, grammar, settings)
+    terms, negator = fates.terms.copy(), int(fates.terms.max()) + 1
     stops = np.flatnonzero(words.among(listed := grammar.stop_terms(negator)) & (terms < 0))
     terms[stops] = _looked_up(listed, words.at(stops))
-    is_content = (choice.terms >= UNKNOWN) | words.among(common)
+    is_content = (fates.terms >= UNKNOWN) | words.among(common)
     boilerplate = find_boilerplate(sample, is_content, copies) if settings.clean and not settings.tokenizer else []
     phrases, free = list[tuple[str, str]](), np.ones(len(words))
     if settings.phrases:
         (token_terms := terms.take(sample.ids))[boilerplate_tokens(sample, boilerplate)] = SKIPPED
-        pairs, places = find_phrases(sample, token_terms, copies, negator, choice.min_documents)
-        phrases = [
-            (words.strings[a] if choice.terms[a] >= 0 else grammar.negators[0], words.strings[b]) for a, b in pairs
-        ]
+        pairs, places = find_phrases(sample, token_terms, copies, negator, fates.min_documents)
+        firsts = np.where(fates.terms[pairs[:, 0]] >= 0, words.at(pairs[:, 0]), "".join(grammar.negators[:1]))
+        phrases = list(zip(firsts.tolist(), words.at(pairs[:, 1]), strict=True))
         inside = np.bincount(sample.ids[np.union1d(places, places + 1)], minlength=len(words))
         free -= inside / np.maximum(np.bincount(sample.ids, minlength=len(words)), 1)
     named = words.among(settings.keep_words) & (seen.occurrences > 0)
-    names = _names(words, choice.terms, seen.occurrences * free + named * 1e12, grammar) + words.at(
-        np.flatnonzero(named)
-    )
+    names = _names(words, fates.terms, seen.occurrences * free + named * 1e12, grammar)
+    names += words.at(np.flatnonzero(named))
     vocabulary = sorted({phrase_name(*pair) for pair in phrases}.difference(settings.stop_words).union(names))
     grammar = replace(grammar, ignored=[*grammar.ignored, *common])
     steps = settings.clean, settings.tokenizer, grammar
-    return Vectorizer(vocabulary, phrases, boilerplate, *steps, non_answers=settings.non_answers), choice
+    return Vectorizer(vocabulary, phrases, boilerplate, *steps, non_answers=settings.non_answers), fates
 
 
-def kept_columns(draft: Vectorizer, documents: np.ndarray, choice: Choice, settings: Settings) -> np.ndarray:
-    """The draft's columns that stay, given how many documents each is in."""
+def kept_columns(draft: Vectorizer, documents: np.ndarray, fates: Fates, settings: Settings) -> np.ndarray:
+    """Which of the draft's columns stay, given how many documents each is in."""
     wanted = _looked_up(dict.fromkeys(settings.keep_words, 0), draft.vocabulary) == 0
-    best = np.lexsort((-documents, ~wanted))[: settings.max_words]
-    if not len(columns := np.sort(best[(wanted | (documents >= choice.min_documents))[best]])):
-        raise choice.no_words()
-    return columns
+    kept = wanted | (documents >= fates.min_documents)
+    kept[np.lexsort((-documents, ~wanted))[settings.max_words :]] = False
+    if not kept.any():
+        raise fates.no_words()
+    return kept
 
 
 def new_words(evidence: Evidence, vectorizer: Vectorizer) -> list[str]:

@@ -25,7 +25,7 @@ from ..analysis.prevalence import figure_notes, figures, percent
 from ..base.errors import InputError
 from ..diversity.rao import cosines_of, neighbour_distances, rao
 from ..summary import Summary
-from ..text.spelling import UNSPACED
+from ..text.tokens import UNSPACED
 from ..themes.tree import gathering
 from .search import hits, terms_of
 

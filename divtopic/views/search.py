@@ -17,7 +17,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from ..text.corpus import Corpus
-from ..text.spelling import UNSPACED
+from ..text.tokens import UNSPACED
 
 # %% ../../nbs/views/search.ipynb #03569460
 _ACCENTS = re.compile("[\u0300-\u036f]")

@@ -6,9 +6,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from divtopic.text.cleaning import clean
+from divtopic.text.cleaning import MARGIN, RULES, Texts, page_of
 
 from .samples import KNOWN, answers, vocabulary, words
+
+
+def clean(texts):
+    return [text[MARGIN:-MARGIN].encode() for text in page_of(Texts.of(texts), RULES, Counter())]
 
 
 @pytest.mark.parametrize(
@@ -149,9 +153,9 @@ PIECES = [
     )
 )
 def test_cleaning_keeps_places_and_stays_within_a_text(texts):
-    cleaned = clean(texts, Counter())
-    assert list(map(len, cleaned)) == list(map(len, texts))
-    assert cleaned == [clean([text], Counter())[0] for text in texts]
+    cleaned = clean(texts)
+    assert list(map(len, cleaned)) == [len(text.encode()) for text in texts]
+    assert cleaned == [clean([text])[0] for text in texts]
 
 
 @pytest.mark.parametrize(
@@ -160,7 +164,7 @@ def test_cleaning_keeps_places_and_stays_within_a_text(texts):
 def test_repeated_signs_take_linear_time(unit):
     """At this size a rule that took quadratic time would not finish."""
     text = "From: wrote: --O " + unit * (400_000 // len(unit))
-    assert len(clean([text], Counter())[0]) == len(text)
+    assert len(clean([text])[0]) == len(text.encode())
 
 
 @pytest.mark.parametrize(
@@ -170,16 +174,16 @@ def test_repeated_signs_take_linear_time(unit):
 def test_unclosed_markup_is_passed_over(unit):
     """At this size a rule that took quadratic time would not finish."""
     text = unit * (500_000 // len(unit))
-    assert len(clean([text], Counter())[0]) == len(text)
+    assert len(clean([text])[0]) == len(text.encode())
 
 
 @pytest.mark.parametrize("shift", ["", "x"])
 def test_a_long_header_is_not_cut_inside_a_character(shift):
     text = f"Subject: tea\nTo: {shift}{'é' * 300}"
-    assert len(clean([text], Counter())[0]) == len(text)
+    assert len(clean([text])[0]) == len(text.encode())
 
 
-def test_the_words_of_a_tokenizer_are_not_taken_for_furniture():
+def test_the_words_of_a_tokenizer_are_not_taken_for_boilerplate():
     texts = [f"RT @bo MS charged charges the {text}" if i % 2 else text for i, text in enumerate(answers())]
     assert vocabulary(texts, tokenizer=str.split, phrases=False) == KNOWN | {"RT", "@bo", "MS", "charged", "charges"}
 
