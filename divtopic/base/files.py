@@ -34,9 +34,7 @@ Arrays = dict[str, np.ndarray]
 
 # %% ../../nbs/base/files.ipynb #e7088c70
 _ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-_temporary: dict[
-    Path, int
-] = {}  # Each with the process that made it, so that a forked child leaves its parent's alone.
+_temporary: dict[Path, int] = {}  # Each with its maker, so that a forked child leaves its parent's alone.
 
 
 def _remove(path: Path) -> None:

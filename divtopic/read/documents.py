@@ -16,13 +16,13 @@ import threading
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from ..base.errors import InputError, require
@@ -30,21 +30,14 @@ from .files import BLOCK_BYTES, File, blocks_of, bytes_of, check_shape, explaine
 from .tables import Findings, Layout, Table, strings
 
 # %% ../../nbs/read/documents.ipynb #6d224ed8
-def _lines_array(block: bytes) -> pa.Array:
-    feeds = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
-    offsets = np.append(0, feeds - np.arange(len(feeds))).astype(np.int64)
-    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(block.replace(b"\n", b""))]
-    return pa.Array.from_buffers(pa.large_string(), len(feeds), buffers)
-
-
 def read_lines(file: File, layout: Layout, findings: Findings) -> Iterator[Table]:
     """A row for each line."""
     waiting, done = b"", 0
     for block in blocks_of(file):
         waiting = block = waiting + block
         if end := len(block.rstrip()):
-            spaces, _, waiting = (block + b"\n")[end:].partition(b"\n")
-            lines, waiting = _lines_array(block[:end] + spaces + b"\n"), waiting[:-1]
+            spaces, _, waiting = block[end:].partition(b"\n")
+            lines = pc.split_pattern(strings([(block[:end] + spaces).decode()]), "\n").flatten()
             yield Table({"text": lines}, range(done + 1, (done := done + len(lines)) + 1))
 
 # %% ../../nbs/read/documents.ipynb #0dc7837c
@@ -207,24 +200,17 @@ def _ldac_documents(file: File) -> Iterator[np.ndarray]:
             yield np.array(fields[1:], float).reshape(-1, 2)
 
 
-def _read_uci(file: File) -> sparse.csr_matrix:
-    lines = (line for line in lines_of(file) if line.strip())
-    n_documents, n_words, n_entries = map(int, islice(lines, 3))
-    check_shape(n_documents, n_words)
-    rows, columns, counts = np.loadtxt(lines, np.int32, ndmin=2).T
-    if len(counts) != n_entries:
-        raise InputError(f"{file.name} promises {n_entries:,} entries but has {len(counts):,}. Fetch it again.")
-    return sparse.csr_matrix((counts, (rows - 1, columns - 1)), (n_documents, n_words))
-
-
-def _read_matrix_market(file: File) -> sparse.csr_matrix:
+def _read_entries(file: File, kind: str) -> sparse.csr_matrix:
+    """UCI's format is Matrix Market's with another header."""
     from scipy.io import mmread
 
-    sizes = next((line for line in lines_of(file) if line.strip() and not line.startswith("%")), "")
-    n_rows, n_columns, *_ = map(int, sizes.split() or "00")
-    check_shape(max(n_rows, n_columns), min(n_rows, n_columns))
     lines = (line.strip() + "\n" for line in lines_of(file) if line.strip())
-    return sparse.csr_matrix(mmread(SimpleNamespace(read=lambda size=-1: "".join(islice(lines, 10_000)).encode())))
+    banner = "%%MatrixMarket matrix coordinate integer general\n" if kind == "uci" else next(lines, "")
+    sizes = "".join(islice((line for line in lines if not line.startswith("%")), 3 if kind == "uci" else 1)).split()
+    n_rows, n_columns, *_ = map(int, sizes or "00")
+    check_shape(max(n_rows, n_columns), min(n_rows, n_columns))
+    whole = chain([banner, " ".join(sizes) + "\n"], lines)
+    return sparse.csr_matrix(mmread(SimpleNamespace(read=lambda size=-1: "".join(islice(whole, 10_000)).encode())))
 
 # %% ../../nbs/read/documents.ipynb #30652b67
 def vocabulary_file(path: Path) -> Path:
@@ -250,9 +236,7 @@ def words_in(file: File) -> list[str]:
         return [line.strip() for line in lines]
     by_number = {int(entry[1]): entry[2] for entry in entries if entry}
     if sorted(by_number) != list(range(len(entries))):
-        raise InputError(
-            f"The words in {file.name} are not numbered 0, 1, 2 and so on. Call gensim's compactify first."
-        )
+        raise InputError(f"The words in {file.name} are not numbered from 0 up. Call gensim's compactify first.")
     return [by_number[number] for number in range(len(entries))]
 
 
@@ -267,10 +251,7 @@ def fitted_to(counts: sparse.csr_matrix, words: Sized | None, open_ended: bool =
 def read_counts(file: File, kind: str, words: object) -> tuple[sparse.csr_matrix, Sized]:
     """The counts in a file of this kind, and their words, which are given as a list or a path."""
     with explained(file.name, ValueError, OverflowError):
-        if kind == "ldac":
-            counts = from_pairs(_ldac_documents(file))
-        else:
-            counts = _read_uci(file) if kind == "uci" else _read_matrix_market(file)
+        counts = from_pairs(_ldac_documents(file)) if kind == "ldac" else _read_entries(file, kind)
     if isinstance(words, str | os.PathLike):
         words = words_in(File(Path(words).expanduser(), file.encoding))
     if not isinstance(words, Sized):

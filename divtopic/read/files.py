@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['BLOCK_BYTES', 'FIRST_BLOCK_BYTES', 'MAX_CHARACTERS', 'MAX_UNPACKED_BYTES', 'MAX_DOCUMENTS', 'MAX_WORDS', 'explained',
-           'File', 'blocks_of', 'lines_in', 'lines_of', 'text_of', 'bytes_of', 'check_shape', 'files_in', 'real_paths',
+           'File', 'blocks_of', 'lines_in', 'lines_of', 'text_of', 'bytes_of', 'check_shape', 'files_in',
            'matching_paths']
 
 # %% ../../nbs/read/files.ipynb #73e7010f
@@ -17,11 +17,10 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache, cached_property
-from itertools import starmap
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any
 
@@ -232,13 +231,6 @@ def files_in(path: Path, encoding: str | None = None) -> list[File]:
         with zipfile.ZipFile(path) as archive:
             names = sorted(name for name in archive.namelist() if _is_the_users(name) and not name.endswith("/"))
     return [File(path, encoding, name) for name in names]
-
-
-def real_paths(files: Iterable[File]) -> tuple[Path, ...]:
-    """Where the files are, with links resolved. Thousands may share a folder, which is resolved once."""
-    real, paths = cache(os.path.realpath), dict.fromkeys(str(file.path) for file in files)
-    places = ((real(os.path.dirname(path)), os.path.basename(path)) for path in paths)
-    return tuple(Path(real(one) if os.path.islink(one) else one) for one in starmap(os.path.join, places))
 
 
 def matching_paths(pattern: str | os.PathLike[str]) -> list[Path]:

@@ -20,7 +20,7 @@ import pyarrow as pa
 import pyarrow.json
 
 from ..base.errors import InputError, require
-from .columns import is_known_name, listed, spelt
+from .columns import MISSING, folded, is_known_name, listed, spelt
 from divtopic.read.files import (
     BLOCK_BYTES,
     MAX_CHARACTERS,
@@ -46,9 +46,8 @@ def _by_arrow(lines: bytes, string_columns: Iterable[Hashable] = ()) -> dict[Has
     except (pa.ArrowException, UnicodeError, IndexError):
         return None
     floats = (one for column in columns.values() if pa.types.is_floating(column.type) for one in column.to_pylist())
-    return (
-        None if "timestamp" in str(table.schema.types) or any(one and abs(one) >= 2**53 for one in floats) else columns
-    )
+    is_inexact = "timestamp" in str(table.schema.types) or any(one and abs(one) >= 2**53 for one in floats)
+    return None if is_inexact else columns
 
 
 def _column(values: list[Any]) -> pa.Array:
@@ -56,6 +55,8 @@ def _column(values: list[Any]) -> pa.Array:
         if not kinds <= {int, bool, list, dict}:  # NumPy's values become Python's, and NaN becomes None.
             values = [value.tolist() if isinstance(value, np.generic | np.ndarray) else value for value in values]
             values = [value if isinstance(value, str | list | dict) or spelt(value) else None for value in values]
+        if str in kinds and all(folded(value) in MISSING for value in values if isinstance(value, str)):
+            values = [None if isinstance(value, str) else value for value in values]  # "n/a" among numbers.
         fits_json = all(isinstance(value, int | float | list | tuple | dict | None) for value in values)
         if fits_json and (typed := _by_arrow(json.dumps({"": values}, default=str, skipkeys=True).encode())):
             return typed[""].flatten()
@@ -100,28 +101,22 @@ def _as_record(item: object, text: object) -> dict[Hashable, object]:
 
 
 def _by_line(blocks: Iterable[bytes], name: str, text: object) -> Iterator[Table]:
-    done, string_columns = 0, None
+    done, string_columns = 0, list[Hashable]()
     for block in blocks:
         n_lines = int(np.count_nonzero(np.frombuffer(block, np.uint8)[:-1] == ord("\n"))) + 1
         rows = range(done + 1, (done := done + n_lines) + 1)
-        columns = string_columns and _by_arrow(block, string_columns)
+        columns = _by_arrow(block, string_columns) if string_columns else None
         if columns and all(len(one) == n_lines for one in columns.values()):
             for outer, column in [pair for pair in columns.items() if pa.types.is_struct(pair[1].type)]:
-                inner = _as_record(
-                    {outer: dict(zip((one.name for one in column.type), column.flatten(), strict=True))}, text
-                )
-                columns |= inner | {outer: column}
+                inner = dict(zip((one.name for one in column.type), column.flatten(), strict=True))
+                columns |= _as_record({outer: inner}, text) | {outer: column}
             yield Table({key: one for key, one in columns.items() if one.null_count < n_lines}, rows, stated=True)
             continue
         lines = {number: line for number, line in zip(rows, lines_in(block), strict=False) if not line.isspace()}
-        yield (
-            table := table_of(
-                [_as_record(_parse(line.rstrip(), name, n), text) for n, line in lines.items()], list(lines)
-            )
-        )
-        string_columns = [
-            key for key, column in table.columns.items() if holds_strings(column) and "." not in str(key)
-        ] or ["text"]
+        records = [_as_record(_parse(line.rstrip(), name, number), text) for number, line in lines.items()]
+        yield (table := table_of(records, list(lines)))
+        top_level = (key for key, column in table.columns.items() if holds_strings(column) and "." not in str(key))
+        string_columns = list(top_level) or ["text"]
 
 # %% ../../nbs/read/records.ipynb #100809ac
 def _has_records(value: object) -> bool:
@@ -165,9 +160,8 @@ def read_json(file: File, layout: Layout, findings: Findings) -> Iterator[Table]
             yield from _by_line(chain([start], blocks), file.name, layout.text)
         elif first:
             items, keys = _unwrap(_parse(text_of(file, MAX_UNPACKED_BYTES), file.name, 1), file.name, layout.text)
-            yield replace(
-                table_of([_as_record(item, layout.text) for item in items], range(1, len(items) + 1)), ids=keys
-            )
+            records = [_as_record(item, layout.text) for item in items]
+            yield replace(table_of(records, range(1, len(items) + 1)), ids=keys)
 
 # %% ../../nbs/read/records.ipynb #b4c2ab1a
 def _decoded(column: pa.Array) -> pa.Array:
@@ -215,18 +209,15 @@ _FIELDS = {  # Each column, and the fields that can fill it.
 
 def _bibtex_entries(content: str, findings: Findings) -> list[dict[str, Any]]:
     bibtex = require("bibtexparser", "files", "Reading BibTeX")
-    decode = (
-        require("pylatexenc.latex2text", "files", "Reading BibTeX").LatexNodes2Text(math_mode="verbatim").latex_to_text
-    )
+    latex = require("pylatexenc.latex2text", "files", "Reading BibTeX")
+    decode = latex.LatexNodes2Text(math_mode="verbatim").latex_to_text
 
     def plain(value: str) -> str:  # In an abstract, "5%" does not start a comment, nor "R&D" a column.
         return decode(re.sub(r"(?<!\\)[%&]", r"\\\g<0>", value)) if "\\" in value or "{" in value else value
 
     numbers = count()  # Scopus gives several entries one key, and the parser would keep only the first.
-    content = re.sub(
-        r"(?im)^\s*@(?!string|comment|preamble)\w+\s*[{(]", lambda start: f"{start[0]}{next(numbers)}:", content
-    )
-    library = bibtex.parse_string(content)
+    starts = re.compile(r"(?im)^\s*@(?!string|comment|preamble)\w+\s*[{(]")
+    library = bibtex.parse_string(starts.sub(lambda start: f"{start[0]}{next(numbers)}:", content))
     findings.passed_over["damaged reference"] += len(library.failed_blocks)
     wanted = " ".join(_FIELDS.values()).split()
     return [
@@ -242,10 +233,8 @@ def _tagged_entries(content: str) -> list[dict[str, Any]]:
         rows = csv.DictReader(content.split("\n"), delimiter="\t", quoting=csv.QUOTE_NONE)
         return [{rispy.WokParser.DEFAULT_MAPPING.get(tag): cell for tag, cell in row.items()} for row in rows]
     parser = rispy.RisParser if re.search(r"(?m)^TY  -", content) else rispy.WokParser
-    lines = "\n".join(filter(str.strip, content.split("\n")))
-    return rispy.loads(
-        f"{lines}\nER  - \n", implementation=parser, skip_unknown_tags=True
-    )  # A last entry with no end would be lost.
+    lines = [*filter(str.strip, content.split("\n")), "ER  - \n"]  # A last entry with no end would be lost.
+    return rispy.loads("\n".join(lines), implementation=parser, skip_unknown_tags=True)
 
 
 def _field(entry: Mapping[str, Any], column: str) -> str:
@@ -258,14 +247,9 @@ def read_bibliography(file: File, layout: Layout, findings: Findings) -> Iterato
     """A row for each entry of a BibTeX, RIS or Web of Science file."""
     content = text_of(file, MAX_UNPACKED_BYTES)
     with explained(file.name, KeyError, ValueError, csv.Error):
-        entries = (
-            _bibtex_entries(content, findings)
-            if re.search(r"(?m)^\s*@\w+\s*[{(]", content)
-            else _tagged_entries(content)
-        )
-    columns = {name: [_field(entry, name) for entry in entries] for name in _FIELDS}
+        is_bibtex = re.search(r"(?m)^\s*@\w+\s*[{(]", content)
+        entries = _bibtex_entries(content, findings) if is_bibtex else _tagged_entries(content)
+    columns: dict[Any, Any] = {name: [_field(entry, name) for entry in entries] for name in _FIELDS}
     ids = [one or f"{file.name}, entry {number}" for number, one in enumerate(columns.pop("id"), 1)]
-    filled: dict[Hashable, pa.Array] = {
-        name: strings(cells) for name, cells in columns.items() if any(cells) or name in ("title", "abstract")
-    }
-    yield Table(filled, range(1, len(entries) + 1), list(ids))
+    filled = {name: strings(cells) for name, cells in columns.items() if any(cells) or name in ("title", "abstract")}
+    yield Table(filled, range(1, len(entries) + 1), ids)

@@ -45,7 +45,7 @@ from divtopic.read.columns import (
     typed_column,
 )
 from .documents import PLAIN_ENDINGS, WHOLE_ENDINGS, is_document, read_documents, read_lines
-from .files import File, blocks_of, explained, files_in, lines_in, matching_paths, real_paths, text_of
+from .files import File, blocks_of, explained, files_in, lines_in, matching_paths, text_of
 from .records import read_bibliography, read_json, read_parquet
 from .spreadsheets import Dialect, read_csv, read_workbook, starts_a_table
 from .tables import Findings, Layout, Table, holds_strings, refuse_unused, rows_where, strings
@@ -380,7 +380,7 @@ class Reading:
         encodings = dict.fromkeys(file.encoding for file in source.files if file.encoding)
         return {
             "source": counted(len(rows), unit) + f" of {source.name}" * bool(source.name) + places,
-            "sources": real_paths(source.files),
+            "sources": tuple(dict.fromkeys(file.path for file in source.files)),
             "encodings": [name for name in encodings if not codecs.lookup(name).name.startswith("utf-8")],
             "text_columns": columns,
             "sheet": sheets[0] if len(sheets) == 1 else None,

@@ -187,6 +187,13 @@ def _end_of_rows(block: bytes, dialect: Dialect) -> int:
     return end
 
 
+def _like_rows(place: int, width: int, delimiter: str) -> str:
+    """A pattern for a cell at this place whose lines have delimiters enough to be rows. Three are evidence enough."""
+    cell = rf"(?:[^\n{re.escape(delimiter)}]*{re.escape(delimiter)})"
+    first, inner, last = (rf"{cell}{{{min(n, 3)}}}[^\n]*" for n in (width - 1 - place, width - 1, place))
+    return rf"^{first}(?:\n+{inner})*\n+{last}$"
+
+
 def _fast_columns(block: bytes, dialect: Dialect, names: list[str]) -> list[pa.Array] | None:
     """The columns of some whole rows, if all are ordinary."""
     try:
@@ -207,14 +214,10 @@ def _fast_columns(block: bytes, dialect: Dialect, names: list[str]) -> list[pa.A
     blank_or_header = (rf"^[\s\pZ]*(?:{re.escape(name)})?[\s\pZ]*$" for name in names)
     if pc.any(reduce(pc.and_, map(pc.match_substring_regex, columns, blank_or_header))).as_py():
         return None
-    if dialect.quote and block.count(b"\n") > len(parsed):
-        inner = "" if len(columns) == 1 else rf"[^\n]*{re.escape(dialect.delimiter)}"
-        pattern = rf"^[^\n]*(?:\n+{inner}[^\n]*)*\n+[^\n]*$"  # Several lines, and a delimiter in each inner one.
-        doubtful = reduce(pc.or_, (pc.match_substring_regex(column, pattern) for column in columns))
-        rows = zip(*(column.filter(doubtful).to_pylist() for column in columns), strict=True)
-        if any(hides_rows(cells, dialect) for cells in rows):
-            return None
-    return columns
+    patterns = (_like_rows(place, len(names), dialect.delimiter) for place in range(len(names)))
+    doubtful = reduce(pc.or_, map(pc.match_substring_regex, columns, patterns))
+    rows = zip(*(column.filter(doubtful).to_pylist() for column in columns), strict=True)
+    return None if any(hides_rows(cells, dialect) for cells in rows) else columns
 
 # %% ../../nbs/read/spreadsheets.ipynb #4c78c05f
 def _bare_na(start: bytes, dialect: Dialect) -> re.Pattern[bytes] | None:

@@ -224,9 +224,6 @@ def are_names(cells: list[str], below: Sequence[Row], text: object = None) -> bo
     return any(_is_usual(head, alone) for head in heads) or any(_reads_as_a_name(column, alone) for column in prose)
 
 # %% ../../nbs/read/tables.ipynb #67ee5945
-_QUALTRICS = frozenset(["startdate", "enddate", "recordeddate", "responseid", "duration (in seconds)"])
-
-
 def _header_place(sample: Sequence[Row], text: object) -> int:
     """The first row of the usual width, unless one near it starts a wider table and has a name for text."""
     widths = [width_of(row.cells) for row in sample]
@@ -243,23 +240,16 @@ def _header_place(sample: Sequence[Row], text: object) -> int:
 def _header_height(name: str, rows: Sequence[Row], settled: bool) -> int:
     """How many of `rows`, which start with the names, belong to the header."""
     for height, row in enumerate(rows[1:3], 2):
-        if any(cell.startswith('{"ImportId":') for cell in row.cells):
+        if any(cell.startswith('{"ImportId":') or cell == "Open-Ended Response" for cell in row.cells):
             return height
-    if len(rows) < 2:
-        return 1
-    first, second = rows[:2]
-    stamps = [
-        cell for head, cell in zip(first.cells, second.cells, strict=False) if folded(head) in _QUALTRICS and cell
-    ]
-    if (stamps and not any(re.search(r"\d|^R_", cell) for cell in stamps)) or "Open-Ended Response" in second.cells:
-        return 2
-    above_figures = [str(column.name) for column in _profiles(second.cells, rows[2:]) if column.shapes]
-    if not settled and len(above_figures) > 1 and not any("9" in shape_of(cell) for cell in above_figures):
+    figures = [column for row in rows[1:2] for column in _profiles(row.cells, rows[2:]) if column.shapes]
+    n_words = sum(not Profile([str(one.name)]).shapes and one.name not in one.counts for one in figures)
+    if n_words == len(figures) == 1 and not settled:
         raise InputError(
-            f"Line {second.line} of {name} may be a second row of names: {listed(second.cells):.100}. "
-            f"Pass header={second.line} to take it as the names, or header={first.line} to take it as data."
+            f"Line {rows[1].line} of {name} may be a second row of names: {listed(rows[1].cells):.100}. "
+            f"Pass header={rows[1].line} to take it as the names, or header={rows[0].line} to take it as data."
         )
-    return 1
+    return 2 if n_words > max(1, len(figures) / 2) else 1
 
 
 def _column_names(cells: Sequence[str], width: int) -> list[str]:

@@ -261,10 +261,29 @@ def test_a_qualtrics_workbook():
     assert table.StartDate.dtype.kind == "M" and table.Progress.dtype.kind == "i"
 
 
-def test_a_second_row_of_names_is_a_question():
-    rows = [["v1", "v2", "v3"], ["Age", "Stars", "Your trip"], *([30, 4, text] for text in ANSWERS)]
-    asks(workbook("a.xlsx", Data=rows), "header=2")
-    assert texts("a.xlsx", header=2) == ANSWERS
+@pytest.mark.parametrize("second", [["Age", "Stars", "Q3_1", "How was your trip?"], ["years", "points", "", ""]])
+def test_a_row_of_questions_or_units_is_no_document(second):
+    path = workbook("a.xlsx", Data=[["v1", "v2", "v3", "v4"], second, *([30, 4, 1, text] for text in ANSWERS)])
+    found, reading = read(path)
+    assert found == ANSWERS == texts(path, header=2) and reading.metadata().v1.dtype.kind == "i"
+    assert reading.findings.passed_over["further header row"] == 1
+
+
+def test_one_word_above_figures_is_a_question():
+    path = workbook("a.xlsx", Data=[["Age", "Q1"], ["unknown", "Why is it late?"], *([30, text] for text in ANSWERS)])
+    asks(path, "header=2.*header=1")
+    assert texts(path, header=1)[1:] == ANSWERS == texts(path, header=2)
+
+
+@pytest.mark.parametrize("first", [["NA", "-"], ["refused", "refused"], [31, "none given"]])
+def test_a_first_answer_that_lacks_its_figures_is_kept(first):
+    rows = [[*first, "Fine"], *([30, 4, text] for text in ANSWERS), ["refused", "refused", "Slow"]]
+    assert texts(workbook("a.xlsx", Data=[["age", "stars", "text"], *rows])) == ["Fine", *ANSWERS, "Slow"]
+
+
+def test_a_missing_mark_among_json_numbers():
+    found, reading = read(write("a.jsonl", '{"text": "n/a", "stars": "n/a"}\n{"text": "late bus", "stars": 2}'))
+    assert found == ["n/a", "late bus"] and reading.metadata().stars.tolist() == [pd.NA, 2]
 
 
 def test_formulas_that_were_never_computed():

@@ -141,7 +141,7 @@ def test_texts_arrive_whole(read, name, content, options, texts):
         ("a.dat", "1 0:1\n", {}, "vocabulary="),
         ("a.dat", "1 0:1\n2 0:1\n", {"vocabulary": ["a"]}, "Line 2"),
         ("a.dat", "1 5:1\n", {"vocabulary": ["a"]}, "6 columns"),
-        ("a.txt", "2\n1\n2\n1 1 1\n", {"vocabulary": ["a"]}, "promises 2"),
+        ("a.txt", "2\n1\n2\n1 1 1\n", {"vocabulary": ["a"]}, "Truncated"),
         ("a.txt", "9999999999\n1\n1\n1 1 1\n", {"vocabulary": ["a"]}, "limit"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
