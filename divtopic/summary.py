@@ -13,23 +13,25 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from . import metrics
 from .analysis import edits
 from .analysis.assignment import Assignment
-from .analysis.examples import passage_of, topic_coherence, topic_stability, typical_documents
+from .analysis.change import Change, change_of, history, is_repeat, recorded
+from .analysis.examples import passage_of, topic_stability, typical_of
+from .analysis.model_names import ask_for_names, naming_prompts
 from .analysis.verdicts import Topic, taught, to_audit, to_review, topic_number, write_sheet
-from .base.errors import InputError
+from .base.errors import InputError, whole_number
 from .base.files import Destination
 from .text.corpus import Corpus
 from .text.vocabulary import Vectorizer
 from .themes.choose_k import Choice
 from .themes.topics import Options, Topics
-from .themes.words import best_words
+from .themes.words import best_columns, best_words
 from .walk.schedule import Record
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from divtopic.analysis.change import Change
     from divtopic.analysis.groups import Column
     from divtopic.diversity.ranking import Ranking
 
@@ -156,7 +158,7 @@ class Summary:
         n: int = 1,  # How many for each topic.
     ) -> list[list[int]]:
         """For each topic, the rows of up to `n` typical documents."""
-        return typical_documents(self.assignment, n)
+        return [typical_of(self.assignment, topic, whole_number("n", n)) for topic in range(self.k)]
 
     def passage(
         self,
@@ -304,8 +306,6 @@ class Summary:
         quotes: int = 6,  # The most quotes for each topic.
     ) -> list[str]:
         """All that `name_with` would send, a prompt for each topic."""
-        from divtopic.analysis.model_names import naming_prompts
-
         return naming_prompts(self.assignment, quotes)
 
     def name_with(
@@ -317,8 +317,6 @@ class Summary:
         timeout: float = 60.0,  # Seconds to wait for each answer.
     ) -> Self:
         """A summary with names and descriptions from a language model. Your own names and all counts stay."""
-        from divtopic.analysis.model_names import ask_for_names
-
         named, notes = ask_for_names(self.assignment, model, server, quotes, timeout)
         written = {group: rest for group, *rest in self.learned.edits.model_names}
         written |= {self.assignment.groups[topic]: list(answer) for topic, answer in named.items()}
@@ -478,7 +476,7 @@ class Summary:
     @cached_property
     def coherence(self) -> np.ndarray:
         """How much each topic's ten words go together in the corpus: NPMI, from -1 to 1."""
-        return topic_coherence(self.assignment)
+        return metrics.npmi(best_columns(self.word_scores, 10), self.need_corpus("Coherence"))
 
     # Other documents
 
@@ -491,7 +489,7 @@ class Summary:
         **options: Any,  # As for `read_corpus`; and `embeddings`, if the vectors were your own.
     ) -> Self:
         """A summary of other `data` under the same themes, numbers and names. Its `change` says how they differ."""
-        return self._followed_by(edits.applied(self.assignment, data, options), weights, batch, updated=False)
+        return self._followed_by(edits.applied(self.assignment, data, options), weights, batch, updating=False)
 
     def update(
         self,
@@ -502,34 +500,23 @@ class Summary:
         **options: Any,  # As for `read_corpus`; and `embeddings`, if the vectors were your own.
     ) -> Self:
         """The same as `apply`, followed by any new themes that those documents bring. They are in `new_topics`."""
-        from divtopic.themes.novelty import updated
+        return self._followed_by(edits.applied(self.assignment, data, options), weights, batch, updating=True)
 
-        new = edits.applied(self.assignment, data, options)
-        corpus = new.need_corpus("Updating")
-        if (
-            not self._is_same(new, updated=True)
-            and (topics := updated(new.topics, corpus, new.n_jobs)) is not new.topics
-        ):
-            new = edits.placed_again(new, topics, corpus.over(topics.encoder))
-        return self._followed_by(new, weights, batch, updated=True)
-
-    def _is_same(self, new: Assignment, updated: bool) -> bool:
-        """Whether these are the present documents again: to give them back after `load`, or by an update run twice."""
-        last = self.assignment.history[-1:]
-        could_be = bool(last and last[0].updated) if updated else self.corpus is None
-        return could_be and len(new.misfit) == len(self.misfit) and new.key == self.assignment.key
-
-    def _followed_by(self, new: Assignment, weights: object, batch: str | None, updated: bool) -> Self:
-        from divtopic.analysis.change import recorded
-
-        weights = self.learned.layout.get("weights") if weights is None else weights
+    def _followed_by(self, new: Assignment, weights: object, batch: str | None, updating: bool) -> Self:
+        weights, corpus = (
+            self.learned.layout.get("weights") if weights is None else weights,
+            new.need_corpus("Applying"),
+        )
         if weights is None and self.assignment.weights is not None:
             raise InputError("This summary has survey weights. Pass weights= for these documents, or weights=False.")
-        new = edits.labelled(replace(new, weights=weighted(new.need_corpus("Applying"), weights)))
-        if self._is_same(new, updated) and (updated or batch is None):
-            topics = replace(new.topics, new_families=self.learned.new_families)
-            return replace(self, assignment=replace(new, topics=topics, history=self.assignment.history))
-        return replace(self, assignment=recorded(self.assignment, new, batch, updated), earlier=self.corpus)
+        new, repeat = replace(new, weights=weighted(corpus, weights)), is_repeat(self.assignment, new, updating)
+        if updating and not repeat:
+            from divtopic.themes.novelty import updated
+
+            if (topics := updated(new.topics, corpus, new.n_jobs)) is not new.topics:
+                new = edits.placed_again(new, topics, corpus.over(topics.encoder))
+        new = recorded(self.assignment, edits.labelled(new), batch, updating)
+        return replace(self, assignment=new, earlier=self.earlier if repeat else self.corpus)
 
     def transform(
         self,
@@ -540,16 +527,12 @@ class Summary:
         return edits.applied(self.assignment, data, options).doc_topic
 
     @cached_property
-    def change(self) -> "Change | None":
+    def change(self) -> Change | None:
         """After `apply` or `update`: how these documents differ from the earlier ones."""
-        from divtopic.analysis.change import change_of
-
         return change_of(self.assignment, self.earlier)
 
     def history(self) -> "pd.DataFrame":
         """Each topic's figure in every batch so far. It needs only the saved file."""
-        from divtopic.analysis.change import history
-
         return history(self.assignment)
 
     @property

@@ -146,8 +146,11 @@ def _settled(topics: Topics, groups: list[Group]) -> list[Group]:
     """The groups, once no fitted theme would rather be in another."""
     among = sorted(frozenset[int]().union(*groups))
     tiers = _tiers(topics.leaves, topics.edits)[np.ix_(among, among)]
-    n, piece_of = sp.csgraph.connected_components(sp.csr_matrix(tiers < UNRELATED))  # SciPy loads it only here.
-    if n <= len(groups):
+    first = np.arange(len(among))  # Each fine theme's first relative, however distant.
+    while (first != (earlier := np.where(tiers < UNRELATED, first, len(first)).min(axis=1))).any():
+        first = earlier
+    piece_of = np.unique(first, return_inverse=True)[1]
+    if (n := piece_of.max() + 1) <= len(groups):
         return groups
     pieces = np.eye(n)[piece_of]
     products = pieces.T @ topics.leaves.products[np.ix_(among, among)] @ pieces

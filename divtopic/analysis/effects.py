@@ -218,7 +218,7 @@ def _sample(
     values, *controls = (
         one.dt.to_timestamp() if isinstance(one.dtype, pd.PeriodDtype) else one for one in (values, *controls)
     )
-    kept, gaps = among & (weights > 0), []
+    kept, gaps, notes = among & (weights > 0), [], []
     for column in (values, *controls, *([] if cluster is None else [cluster])):
         missing, far = among & column.isna().to_numpy(), among & strays(column).to_numpy() & (column is not cluster)
         kept = kept & ~missing & ~far
@@ -229,9 +229,8 @@ def _sample(
             gaps.append(f"{far.sum():,} whose {column.name} is far from all the rest ({span})")
     if values[kept].nunique() < 2:
         raise InputError(f"There is nothing to compare: {values.name!r} has under two values in the usable documents.")
-    notes = [f"The tests leave out {(among & ~kept).sum():,} of {among.sum():,} documents: {', '.join(gaps)}."] * bool(
-        gaps
-    )
+    if gaps:
+        notes.append(f"The tests leave out {(among & ~kept).sum():,} of {among.sum():,} documents: {', '.join(gaps)}.")
     if controls:
         notes.append(f"Documents are compared with those that are alike in {listed(one.name for one in controls)}.")
     clusters = None if cluster is None else pd.factorize(cluster[kept])[0]

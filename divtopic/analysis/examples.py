@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['CANDIDATES', 'ADDRESS_MASK', 'NUMBER_MASK', 'MARGIN', 'SAMPLE_WORDS', 'SAMPLE_DOCUMENTS', 'most_typical',
-           'typical_of', 'typical_documents', 'around', 'passage_of', 'contact_spans', 'masked', 'masked_offsets',
-           'overlap', 'topic_stability', 'topic_coherence']
+           'typical_of', 'around', 'passage_of', 'contact_spans', 'masked', 'masked_offsets', 'overlap',
+           'topic_stability']
 
 # %% ../../nbs/analysis/examples.ipynb #c2d55dff
 import re
@@ -15,7 +15,6 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import ArrayLike
 
-from .. import metrics
 from .assignment import Assignment, assign
 from ..base.errors import whole_number
 from ..base.runtime import progress, stream
@@ -76,11 +75,6 @@ def typical_of(assignment: Assignment, topic: int, n: int) -> list[int]:
     rows = best_columns((shares * fit)[None], max(n, CANDIDATES))[0]
     rows = rows[shares[rows] * fit[rows] > 0]
     return rows[most_typical(corpus.take(rows), shares[rows], scores, n)].tolist() if len(rows) else []
-
-
-def typical_documents(assignment: Assignment, n: int) -> list[list[int]]:
-    """The same for each topic."""
-    return [typical_of(assignment, topic, whole_number("n", n)) for topic in range(len(assignment.topics))]
 
 # %% ../../nbs/analysis/examples.ipynb #77e0f6a2
 def around(text: str, start: int, end: int, width: int) -> str:
@@ -199,8 +193,3 @@ def topic_stability(assignment: Assignment, n_refits: int = 5) -> np.ndarray:
             scores.append([_best_overlap(column, theirs, n) for column, n in zip(ours.T, n_parts, strict=True)])
             bar.update()
     return np.mean(scores, axis=0)
-
-# %% ../../nbs/analysis/examples.ipynb #2b208503
-def topic_coherence(assignment: Assignment) -> np.ndarray:
-    """The NPMI of each topic's ten telling words."""
-    return metrics.npmi(best_columns(assignment.word_scores, 10), assignment.need_corpus("Coherence"))

@@ -20,7 +20,7 @@ import numpy as np
 from ..analysis.assignment import Assignment
 from ..base.errors import whole_number
 from ..base.runtime import Threads
-from ..base.shards import Block, stacked
+from ..base.shards import stacked
 from .recipe import Gauge, Recipe, earned_by
 from ..text.corpus import Corpus
 from ..text.segments import sentences
@@ -392,25 +392,11 @@ def _gauge(assignment: Assignment) -> Gauge:
     return replace(gauge, distances=gauge.distances * np.outer(counted, counted) * ((whole @ whole.T).toarray() == 0))
 
 
-def _scores(block: Block, threads: Threads, gauge: Gauge, wanted: np.ndarray) -> np.ndarray:
-    scores = np.zeros(len(block.rows))
-    if (some := wanted[block.rows]).any():
-        scores[some] = run_by_run(block if some.all() else block[some], threads, gauge.scores)
-    return scores
-
-
-def diversity_of(assignment: Assignment, fewest_mentions: int = 1, most: int | None = None) -> Ranking:
-    """Every document's diversity. Those that mention fewer topics are not read, and score 0.
-
-    With `most`, nor are any but that many, those whose mixes are most even.
-    """
-    corpus, n_mentions = assignment.need_corpus("Scoring diversity"), assignment.mentions.sum(axis=1)
-    gauge, wanted = _gauge(assignment), n_mentions >= fewest_mentions
-    if most is not None:
-        rows = np.flatnonzero(wanted)
-        wanted[rows[np.argsort((assignment.doc_topic[rows] ** 2).sum(axis=1), kind="stable")[most:]]] = False
-    scores = stacked(corpus.map_rows(_scores, gauge, wanted, n_jobs=assignment.n_jobs))
-    scores *= np.where(n_mentions > 1, 1, ONE_THEME)
+def diversity_of(assignment: Assignment) -> Ranking:
+    """Every document's diversity."""
+    corpus, gauge = assignment.need_corpus("Scoring diversity"), _gauge(assignment)
+    scores = stacked(corpus.map_rows(run_by_run, gauge.scores, n_jobs=assignment.n_jobs))
+    scores *= np.array([0, ONE_THEME, 1])[assignment.mentions.sum(axis=1).clip(max=2)]
     themes = partial(_themes, assignment, gauge)
     return Ranking(corpus, scores, assignment.outliers, assignment.misfit, quantiles_of(scores, corpus), themes)
 
@@ -438,8 +424,7 @@ def _themes(assignment: Assignment, gauge: Gauge, row: int) -> list[Theme]:
 
 def _named(assignment: Assignment, theme: Theme) -> Theme:
     """A theme whose `topics` are fine themes, in the summary's own terms."""
-    (topic,), (part,) = (
-        level.parents_of([frozenset(theme.topics[:1])]) for level in (assignment, assignment.subthemes)
-    )
+    largest = [frozenset(theme.topics[:1])]
+    (topic,), (part,) = assignment.parents_of(largest), assignment.subthemes.parents_of(largest)
     name, detail = assignment.labels[topic], assignment.subthemes.labels[part]
     return replace(theme, name=name, topics=[topic], detail="" if detail == name else detail)

@@ -136,6 +136,8 @@ def test_giving_a_loaded_summary_its_documents_back_adds_no_batch(first, step, t
         again = reloaded(summary, tmp_path).apply(own[::step])
         assert len(batches(again.assignment)) == len(batches(summary.assignment))
         assert again.history().equals(summary.history()) and (again.change is None) == (summary.change is None)
+        named = reloaded(summary, tmp_path).apply(own, batch="Named").history()
+        assert len(named) == len(summary.history()) and named["batch"].iloc[-1] == "Named"
 
 
 def test_long_documents_are_compared_by_their_text():

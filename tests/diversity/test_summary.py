@@ -5,7 +5,6 @@ import pytest
 
 import divtopic
 from divtopic import InputError
-from divtopic.diversity.ranking import diversity_of
 
 from .texts import SUBJECTS, TEXTS, VAN, subject_of
 
@@ -58,7 +57,6 @@ def test_fine_themes_serve_where_the_few_are_too_coarse(summary):
 def test_a_score_does_not_depend_on_the_batch(summary):
     scores = summary.diversity().scores
     assert np.array_equal(summary.apply(TEXTS[:9]).diversity().scores, scores[:9])
-    assert np.array_equal(diversity_of(summary.assignment, 2).scores, scores * (summary.mentions.sum(axis=1) > 1))
 
 
 def test_outliers_and_non_answers_are_not_diverse(summary):
