@@ -1561,6 +1561,8 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                                                                   'divtopic/read/sources.py'),
                                        'divtopic.read.sources.Format': ('read/sources.html#format', 'divtopic/read/sources.py'),
                                        'divtopic.read.sources.Reading': ('read/sources.html#reading', 'divtopic/read/sources.py'),
+                                       'divtopic.read.sources.Reading._id_column': ( 'read/sources.html#reading._id_column',
+                                                                                     'divtopic/read/sources.py'),
                                        'divtopic.read.sources.Reading._names': ( 'read/sources.html#reading._names',
                                                                                  'divtopic/read/sources.py'),
                                        'divtopic.read.sources.Reading._values': ( 'read/sources.html#reading._values',

@@ -16,7 +16,7 @@ import shutil
 import sys
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -85,9 +85,7 @@ FORMATS = {
 }
 COUNTS = "mtx", "uci", "ldac"
 _BY_ENDING = {ending: name for name, one in FORMATS.items() for ending in one.endings.split()}
-_OTHER_NAMES = {"tsv": "csv", "jsonl": "json", "txt": "lines"} | dict.fromkeys(
-    ["bib", "bibtex", "ris", "wos"], "bibliography"
-)
+_OTHER_NAMES = {ending[1:]: name for ending, name in _BY_ENDING.items()} | {"txt": "lines", "wos": "bibliography"}
 _UNKNOWN_START = re.compile(r"<\?xml|<!(?i:doctype)|\{\\rtf|%PDF-|BEGIN:V|PMID- |%0 [A-Z]|From \S+ +\w{3} \w{3} +\d")
 
 
@@ -241,14 +239,8 @@ def opened(path: PathLike | Sequence[PathLike], layout: Layout) -> Iterator[Sour
         yield _source_at(paths, layout)
         return
     with scratch_folder() as folder:
-        with explained(paths[0].name), (folder / paths[0].name).open("wb") as copy:
-            if path != "-":
-                with paths[0].open("rb") as pipe:
-                    shutil.copyfileobj(pipe, copy)
-            elif hasattr(sys.stdin, "buffer"):
-                shutil.copyfileobj(sys.stdin.buffer, copy)
-            else:
-                copy.write(sys.stdin.read().encode())
+        with explained(paths[0].name), (folder / paths[0].name).open("wb") as copy, ExitStack() as stack:
+            shutil.copyfileobj(sys.stdin.buffer if path == "-" else stack.enter_context(paths[0].open("rb")), copy)
         yield _source_at([folder / paths[0].name], layout)
 
 # %% ../../nbs/read/sources.ipynb #3374a76b
@@ -309,10 +301,8 @@ class Reading:
             fix = f"Skipped {skipped}." if skipped else "Check that it is not empty, and has rows below any header."
             fix = "No row meets the conditions in where=." if self.findings.passed_over["filtered row"] else fix
             raise InputError(f"There are no documents in {source.name or 'the table'}. {fix}")
-        if (
-            FORMATS[source.format].unit == "row"
-            and (final := _chosen(self.samples, source.layout.text)) != source.columns
-        ):
+        final = _chosen(self.samples, source.layout.text) if FORMATS[source.format].unit == "row" else source.columns
+        if final != source.columns:
             raise InputError(f"Several columns hold text: {listed(source.columns + final)}. Choose one with text=.")
         self.samples = {}
         return self
@@ -325,14 +315,18 @@ class Reading:
     def _names(self) -> list[Hashable]:
         return list(dict.fromkeys(name for table in self.others for name in table.columns))
 
+    @cached_property
+    def _id_column(self) -> Hashable:
+        return id_column(self._names, self.source.layout.ids)
+
     def _values(self, name: Hashable) -> list[Any]:
         return [value for table in self.others for value in table.values(name)]
 
     @property
     def ids(self) -> list[Hashable] | None:
         """The column of ids, or else what the source itself calls its rows."""
-        if (column := id_column(self._names, self.source.layout.ids)) is not None:
-            return self._values(column)
+        if self._id_column is not None:
+            return self._values(self._id_column)
         return [one for table in self.others for one in table.ids or ()] if all(t.ids for t in self.others) else None
 
     @cached_property
@@ -347,9 +341,7 @@ class Reading:
                 counts.update(dict(zip(*(part.to_pylist() for part in tally.flatten()), strict=True)))
             else:
                 found[name] = Profile(counts).respellings
-        return {
-            name: one for name, one in found.items() if one and name != id_column(self._names, self.source.layout.ids)
-        }
+        return {name: one for name, one in found.items() if one and name != self._id_column}
 
     def metadata(self) -> "pd.DataFrame":
         """The other columns, with numbers as numbers and dates as dates."""
@@ -359,7 +351,7 @@ class Reading:
         for name in self._names:
             values, usual = self._values(name), self.respellings.get(name)
             is_margin = not stated and str(name).isdigit() and not any(spelt(value).strip() for value in values)
-            if name != id_column(self._names, layout.ids) and not is_margin:
+            if name != self._id_column and not is_margin:
                 values = [usual.get(value, value) for value in values] if usual else values
                 columns[name] = typed_column(name, values, stated, layout.dayfirst)
         names = self.ids if self.source.format == "documents" else None
