@@ -69,12 +69,16 @@ figure.share / scale, figure.low / scale, [figure.high / scale, 1]|min) }}"></sp
 <div class="dt-passage">{{ named(view.themes[excerpt.topic]) }}{{ quote(view, excerpt) }}</div>
 {%- endmacro %}
 
-{% macro document(view, excerpt, about=()) %}
-<div class="dt-document">{{ quote(view, excerpt) }}
+{% macro about(view, excerpt, facts, why=true) %}
 <div class="dt-about"><span>{{ "#" if excerpt.name.isdigit() }}<bdi class="dt-id">{{ excerpt.name }}</bdi></span>
-{%- for fact in about %} <bdi>{{ fact }}</bdi>{% endfor %}
+{%- for fact in facts %} <bdi>{{ fact }}</bdi>{% endfor %}
 {% for other in excerpt.topics[:7] if other != excerpt.topic %} {{ named(view.themes[other]) }}{% endfor %}
-{% if not excerpt.topics %} <span>No theme: {{ view.why(excerpt.row) }}</span>{% endif %}</div></div>
+{% if why and not excerpt.topics %} <span>No theme{{ ": " if view.why(excerpt.row) }}{{ view.why(excerpt.row) }}</span>
+{% endif %}</div>
+{%- endmacro %}
+
+{% macro document(view, excerpt, facts=()) %}
+<div class="dt-document">{{ quote(view, excerpt) }}{{ about(view, excerpt, facts) }}</div>
 {%- endmacro %}
 
 {% macro words(theme) %}

@@ -143,15 +143,7 @@ _READER = """
 <small class="dx-grow">Press a theme's key to tick or untick it.</small>
 <span hidden>{{ button("", "tick", on=row, keys="space") }}</span>{% endif %}</div>
 <div class="dx-whole" tabindex="0" role="region" aria-label="Document"><span class="dt-quote" dir="auto">
-{{- marked(view, pieces) }}</span></div>
-<div class="dt-about"><bdi>{{ "#" if whole.name.isdigit() }}{{ whole.name }}</bdi>
-{% for fact in facts(view, row) %}<bdi>{{ fact }}</bdi>{% endfor %}</div>
-{% if not session.checking %}<div class="dx-line dx-verdict">
-{% for topic in ticks %}<span>{{ named(view.themes[topic]) }}
-{% if topic not in whole.topics and not hidden %}<small>added</small>{% endif %}</span>
-{% else %}<span>No theme{{ ": " ~ view.why(row) if not whole.topics and not hidden }}</span>{% endfor %}
-{% for topic in whole.topics if topic not in ticks and not hidden %}<del>{{ view.themes[topic].label }}</del>
-{% endfor %}</div>{% endif %}
+{{- marked(view, pieces) }}</span></div>{{ about(view, whole._replace(topics=ticks), facts(view, row), why=not hidden) }}
 {% for one in passages if one.topic in ticks %}{{ passage(view, one) }}{% endfor %}</div>
 """
 
@@ -524,8 +516,6 @@ select.dx-grow { width: 10em; }
 .dx-whole { min-height: 7em; max-height: 24em; overflow-y: auto; padding: .8em 1em; font-size: 1.12em; line-height: 1.6;
   white-space: pre-line; border: 1px solid var(--line); border-radius: 8px; }
 .divtopic .dx-whole mark { border-bottom: 2px solid var(--colour); }
-.dx-verdict { column-gap: 1.4em; }
-.dx-verdict del { color: var(--muted); }
 .dx-scroll { max-height: 24em; overflow-y: auto; }
 .dt-explorer .dx-steps button { display: block; width: 100%; border: 0; }
 .dx-steps [aria-pressed=true] ~ button { opacity: .5; }

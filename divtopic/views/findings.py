@@ -165,13 +165,12 @@ class Section:
     notes: list[str]
     found: Breakdown | None = None  # None if it cannot be shown. The notes say why.
     timeline: Timeline | None = None
-    beside: bool = False  # Whether a quote can carry its group without singling out those that have none.
     findings: list[Finding] = field(default_factory=list)
     marks: dict[tuple[str, int], str] = field(default_factory=dict)  # ▲ or ▼, by group and theme.
 
     def fact(self, row: int) -> str:
         """A document's group or period, to stand beside its quote."""
-        if self.found is None or not self.beside or (group := self.found.codes[row]) < 0:
+        if self.found is None or (group := self.found.codes[row]) < 0:
             return ""
         return self.found.names[group] if self.timeline else f"{self.name}: {self.found.names[group]}"
 
@@ -186,8 +185,7 @@ def _untested(view: View, values: pd.Series, least: int) -> Section:
         return Section(name, values, [f"This is not shown: it has {few}."])
     n_hidden = (hidden := assignment.answered & (found.codes < 0)).sum()
     notes = [f"Left out: {counted(n_hidden, 'answer')} with no value, or in a group of under {least}."] * bool(n_hidden)
-    beside = kind == "time" or not 0 < n_hidden < least
-    return Section(name, values.mask(hidden), notes, found, Timeline.of_periods(found), beside)
+    return Section(name, values.mask(hidden), notes, found, Timeline.of_periods(found))
 
 
 def sections_of(
@@ -223,16 +221,21 @@ class Highlight(NamedTuple):
     claim: str
 
 
-def _raised_most(view: View) -> Iterator[Highlight]:
-    first, *others = sorted(view.themes, key=lambda theme: -theme.figure.share)
-    claim = f"is in {percent(first.figure.share)} of {view.noun} ({first.figure.basis})"
+def _share(view: View, figure: Figure) -> str:
     if view.assignment.by_text:
-        claim = f"takes up {percent(first.figure.share)} of the text"
+        return f"{percent(figure.share)} of the text"
+    return f"{percent(figure.share)} of {view.noun} ({figure.basis})"
+
+
+def _raised(view: View) -> list[Highlight]:
+    """The commonest theme, with the next; and then the rarest."""
+    first, *others = sorted(view.themes, key=lambda theme: -theme.figure.share)
+    claim = f"is in {_share(view, first.figure)}"
     if others:
         close = "Close behind" if others[0].figure.high > first.figure.low else "Next"
         claim += f". {close} is “{others[0].label}”, with {percent(others[0].figure.share)}"
-    if first.figure.documents:
-        yield Highlight("Raised most", first.topic, claim)
+    least = [Highlight("Raised least", one.topic, f"is in {_share(view, one.figure)}") for one in others[1:][-1:]]
+    return [Highlight("Raised most", first.topic, claim), *least] if first.figure.documents else []
 
 
 def _changes(view: View) -> list[list[Highlight]]:
@@ -276,8 +279,8 @@ def _in_detail(view: View) -> Iterator[Highlight]:
     """The commonest sub-theme, which is often the most concrete thing that can be said."""
     if divided := [theme for theme in view.themes if theme.subthemes]:
         theme = max(divided, key=lambda theme: theme.subthemes[0].figure.share)
-        label, figure = theme.subthemes[0].label, theme.subthemes[0].figure
-        claim = f"has the largest sub-theme: “{label}”, at {percent(figure.share)} ({figure.basis})"
+        part = theme.subthemes[0]
+        claim = f"has the largest sub-theme: “{part.label}”, in {_share(view, part.figure)}"
         yield Highlight("In detail", theme.topic, claim)
 
 
@@ -300,14 +303,14 @@ def highlights(
     lower, higher = ([] if drivers is None else list(_rated(drivers, sign)) for sign in (-1, 1))
     others = [section for section in sections if section.name != rating or not (lower or higher)]
     differing = map(_differing, sorted(others, key=lambda section: not section.timeline))
-    kinds = [list(_raised_most(view)), *_changes(view), lower, *differing, higher, list(_together(view))]
-    if (rest := view.no_theme.figure).share > 0.15:
-        kinds.append([Highlight("Left over", -1, f"was found in {percent(rest.share)} of {view.noun} ({rest.basis})")])
+    raised, rest = _raised(view), view.no_theme.figure
+    left = [Highlight("Left over", -1, f"was found in {_share(view, rest)}")] * bool(rest.documents)
+    kinds = [raised[:1], *_changes(view), lower, *differing, higher, list(_together(view)), left * (rest.share > 0.15)]
     chosen: list[Highlight] = []
-    for turn, offers in enumerate([kinds, kinds, [list(_in_detail(view))]]):
+    for turn, offers in enumerate([kinds, kinds, [list(_in_detail(view)), raised[1:], left]]):
         for offered in offers:
             named = [one.topic for one in chosen]
-            best = [one for one in offered[:1] if turn != 1 and named.count(one.topic) < 2]
+            best = [one for one in offered[:1] if turn != 1 and named.count(one.topic) < 2 and one not in chosen]
             chosen += (best or [one for one in offered if one.topic not in named])[:1]
     return chosen[:5]
 
@@ -363,6 +366,8 @@ def _how_counted(view: View) -> Iterator[str]:
         )
     weighted = " on the effective sample size, with survey weights" * (found.weights is not None)
     yield f"Intervals are 95% Wilson intervals{weighted}; they allow for sampling, and not for the model's mistakes."
+    if view.audited:
+        yield f"Audited shares allow for both, by prediction-powered inference from {view.audited:,} random documents."
 
 
 def method(view: View, tested: bool, controls: Sequence[pd.Series], cluster: pd.Series | None) -> str:

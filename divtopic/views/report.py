@@ -73,7 +73,8 @@ _TABLES = """
 {%- endmacro %}
 """
 _SECTION = """
-{% if found %}{% for one in section.findings[:most] %}<p>{{ named(view.theme(one.topic)) }} {{ one.claim }}.</p>
+{% if found %}{% for one in section.findings[:most] %}
+<p><b>{{ named(view.theme(one.topic)) }}</b> {{ one.claim }}.</p>
 {% else %}<p>No theme {{ "changes" if timeline else "differs" }} by more than chance could explain.</p>{% endfor %}
 {{ charts(timeline) if timeline }}{% set scale = [found.shares.max() * 1.15, 0.01]|max %}
 <details class="dt-fold {{ 'printed' if not timeline }}" {{ "open" if not timeline and not found.names[10:] }}>
@@ -106,13 +107,14 @@ TABLE_STYLE = Markup("""
 .dt-fold > summary { margin: .8em 0; font-size: .9em; cursor: pointer; }
 .dt-table { overflow-x: auto; margin: .8em 0; }
 .dt-table table { width: 100%; border-collapse: collapse; font-size: .9em; font-variant-numeric: tabular-nums; }
-.dt-table :is(th, td) { padding: .5em 1.3em .55em 0; text-align: left; vertical-align: top; }
+.dt-table :is(th, td) { padding: .5em min(1.3em, 2cqw) .55em 0; text-align: left; vertical-align: top; }
 .dt-table thead th { vertical-align: bottom; overflow-wrap: break-word; }
 .dt-table tbody tr { border-top: 1px solid var(--line); }
 .dt-table tr > :first-child { position: sticky; left: 0; z-index: 1; width: 28%; min-width: 8.5em; font-weight: 400;
   background: padding-box var(--paper); }
 .dt-table td { white-space: nowrap; }
 .divtopic td .dt-bar { min-width: 7.5em; height: .45em; margin-top: .2em; }
+@container (max-width: 36em) { .dt-table td small { display: block; } .divtopic td .dt-bar { min-width: 4em; } }
 """)
 
 # %% ../../nbs/views/report.ipynb #258ad346

@@ -220,7 +220,7 @@ def test_only_the_random_sample_enters_an_audit(summary):
 def test_an_audit_can_hide_the_guesses(summary):
     explorer = summary.explore()
     explorer.act("task", "Audit")
-    guesses = ".dx-whole mark, [aria-checked=true], .dx-verdict :is(del, bdi)"
+    guesses = ".dx-whole mark, [aria-checked=true], .dx-reader .dt-named"
     assert page(explorer).select(guesses)
     click(explorer, "[data-act=blind]")
     assert not page(explorer).select(guesses)

@@ -40,6 +40,11 @@ def test_it_opens_with_different_things(page):
     assert not re.search(r"\w=|--\w", said(page.main).replace("src=x", ""))
 
 
+def test_with_no_columns_plainer_facts_fill_the_opening(summary):
+    kinds = [item.b.text for item in read(summary.at(4).drop(3), by=[]).select("#highlights li")]
+    assert kinds[0] == "Raised most" and len(set(kinds)) == len(kinds) >= 3
+
+
 def test_a_row_has_the_figure_and_its_check(page, summary):
     for row in summary.prevalence().itertuples():
         figure = said(page.select_one(f"#topic-{row.topic} > summary .dt-figure"))
@@ -131,7 +136,8 @@ def test_min_group_can_be_lowered_or_raised(summary):
 
 def test_a_quote_does_not_stand_out_by_having_no_group(summary):
     page = read(summary, by=["Chaplain"] + ["Shop", "Depot"] * 89 + ["Shop"])
-    assert "Shop" in page.text and not any("Shop" in item.text for item in page.select(".dt-about"))
+    abouts = [item.text for item in page.select(".dt-about")]
+    assert all("Shop" in about or "Depot" in about for about in abouts) and "(and others)" in "".join(abouts)
 
 
 @pytest.mark.parametrize(("by", "names"), [("site", ["sent", "site"]), (["born", "site"], ["born", "site"]), ([], [])])
