@@ -16,7 +16,7 @@ import scipy.sparse as sp
 
 from .analysis.assignment import Assignment, Roster, assign
 from .analysis.change import Batch, batches
-from .analysis.verdicts import with_teaching
+from .analysis.verdicts import n_audited, with_teaching
 from .base.errors import InputError
 from .base.files import Arrays, Destination, expect, write_archive
 from .base.runtime import Threads, stream
@@ -151,6 +151,7 @@ def write_summary(
     assignment: Assignment, path: Destination, counts: bool = False, metadata: bool | Iterable[object] | None = None
 ) -> None:
     """Write topics, and the documents' results, to one file."""
+    from divtopic.analysis.accuracy import audited_figures
     from divtopic.analysis.tables import packed_table, plain_value
 
     if not isinstance(counts, bool):
@@ -168,6 +169,8 @@ def write_summary(
         or documents.has_vectors,
         "history": [batch.to_dict() for batch in batches(assignment, phrases=True)],
     }
+    if n := n_audited(assignment):
+        settings["audit"] = n, [(sorted(group), figures) for group, figures in audited_figures(assignment).items()]
     settings = plain_value(settings) | {"metadata": packed_table(documents.metadata, metadata)}
     by_row = {name: getattr(assignment, name) for name in ("mixes", "found", "marks", "misfit", "weights", "file_rows")}
     by_row |= {name: getattr(documents, name) for name in ("lengths", "answered", "long")}
@@ -209,6 +212,9 @@ def read_summary(settings: dict[str, Any], arrays: Arrays, n_jobs: int | None) -
         main_only=bool(settings["main_only"]),
         known={"key": int(settings["key"])},
     )
+    if "audit" in settings:
+        n, figures = settings["audit"]
+        loaded.known["audit"] = int(n), {_group(group): np.array(own, float).reshape(7) for group, own in figures}
     if counts is None:
         return loaded
     expect(counts.shape == (len(ids), len(topics.encoder.vocabulary)))

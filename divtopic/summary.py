@@ -443,8 +443,6 @@ class Summary:
         """For each topic: precision, recall, kappa, and the share that a person who read everything would count."""
         from divtopic.analysis.accuracy import accuracy
 
-        if any(verdict.audit is not None for verdict in self.learned.edits.verdicts):
-            self.assignment.need_corpus("Accuracy", whole=True)
         return accuracy(self.assignment)
 
     def spot_check(

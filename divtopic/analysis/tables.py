@@ -22,6 +22,7 @@ from typing import IO, Any, Self
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from .assignment import NO_MENTIONS, Assignment
 from .prevalence import figure_notes, figures, percent
@@ -167,15 +168,22 @@ def each_cell(column: pd.Series, convert: Callable[[object], Any]) -> list[Any]:
     return np.fromiter(map(convert, values.tolist()), object)[codes].tolist()
 
 
-def _rows(table: pd.DataFrame, convert: Callable[[object], Any]) -> Iterator[tuple[Any, ...]]:
+def _spelt(column: pd.Series, spell: Callable[[object], str]) -> list[str]:
+    """Each cell as text. Most of ours are ordinary numbers, which Arrow spells several times faster."""
+    if column.dtype not in (np.int64, np.float64) or not (column.abs() < 1e10).all():  # Or it has an exponent.
+        return each_cell(column, spell)
+    codes, numbers = pd.factorize(column.to_numpy())
+    return pa.array(numbers).cast(pa.string()).to_numpy(zero_copy_only=False)[codes].tolist()
+
+
+def _rows(table: pd.DataFrame, cells: Callable[[pd.Series], list[Any]]) -> Iterator[tuple[Any, ...]]:
     for start in range(0, len(table), 20_000):
-        columns = [each_cell(column, convert) for _, column in table.iloc[start : start + 20_000].items()]
-        yield from zip(*columns, strict=True)
+        yield from zip(*(cells(column) for _, column in table.iloc[start : start + 20_000].items()), strict=True)
 
 
 def _records(table: pd.DataFrame) -> Iterator[str]:
     record = "{" + ", ".join(json.dumps(str(name)).replace("%", "%%") + ": %s" for name in table.columns) + "}"
-    return (record % row for row in _rows(table, lambda value: json.dumps(plain_value(value))))
+    return (record % row for row in _rows(table, partial(_spelt, spell=lambda one: json.dumps(plain_value(one)))))
 
 
 def json_lines(tables: Mapping[str, pd.DataFrame]) -> Iterator[str]:
@@ -232,11 +240,11 @@ def _flat(value: object) -> object:
 
 
 def _csv_field(value: object, delimiter: str) -> str:
-    if type(value) is float and math.isfinite(value):  # Most cells are.
-        return str(value)
     value = _flat(value)
     text = "" if value is None else f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else str(value)
-    return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in (delimiter, *'"\n\r')) else text
+    if delimiter in text or '"' in text or "\n" in text or "\r" in text:
+        return '"' + text.replace('"', '""') + '"'
+    return text
 
 
 def _write_csv(table: pd.DataFrame, file: IO[bytes], delimiter: str) -> None:
@@ -244,7 +252,10 @@ def _write_csv(table: pd.DataFrame, file: IO[bytes], delimiter: str) -> None:
     for place, (_, column) in enumerate(table.items()):  # A spreadsheet takes 2026-01-31T00:00:00 for text.
         if column.dtype.kind == "M" and column.dt.tz is None and column.dt.normalize().equals(column):
             table.isetitem(place, column.dt.to_period("D").array)
-    lines = [delimiter.join(map(field, table.columns)), *map(delimiter.join, _rows(table, field))]
+    lines = [
+        delimiter.join(map(field, table.columns)),
+        *map(delimiter.join, _rows(table, partial(_spelt, spell=field))),
+    ]
     file.write(b"" if all(map(str.isascii, lines)) else "\N{BYTE ORDER MARK}".encode())
     for line in lines:
         file.write((line or '""').encode(errors="backslashreplace") + b"\r\n")  # Readers skip an empty line.
@@ -279,7 +290,7 @@ def _excel_records(table: pd.DataFrame) -> Iterable[dict[str, object]] | pd.Data
             names[-1] += " "
         if pd.api.types.infer_dtype(column).startswith("mixed"):
             table.isetitem(place, np.array([_flat(value) for value in column], object))
-    records = (dict(zip(names, row, strict=True)) for row in _rows(table, _excel_value))
+    records = (dict(zip(names, row, strict=True)) for row in _rows(table, partial(each_cell, convert=_excel_value)))
     return records if len(table) else pd.DataFrame(columns=names)
 
 

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['Topic', 'NO_THEME', 'topic_numbers', 'topic_number', 'topics_in', 'with_teaching', 'HeldOut', 'held_out', 'teach',
-           'to_review', 'to_audit', 'check_replaceable', 'write_sheet', 'Line', 'read_sheet', 'taught']
+           'to_review', 'to_audit', 'n_audited', 'check_replaceable', 'write_sheet', 'Line', 'read_sheet', 'taught']
 
 # %% ../../nbs/analysis/verdicts.ipynb #5ef2c58f
 import hashlib
@@ -169,13 +169,18 @@ def _stop_word_rows(assignment: Assignment) -> tuple[tuple[str, ...], sp.csr_mat
 
 
 def _seen(assignment: Assignment) -> tuple[Portraits, np.ndarray]:
-    """The documents' portraits, and their strengths for the fitted themes."""
+    """The documents' portraits, as yet without stop words, and their strengths for the fitted themes."""
     if "portraits" not in assignment.known:
         corpus = assignment.need_corpus("Teaching", whole=True)
         runs = corpus.map_rows(run_by_run, portray, assignment.topics, n_jobs=assignment.n_jobs)
         words, vectors, closeness, strengths = stacked(runs)
-        assignment.known["portraits"] = Portraits(words, _stop_word_rows(assignment)[1], vectors, closeness), strengths
+        assignment.known["portraits"] = Portraits(words, words[:, :0], vectors, closeness), strengths
     return assignment.known["portraits"]
+
+
+def _portraits(assignment: Assignment) -> Portraits:
+    """The whole portraits. Stop words take another pass over the texts, and only a lesson needs them."""
+    return _seen(assignment)[0]._replace(stop_words=_stop_word_rows(assignment)[1])
 
 
 def _own(assignment: Assignment, marks: np.ndarray, groups: Sequence[Group]) -> np.ndarray:
@@ -198,7 +203,7 @@ def _after(assignment: Assignment, lessons: Sequence[Lesson]) -> np.ndarray:
     """Documents by fine themes: the mentions after each of these lessons in turn."""
     marks, portraits = assignment.found.toarray(), _seen(assignment)[0]
     for lesson in lessons:
-        likely = lesson.chances(portraits, _own(assignment, marks, lesson.groups)) > LIKELY
+        likely = lesson.chances(_portraits(assignment), _own(assignment, marks, lesson.groups)) > LIKELY
         for group, yes in zip(lesson.groups, likely.T, strict=True):
             marks[np.ix_(~yes, sorted(group))] = 0
             _set(marks, np.flatnonzero(yes & assignment.documents.answered), group, portraits.closeness)
@@ -232,12 +237,12 @@ def _lessons(assignment: Assignment) -> tuple[list[Lesson], HeldOut]:
     """The lessons that should now stand, and what they make of every document."""
     present, (rows, _, _, marks) = set(assignment.keys.tolist()), assignment.verdicts
     lessons = [lesson for lesson in assignment.topics.lessons if not lesson.keys <= present]
-    portraits, stop_words = _seen(assignment)[0], _stop_word_rows(assignment)[0]
     own = _own(assignment, _after(assignment, lessons), assignment.groups)
     chances = KEPT * own[..., 0] + LIKELY * own[..., 1].clip(0, 1 - 1e-3)  # Untaught, this agrees with the scorer.
     some = stream(0, 12).permutation(np.flatnonzero(assignment.documents.answered[rows]))[:MOST_VERDICTS]
     rows, marks = rows[some], marks[some]
     if (taught := np.flatnonzero((marks >= 0).sum(axis=0) >= FEWEST_VERDICTS)).size:
+        portraits, stop_words = _portraits(assignment), _stop_word_rows(assignment)[0]
         slopes, gamma, constants, held_out = learn(portraits, own[:, taught], rows, marks[:, taught])
         groups, keys = tuple(assignment.groups[topic] for topic in taught), frozenset(assignment.keys[rows].tolist())
         lessons.append(Lesson(groups, keys, stop_words, slopes, gamma, constants))
@@ -277,6 +282,13 @@ def to_audit(assignment: Assignment, n: int) -> list[int]:
     rows = by_text[stream(assignment.topics.options["random_state"], 14).permutation(len(by_text))]
     done = assignment.verdicts.rows[assignment.verdicts.audited]
     return rows[assignment.answered[rows] & ~np.isin(rows, done)][: whole_number("n", n)].tolist()
+
+
+def n_audited(assignment: Assignment) -> int:
+    """How many answers were audited. A saved file's audit holds only for the topics that it was saved with."""
+    n, groups = assignment.known.get("audit", (0, ()))
+    rows = assignment.verdicts.rows[assignment.verdicts.audited]
+    return n if any(group in groups for group in assignment.groups) else int(assignment.answered[rows].sum())
 
 # %% ../../nbs/analysis/verdicts.ipynb #629e5542
 _KEY = re.compile(r"(all|review|audit)-(\d+)-([0-9a-f]{12})-([0-9a-f]{8})")

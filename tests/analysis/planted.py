@@ -25,6 +25,7 @@ class Planted:
         self.lengths = np.full(n, 8) if self.lengths is None else self.lengths
         self.mentions = self.mentions & self.answered[:, None]
         self.metadata, self.ids = pd.DataFrame(self.columns, range(n)), list(range(n))
+        self.groups, self.known = [frozenset([topic]) for topic in range(k)], {}
         self.labels = [f"T{topic}" for topic in range(k)]
 
 

@@ -141,8 +141,11 @@ def test_an_audit_and_a_spot_check_stay_with_their_batch(summary, tmp_path):
     audited = summary.audit({row: [NAMES[row // 40]] for row in summary.to_audit(60)}).spot_check("Health", 9, 10)
     audited.save(tmp_path / "saved")
     loaded = divtopic.load(tmp_path / "saved")
+    loaded.save(tmp_path / "again")
+    assert divtopic.load(tmp_path / "again").accuracy().equals(audited.accuracy())
+    assert sorted(loaded.merge([0, 1]).accuracy().checked) == [0, 60, 60]
     with pytest.raises(InputError, match="apply"):
-        loaded.accuracy()
+        loaded.at(1).accuracy()
     back, later = (
         loaded.apply(summary.corpus.texts(range(162))[::-1]),
         loaded.apply(TEXTS[:100] + answers(FOUR, seed=1)),
