@@ -764,7 +764,6 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                        'divtopic.cli.commands._diversity': ('cli/commands.html#_diversity', 'divtopic/cli/commands.py'),
                                        'divtopic.cli.commands._edited': ('cli/commands.html#_edited', 'divtopic/cli/commands.py'),
                                        'divtopic.cli.commands._embeddings': ('cli/commands.html#_embeddings', 'divtopic/cli/commands.py'),
-                                       'divtopic.cli.commands._in_history': ('cli/commands.html#_in_history', 'divtopic/cli/commands.py'),
                                        'divtopic.cli.commands._inputs': ('cli/commands.html#_inputs', 'divtopic/cli/commands.py'),
                                        'divtopic.cli.commands._number_or_name': ( 'cli/commands.html#_number_or_name',
                                                                                   'divtopic/cli/commands.py'),

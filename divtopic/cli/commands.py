@@ -281,23 +281,18 @@ def _ranking_result(ranking: "Ranking", given: Given) -> Result:
     return Result(lambda: f"{_paragraph([corpus.report.line])}\n\n{ranking.as_text(n)}", tables)
 
 # %% ../../nbs/cli/commands.ipynb #ed9fbb03
-def _in_history(summary: Summary, history: tuple[Any, ...], given: Given) -> Summary:
-    assignment = replace(summary.assignment, history=history)
-    if "batch" in given:
-        from divtopic.analysis.change import batches
-
-        *earlier, present = batches(assignment)
-        assignment = replace(assignment, history=(*earlier, replace(present, name=given["batch"])))
-    return Summary(assignment)
-
-
 def _summarize(given: Given) -> Result:
     fitting = some(given, ["k", "model", "n_start_topics", "random_state", "n_jobs", "checkpoint"]) | _embeddings(given)
     if "codebook" in given:
         fitting["codebook"] = read_codebook(given["codebook"])
     given = _checked(corpus := _read(given), given)
     summary = summarize(corpus, **fitting, **some(given, ["weights"]))
-    return _summary_result(_in_history(summary, (), given), given)
+    if "batch" in given:
+        from divtopic.analysis.change import Batch
+
+        batch = replace(Batch.of(summary.assignment), name=given["batch"])
+        summary = Summary(replace(summary.assignment, history=(batch,)))
+    return _summary_result(summary, given)
 
 
 def _diversity(given: Given) -> Result:
@@ -322,10 +317,7 @@ def _apply(given: Given) -> Result:
     again = partial(_read, given, model.encoder)
     given = _checked(corpus := read_as_before(again, given["file"], model.learned.layout), given)
     follow = model.update if "update" in given else model.apply
-    summary = follow(corpus, **some(given, ["weights", "batch"]), **_embeddings(given))
-    if "update" not in given and summary.assignment.key == model.assignment.key:
-        summary = _in_history(summary, model.assignment.history, given)
-    return _summary_result(summary, given)
+    return _summary_result(follow(corpus, **some(given, ["weights", "batch"]), **_embeddings(given)), given)
 
 
 def _show(given: Given) -> Result:

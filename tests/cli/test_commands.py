@@ -363,3 +363,8 @@ def test_a_language_model_gets_the_prompts_that_were_shown(run, tickets, monkeyp
     _, out, error = run(f"{line} --json")
     assert len(sent) == 2 and all(prompt in shown for prompt in sent) and "theme 1 stays as it was" in error
     assert [json.loads(out)["topics"][0][name] for name in ("label", "description")] == ["Named", "A theme."]
+
+
+def test_messages_speak_of_themes():
+    shown = " ".join(str(option.details.get(part)) for option in OPTIONS.values() for part in ("help", "metavar"))
+    assert "topic" not in shown.lower().replace("divtopic", "")
