@@ -287,7 +287,7 @@ MAP_STYLE = Markup("""
 .dt-frame path { stroke-width: var(--dot); stroke-linecap: round; stroke-opacity: .62; cursor: pointer;
   vector-effect: non-scaling-stroke; }
 .dt-frame.dt-near { --dot: 10px; cursor: grab; }
-.dt-frame .dt-faint { stroke-opacity: .12; }
+.dt-frame .dt-faint { stroke-opacity: .12; stroke-width: 4px; }
 .dt-frame .dt-picked { stroke: currentColor; stroke-opacity: 1; stroke-width: 13px; }
 .dt-frame bdi { position: absolute; left: clamp(5em, var(--x), 100% - 5em); translate: -50% -50%; width: max-content;
   max-width: 10em; font-size: clamp(.72em, 2.4cqw, .92em); font-weight: 650; line-height: 1.15; text-align: center;

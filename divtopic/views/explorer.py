@@ -143,7 +143,8 @@ _READER = """
 <small class="dx-grow">Press a theme's key to tick or untick it.</small>
 <span hidden>{{ button("", "tick", on=row, keys="space") }}</span>{% endif %}</div>
 <div class="dx-whole" tabindex="0" role="region" aria-label="Document"><span class="dt-quote" dir="auto">
-{{- marked(view, pieces) }}</span></div>{{ about(view, whole._replace(topics=ticks), facts(view, row), why=not hidden) }}
+{{- marked(view, pieces) }}</span></div>
+{{ about(view, whole._replace(topics=ticks), facts(view, row), why=not hidden) }}
 {% for one in passages if one.topic in ticks %}{{ passage(view, one) }}{% endfor %}</div>
 """
 
@@ -462,7 +463,7 @@ _STYLE = """
   font: inherit; color: inherit; background: var(--paper); border: 1px solid #8885; border-radius: 6px;
   text-overflow: ellipsis; }
 .dt-explorer :where(button, [role=option], [role=checkbox]) { cursor: pointer; text-align: start; }
-.dt-explorer :is(button, [role=option], [role=checkbox]):hover { background: #8882; }
+.dt-explorer :where(button, [role=option], [role=checkbox]):hover { background: #8882; }
 .dt-explorer [aria-disabled] { color: #888a; pointer-events: none; }
 .dt-explorer :focus-visible { outline: 2px solid var(--accent); outline-offset: -2px; }
 .dt-explorer button[aria-pressed=true] { background: color-mix(in srgb, var(--accent) 20%, transparent); }

@@ -206,7 +206,9 @@ def sections_of(
     if compared:
         said, real = findings(compared)
         for section in shown:
-            section.findings = [finding for finding in said if finding.column == section.name]
+            for one in (finding for finding in said if finding.column == section.name):
+                told = [(other.topic, other.claim.split()[0]) for other in section.findings]
+                section.findings += [one] * ((one.topic, one.claim.split()[0]) not in told)  # A theme "rose" only once.
             for row in real[(real["column"] == section.name) & (real["kind"] == "group")].to_dict("records"):
                 marks = "▲▼" if row["estimate"] > 0 else "▼▲"  # Of two groups, only one is tested.
                 section.marks |= {(row["here"], row["topic"]): marks[0], (row["there"], row["topic"]): marks[1]}
@@ -228,13 +230,14 @@ def _share(view: View, figure: Figure) -> str:
 
 
 def _raised(view: View) -> list[Highlight]:
-    """The commonest theme, with the next; and then the rarest."""
+    """The commonest theme, with the next; and then the rarest, if it is clearly rarer."""
     first, *others = sorted(view.themes, key=lambda theme: -theme.figure.share)
     claim = f"is in {_share(view, first.figure)}"
     if others:
         close = "Close behind" if others[0].figure.high > first.figure.low else "Next"
         claim += f". {close} is “{others[0].label}”, with {percent(others[0].figure.share)}"
-    least = [Highlight("Raised least", one.topic, f"is in {_share(view, one.figure)}") for one in others[1:][-1:]]
+    rarest = [one for one in others[1:][-1:] if one.figure.high < first.figure.low]
+    least = [Highlight("Raised least", one.topic, f"is in {_share(view, one.figure)}") for one in rarest]
     return [Highlight("Raised most", first.topic, claim), *least] if first.figure.documents else []
 
 

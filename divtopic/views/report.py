@@ -11,6 +11,7 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from functools import partial
 from hashlib import sha256
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -114,6 +115,7 @@ TABLE_STYLE = Markup("""
   background: padding-box var(--paper); }
 .dt-table td { white-space: nowrap; }
 .divtopic td .dt-bar { min-width: 7.5em; height: .45em; margin-top: .2em; }
+.dt-fold:has(.dt-table + .dt-table) .dt-bar { width: 7.5em; }
 @container (max-width: 36em) { .dt-table td small { display: block; } .divtopic td .dt-bar { min-width: 4em; } }
 """)
 
@@ -429,8 +431,10 @@ def _closing_parts(view: View, sections: Sequence[Section], quoting: bool) -> It
         chart = chart_of(view)
         html = render(_MAP, chart=chart, quoting=quoting, map=map_html(view, chart, quoting))
         yield Part("map", "Map", "A map of the documents", html)
-    if quoting and len(view.diverse):
-        html = render(_DIVERSE, view=view, documents=[view.passages(row, 160) for row in view.diverse[:_N_DIVERSE]])
+    candidates = view.diverse[: 4 * _N_DIVERSE] if quoting else ()
+    distinct = (list({one.text: one for one in view.passages(row, 160)}.values()) for row in candidates)
+    if documents := list(islice((passages for passages in distinct if passages[1:]), _N_DIVERSE)):
+        html = render(_DIVERSE, view=view, documents=documents)
         yield Part("diverse", "Several themes", "Documents that span several themes", html)
 
 

@@ -42,7 +42,7 @@ def test_it_opens_with_different_things(page):
 
 def test_with_no_columns_plainer_facts_fill_the_opening(summary):
     kinds = [item.b.text for item in read(summary.at(4).drop(3), by=[]).select("#highlights li")]
-    assert kinds[0] == "Raised most" and len(set(kinds)) == len(kinds) >= 3
+    assert kinds[0] == "Raised most" and len(set(kinds)) == len(kinds) >= 2 and "Raised least" not in kinds
 
 
 def test_a_row_has_the_figure_and_its_check(page, summary):
