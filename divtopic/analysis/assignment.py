@@ -40,16 +40,17 @@ def best_segments(
     strengths = topics.scorer.strengths(topics.scorer.scores(segments, alone))
     closeness, fullness = topics.leaves.closeness(segments, alone), (segments.lengths + 0.5) / (segments.lengths + 2)
     hits = matches(topics.codes, block, topics.encoder)[0].toarray() if topics.codes else np.zeros((len(fullness), 0))
-    owners, best = block.owners("segments"), np.zeros(len(rows), int)
-    firsts = np.searchsorted(owners, rows)
+    sizes, firsts = block.sizes("segments")[rows], np.searchsorted(block.owners("segments"), rows)
+    pairs = np.repeat(np.arange(len(rows)), sizes)  # Each row and group, once for every segment of the row.
+    candidates = np.arange(len(pairs)) + (firsts - sizes.cumsum() + sizes)[pairs]
+    merit, literal = np.zeros(len(pairs)), np.zeros(len(pairs), bool)
     for topic in np.unique(of):
-        (families,) = families_of([groups[topic]], topics.leaves)
-        own = np.flatnonzero(np.isin(owners, rows[of == topic]))
-        merit = strengths[own][:, families].max(axis=1) + closeness[own][:, sorted(groups[topic])].max(axis=1)
-        literal = hits[own][:, [code.family in families for code in topics.codes]].any(axis=1)
-        order = own[np.lexsort((-merit * fullness[own], ~literal, owners[own]))]
-        best[of == topic] = order[np.searchsorted(own, firsts[of == topic])]
-    return segments.spans[best]
+        (families,), entries = families_of([groups[topic]], topics.leaves), np.flatnonzero(of[pairs] == topic)
+        own = candidates[entries, None]
+        merit[entries] = strengths[own, families].max(axis=1) + closeness[own, sorted(groups[topic])].max(axis=1)
+        literal[entries] = hits[own[:, 0]][:, [code.family in families for code in topics.codes]].any(axis=1)
+    order = np.lexsort((-merit * fullness[candidates], ~literal, pairs))
+    return segments.spans[candidates[order[sizes.cumsum() - sizes]]]
 
 
 DOCUMENTS_AT_ONCE = 4000
@@ -121,7 +122,7 @@ def _mark(yes: tuple[Group, ...], no: Group, topic: Group) -> int:
 
 MIXED, OF_USUAL_UNITY = 1.6, 0.3
 NO_MENTIONS = (
-    "This file is from before divtopic counted mentions, so each document is counted under its main topic alone. "
+    "This file is from before divtopic counted mentions, so each document is counted under its main theme alone. "
     "Use summary.apply(the same data) to count every theme that it mentions."
 )
 

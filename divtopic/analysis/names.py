@@ -5,9 +5,9 @@
 # %% auto #0
 __all__ = ['SHORT_ANSWER', 'EXCLUSIVITY', 'LONGEST_PHRASE', 'PARTICLE_ENDS', 'BREVITY', 'LONE_WORD', 'TOKENS_A_COINCIDENCE',
            'MOST_DOUBT', 'SHORTLIST', 'LONGEST_TEXT', 'SECOND_PHRASE', 'MOST_WORDS', 'WORDS_BESIDE_MEANING',
-           'FEWEST_MAIN', 'FEWEST_TEXTS', 'MOST_TEXTS', 'SAMPLE_WORDS', 'WORDS_A_TEXT', 'SAMPLE_CHARACTERS', 'Sample',
-           'SampleTokens', 'Usage', 'stem_weights', 'phrase_uses', 'Phrase', 'shortlists', 'best_name', 'meanings_of',
-           'name_themes', 'spread_over', 'sample_of', 'word_label', 'phrase_labels']
+           'FEWEST_MAIN', 'FEWEST_TEXTS', 'MOST_TEXTS', 'SAMPLE_WORDS', 'WORDS_A_TEXT', 'SAMPLE_CHARACTERS',
+           'SampleTokens', 'Sample', 'Usage', 'Voices', 'stem_weights', 'phrase_uses', 'Phrase', 'shortlists',
+           'best_name', 'meanings_of', 'name_themes', 'spread_over', 'sample_of', 'word_label', 'phrase_labels']
 
 # %% ../../nbs/analysis/names.ipynb #5a6dbd3c
 from collections import Counter
@@ -23,8 +23,9 @@ from ..engines.sparse import unit
 from ..text.cleaning import PADDING, Texts, decoded
 from ..text.embeddings import Embedder
 from ..text.languages import NEGATORS, STEMMED_LANGUAGES, language_votes, stems
-from ..text.tokens import NO_GAP, PAUSE, SENTENCE, Tokens, scanned
+from ..text.tokens import NO_GAP, PAUSE, SENTENCE, scanned
 from ..text.vocabulary import Grammar
+from ..themes.sample import indicator
 
 if TYPE_CHECKING:
     from divtopic.analysis.assignment import Assignment
@@ -33,39 +34,23 @@ if TYPE_CHECKING:
 SHORT_ANSWER = 4  # Words. Copies of anything longer count as one.
 
 
-class Sample(NamedTuple):
-    """Some texts of each theme. A text of several themes is listed once for each."""
-
-    texts: Sequence[str]
-    authors: np.ndarray  # A number for whoever wrote each, such as its document's row.
-    themes: np.ndarray
-    vectors: np.ndarray | None = None
-
-
 def _is_word(word: str) -> bool:
     """A number is not, so no name holds a phone number. Addresses are blanked before there are tokens."""
     return word.isalpha() or (any(map(str.isalpha, word)) and sum(map(str.isdigit, word)) <= 4)
 
 
-def _in_main_language(tokens: Tokens, themes: np.ndarray, languages: list[str]) -> np.ndarray:
-    """Which texts could be in the language of most of their theme's."""
-    votes = language_votes(tokens, languages)
-    could_be, totals = votes == votes.max(axis=1, keepdims=True), np.zeros((themes.max(initial=0) + 1, len(languages)))
-    np.add.at(totals, themes, could_be)
-    return could_be[np.arange(len(themes)), totals.argmax(axis=1)[themes]]
-
-
 class SampleTokens:
-    """A sample's tokens, and who used them. The arrays have an entry for each token."""
+    """The tokens of some texts. The arrays have an entry for each token."""
 
-    def __init__(self, sample: Sample, grammar: Grammar, n_themes: int) -> None:
-        self._batch = scanned(Texts.of(sample.texts), True, Counter())
+    def __init__(self, texts: Sequence[str], grammar: Grammar) -> None:
+        self._batch = scanned(Texts.of(texts), True, Counter())
         tokens, stop_words = self._batch.tokens, grammar.stop_words
-        words, rows = tokens.words.strings, np.repeat(np.arange(len(tokens)), np.diff(tokens.offsets))
-        self.ids, self.themes = tokens.ids.astype(np.int64), sample.themes[rows]
+        words, self.rows = tokens.words.strings, np.repeat(np.arange(len(tokens)), np.diff(tokens.offsets))
+        self.ids = tokens.ids.astype(np.int64)
         self.joined = np.append(tokens.gaps == NO_GAP, False)  # Whether only a space stands before it.
         self.joined[tokens.offsets] = False
         self.closes = np.roll(tokens.gaps, -1) > PAUSE  # Whether it ends a clause.
+        self.votes = language_votes(tokens, grammar.languages) if len(grammar.languages) > 1 else None  # By text.
 
         keys = [*words, *grammar.ignored]
         keys = stems(keys, grammar.languages[0]) if set(grammar.languages[:1]) & STEMMED_LANGUAGES else keys
@@ -76,32 +61,15 @@ class SampleTokens:
         self.stems, self.n_stems = np.where(is_stop, -1, numbered)[self.ids].astype(int), len(numbers)
         self.negates = np.array([word in negators for word in words], bool)[self.ids]
         usable = np.array([_is_word(word) and key not in ignored for word, key in zip(words, keys, strict=False)], bool)
-        is_short, runs = (np.diff(tokens.offsets) <= SHORT_ANSWER)[rows], np.flatnonzero(~self.joined)
+        is_short, runs = (np.diff(tokens.offsets) <= SHORT_ANSWER)[self.rows], np.flatnonzero(~self.joined)
         self.counted = usable[self.ids] & (is_short | (self._first_copies(tokens.offsets) & self._first_copies(runs)))
-        if len(grammar.languages) > 1:
-            self.counted &= _in_main_language(tokens, sample.themes, grammar.languages)[rows]
-
-        voices, voice_of = np.unique(sample.authors * n_themes + sample.themes, return_inverse=True)
-        self._voices, self._voice_themes = voice_of[rows], voices % n_themes
-        self.sizes = np.bincount(self._voice_themes[np.unique(self._voices[self.counted])], minlength=n_themes)
 
     def _first_copies(self, offsets: np.ndarray) -> np.ndarray:
-        """Whether a token's stretch is the first of its kind in its theme, or has only a word or two."""
+        """Whether a token's stretch is the first of its kind, or has only a word or two."""
         offsets = np.unique(offsets)
-        prints = self._batch.tokens.fingerprints(offsets[:-1], offsets[1:]).astype(np.int64) + self.themes[offsets[:-1]]
         kept = np.diff(offsets) <= 2
-        kept[np.unique(prints, return_index=True)[1]] = True
+        kept[np.unique(self._batch.tokens.fingerprints(offsets[:-1], offsets[1:]), return_index=True)[1]] = True
         return np.repeat(kept, np.diff(offsets))
-
-    def usage(self, items: np.ndarray, places: np.ndarray) -> "Usage":
-        """Who uses some numbered items, which stand at these tokens."""
-        width = items.max(initial=0) + 1
-        uses = np.sort(self._voices[places] * width + items)
-        voices, items = np.divmod(uses[np.diff(uses, prepend=-1) > 0], width)
-        pairs, authors = np.unique(self._voice_themes[voices] * width + items, return_counts=True)
-        themes, items = np.divmod(pairs, width)
-        recall = authors / self.sizes[themes]
-        return Usage(themes, items, authors, recall, recall / np.bincount(items, recall)[items])
 
     def spelling(self, starts: np.ndarray, length: int) -> str:
         """The commonest way of typing the phrase at these tokens. A capital that starts a sentence is no evidence."""
@@ -113,8 +81,14 @@ class SampleTokens:
         commonest = decoded(max(typed, key=typed.count))
         return " ".join(commonest.replace(PADDING, "").split())
 
-# %% ../../nbs/analysis/names.ipynb #fb06e380
-EXCLUSIVITY = 1 / 3
+
+class Sample(NamedTuple):
+    """Some texts of each theme. A text of several themes is listed once for each."""
+
+    tokens: SampleTokens
+    authors: np.ndarray  # A number for whoever wrote each text, such as its document's row.
+    themes: np.ndarray
+    vectors: np.ndarray | None = None
 
 
 class Usage(NamedTuple):
@@ -127,10 +101,40 @@ class Usage(NamedTuple):
     precision: np.ndarray
 
 
-def stem_weights(tokens: SampleTokens) -> np.ndarray:
+class Voices:
+    """Who wrote each token of a sample, and on which theme."""
+
+    def __init__(self, sample: Sample, n_themes: int) -> None:
+        tokens = self.tokens = sample.tokens
+        self.themes, self.counted = sample.themes[tokens.rows], tokens.counted
+        if tokens.votes is not None:
+            could_be = tokens.votes == tokens.votes.max(axis=1, keepdims=True)
+            main_language = (indicator(sample.themes, n_themes).T @ could_be).argmax(axis=1)
+            self.counted = self.counted & could_be[tokens.rows, main_language[self.themes]]
+        voices, voice_of = np.unique(sample.authors * n_themes + sample.themes, return_inverse=True)
+        self._voices, self._voice_themes = voice_of[tokens.rows], voices % n_themes
+        heard = np.bincount(self._voices[self.counted], minlength=len(voices)) > 0
+        self.sizes = np.bincount(self._voice_themes[heard], minlength=n_themes)
+
+    def usage(self, items: np.ndarray, places: np.ndarray) -> Usage:
+        """Who uses some numbered items, which stand at these tokens."""
+        width = items.max(initial=0) + 1
+        uses = np.sort(self._voices[places] * width + items)
+        voices, items = np.divmod(uses[np.diff(uses, prepend=-1) > 0], width)
+        pairs, authors = np.unique(self._voice_themes[voices] * width + items, return_counts=True)
+        themes, items = np.divmod(pairs, width)
+        recall = authors / self.sizes[themes]
+        return Usage(themes, items, authors, recall, recall / np.bincount(items, recall)[items])
+
+# %% ../../nbs/analysis/names.ipynb #fb06e380
+EXCLUSIVITY = 1 / 3
+
+
+def stem_weights(voices: Voices) -> np.ndarray:
     """Themes by stems. A last column of zeros serves the stop words, whose stem is -1."""
-    places = np.flatnonzero(tokens.counted & (tokens.stems >= 0))
-    usage, weights = tokens.usage(tokens.stems[places], places), np.zeros((len(tokens.sizes), tokens.n_stems + 1))
+    tokens = voices.tokens
+    places = np.flatnonzero(voices.counted & (tokens.stems >= 0))
+    usage, weights = voices.usage(tokens.stems[places], places), np.zeros((len(voices.sizes), tokens.n_stems + 1))
     weights[usage.themes, usage.items] = usage.recall * usage.precision**EXCLUSIVITY
     return weights
 
@@ -139,13 +143,13 @@ LONGEST_PHRASE = 5
 PARTICLE_ENDS = 0.08  # Of a particle's uses, at least this share end a clause.
 
 
-def phrase_uses(tokens: SampleTokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def phrase_uses(tokens: SampleTokens, counted: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The number, first token and length of each use of a candidate."""
     ids, is_content = tokens.ids, tokens.stems >= 0
     may_end = (np.bincount(ids, tokens.closes) >= PARTICLE_ENDS * np.bincount(ids))[ids]
-    goes_on = tokens.joined & np.append(tokens.counted, False)
+    goes_on = tokens.joined & np.append(counted, False)
     is_negated = tokens.joined[:-1] & np.roll(tokens.negates, 1)
-    starts = np.flatnonzero(tokens.counted & (is_content | tokens.negates) & ~is_negated)
+    starts = np.flatnonzero(counted & (is_content | tokens.negates) & ~is_negated)
     phrases, uses_before, found = np.zeros(len(starts), int), np.zeros(len(starts)), []
     for length in range(1, LONGEST_PHRASE + 1):
         last = starts + length - 1
@@ -175,18 +179,19 @@ class Phrase(NamedTuple):
     quality: float
 
 
-def shortlists(tokens: SampleTokens, themes: Iterable[int]) -> list[list[Phrase]]:
+def shortlists(voices: Voices, themes: Iterable[int]) -> list[list[Phrase]]:
     """The best candidates of each of these themes, in order. No two of a theme's have the same content words."""
-    numbers, starts, lengths = phrase_uses(tokens)
-    usage, order = tokens.usage(numbers, starts), np.argsort(numbers, kind="stable")
+    tokens = voices.tokens
+    numbers, starts, lengths = phrase_uses(tokens, voices.counted)
+    usage, order = voices.usage(numbers, starts), np.argsort(numbers, kind="stable")
     usage = Usage(*(column[usage.authors > 1] for column in usage))
     first, end = (np.searchsorted(numbers[order], usage.items, side) for side in ("left", "right"))
     starts, lengths, steps = starts[order], lengths[order][first], np.arange(LONGEST_PHRASE)
 
     bags = np.sort(np.where(steps < lengths[:, None], tokens.stems.take(starts[first, None] + steps, mode="clip"), -1))
     bags[:, 1:][bags[:, 1:] == bags[:, :-1]] = -1
-    weights, n_content = stem_weights(tokens)[usage.themes[:, None], bags].sum(axis=1), (bags >= 0).sum(axis=1)
-    doubt = np.minimum(np.bincount(tokens.themes, tokens.counted)[usage.themes] / TOKENS_A_COINCIDENCE, MOST_DOUBT)
+    weights, n_content = stem_weights(voices)[usage.themes[:, None], bags].sum(axis=1), (bags >= 0).sum(axis=1)
+    doubt = np.minimum(np.bincount(voices.themes, voices.counted)[usage.themes] / TOKENS_A_COINCIDENCE, MOST_DOUBT)
     quality = usage.precision**EXCLUSIVITY * usage.authors / (usage.authors + doubt)
     quality[lengths == 1] *= LONE_WORD
     ranking = np.argsort(-weights / n_content**BREVITY * quality, kind="stable")
@@ -198,7 +203,7 @@ def shortlists(tokens: SampleTokens, themes: Iterable[int]) -> list[list[Phrase]
             # The last third is kept for phrases that say something else than the best one.
             if bag not in best and (3 * len(best) < 2 * SHORTLIST or bag.isdisjoint(next(iter(best)))):
                 own = starts[first[entry] : end[entry]]
-                text = tokens.spelling(own[tokens.themes[own] == theme], lengths[entry])
+                text = tokens.spelling(own[voices.themes[own] == theme], lengths[entry])
                 best[bag] = Phrase(text, bag, weights[entry], quality[entry])
             if len(best) == SHORTLIST:
                 break
@@ -208,7 +213,7 @@ def shortlists(tokens: SampleTokens, themes: Iterable[int]) -> list[list[Phrase]
 
 # %% ../../nbs/analysis/names.ipynb #98ca7c82
 SECOND_PHRASE, MOST_WORDS = 1.1, 8
-WORDS_BESIDE_MEANING = 0.1
+WORDS_BESIDE_MEANING = 0.2
 
 
 def best_name(phrases: list[Phrase], meanings: tuple[np.ndarray, np.ndarray] | None) -> list[Phrase]:
@@ -233,12 +238,12 @@ def meanings_of(
     """Each text's vector and each theme's direction. There are none without an encoder, and two themes to contrast."""
     if sample.vectors is None or not embedder or not np.ptp(sample.themes) or (found := embedder.encode(texts)) is None:
         return {}, np.zeros(0)
-    mean, members = sample.vectors.mean(axis=0), (sample.themes == np.arange(n_themes)[:, None]).astype(np.float32)
-    centred = unit(sample.vectors - mean)
+    members = (sample.themes == np.arange(n_themes)[:, None]).astype(np.float32)
+    centred = unit(sample.vectors - sample.vectors.mean(axis=0))
     directions = unit(members @ centred)
     for _ in range(2):
         directions = unit((members * np.maximum(directions @ centred.T, 0) ** 3) @ centred)
-    return dict(zip(texts, unit(found - mean), strict=True)), directions
+    return dict(zip(texts, found, strict=True)), directions
 
 # %% ../../nbs/analysis/names.ipynb #60919c26
 def name_themes(
@@ -246,12 +251,11 @@ def name_themes(
     n_themes: int,  # How many themes there are.
     wanted: Iterable[int] | None = None,  # The themes to name. The default is all.
     taken: Iterable[str] = (),  # Names that are in use.
-    grammar: Grammar | None = None,  # The languages, and the user's own stop words. The default is English.
     embedder: Embedder | None = None,  # What made the sample's vectors.
 ) -> list[str]:
     """A different name for each of the wanted themes, or "" for one that has no phrase left."""
     wanted = list(range(n_themes) if wanted is None else wanted)
-    lists = dict(zip(wanted, shortlists(SampleTokens(sample, grammar or Grammar(), n_themes), wanted), strict=True))
+    lists = dict(zip(wanted, shortlists(Voices(sample, n_themes), wanted), strict=True))
     claims = {theme: max((one.weight * one.quality for one in lists[theme]), default=0) for theme in wanted}
     vectors, directions = meanings_of(sample, [one.text for own in lists.values() for one in own], n_themes, embedder)
     used_texts = {part.casefold() for name in taken for part in (name, *name.split(", "))}
@@ -290,11 +294,11 @@ def _vectors_at(block: Block, places: np.ndarray, starts: np.ndarray, is_whole: 
     )
 
 
-def sample_of(assignment: "Assignment", with_vectors: bool = False) -> Sample:
+def sample_of(assignment: "Assignment") -> Sample:
     """A bounded sample of what each theme's documents say about it. It is empty if there are no texts."""
-    corpus, nothing = assignment.corpus, np.zeros(0, int)
+    corpus, grammar, nothing = assignment.corpus, assignment.topics.encoder.grammar, np.zeros(0, int)
     if corpus is None or not corpus.has_texts or not len((evidence := assignment.evidence).rows):
-        return Sample([], nothing, nothing)
+        return Sample(SampleTokens([], grammar), nothing, nothing)
     is_main = assignment.main_topic[evidence.rows] == evidence.topics
     enough = np.bincount(evidence.topics, is_main) >= FEWEST_MAIN
     entries = np.flatnonzero(is_main | ~enough[evidence.topics] | corpus.long[evidence.rows])
@@ -313,10 +317,9 @@ def sample_of(assignment: "Assignment", with_vectors: bool = False) -> Sample:
 
     firsts: dict[str, int] = {}  # The short clauses of a pasted letter have one author.
     writers = np.array([firsts.setdefault(text, place) for place, text in enumerate(documents)])
-    sample = Sample(texts, np.where(is_whole, places, writers[places]), evidence.topics[chosen].astype(int))
-    if with_vectors and corpus.has_vectors:
-        return sample._replace(vectors=_vectors_at(corpus.take(rows).whole(), places, spans[:, 0], is_whole))
-    return sample
+    vectors = _vectors_at(corpus.take(rows).whole(), places, spans[:, 0], is_whole) if corpus.has_vectors else None
+    authors = np.where(is_whole, places, writers[places])
+    return Sample(SampleTokens(texts, grammar), authors, evidence.topics[chosen].astype(int), vectors)
 
 
 def word_label(words: Sequence[str], taken: Container[str]) -> str:
@@ -334,9 +337,13 @@ def phrase_labels(
 ) -> list[str]:
     """A label for each of `topics`, which is none of those taken."""
     learned, groups, topics, taken = assignment.topics, assignment.groups, list(topics), list(taken)
+    if "phrases" not in assignment.known:
+        fine = assignment if assignment.parent else assignment.subthemes
+        assignment.known["phrases"] = fine.groups, sample_of(fine)
+    parts, sample = assignment.known["phrases"]
+    themes = np.array(assignment.parents_of(parts))[sample.themes] % (len(groups) + 1)  # The dropped ones come last.
     embedder = None if assignment.parent else learned.embedder
-    sample = sample_of(assignment, with_vectors=embedder is not None)
-    names = name_themes(sample, len(groups), topics, taken, learned.encoder.grammar, embedder)
+    names = name_themes(sample._replace(themes=themes), len(groups) + 1, topics, taken, embedder)
     if bare := [place for place, name in enumerate(names) if not name]:
         words = assignment.edited(groups=tuple(groups[topics[place]] for place in bare)).top_words(5)
         used = {part.casefold() for name in (*taken, *names) for part in (name, *name.split(", "))}

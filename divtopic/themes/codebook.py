@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['Codebook', 'KEYWORD_LENGTH', 'MAX_CODES', 'DESCRIBING', 'WINDOW', 'NEAR', 'FAINT', 'AT_HOME', 'OF_ITS_USUAL',
-           'BORNE_OUT', 'LEFT_TO_RIVAL', 'FOR_DOCUMENTS', 'FOR_CLAUSES', 'FOR_CLAUSES_BY_WORDS', 'Code', 'codes_of',
-           'pattern_of', 'matches', 'pooled', 'Coder', 'cut_off', 'Coded', 'code_sample', 'with_code_thresholds']
+           'LEFT_TO_RIVAL', 'FOR_DOCUMENTS', 'FOR_CLAUSES', 'BORNE_OUT', 'Code', 'codes_of', 'pattern_of', 'matches',
+           'pooled', 'Coder', 'Coded', 'code_sample', 'cut_off', 'with_code_thresholds']
 
 # %% ../../nbs/themes/codebook.ipynb #efa676db
 import os
@@ -14,7 +14,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import scipy.sparse as sp
@@ -26,12 +26,10 @@ from ..read.sources import read_codebook
 from ..text.corpus import Corpus
 from ..text.embeddings import Embedder
 from ..text.vocabulary import Vectorizer
-from .groups import clustered, n_fine, plain_products, refined
+from .groups import clustered, n_fine, refined
 from .sample import Features, centred, indicator
 from .scorer import Scorer
 from .space import Space
-from .tree import SAME_WORDS
-from .walking import merging_costs
 
 # %% ../../nbs/themes/codebook.ipynb #4341fd4e
 Codebook = Mapping[str, str | Iterable[str]] | str | os.PathLike[str]
@@ -168,13 +166,9 @@ class Coder:
     def described(self, features: Features, groups: np.ndarray) -> np.ndarray:
         """Rows by codes: the points for everything but keywords. `groups` are the corpus's own, as memberships."""
         held, vectorizer, usual = features.rows.counts.sign(), self.corpus.encoder, groups.mean(axis=0)
-        gathering = (held.T @ groups + 3 * usual) / (
-            held.getnnz(axis=0)[:, None] + 3
-        ) - usual  # Three pseudo-documents.
-        worth, points = (
-            (gathering / (1.01 - usual)).max(axis=1).clip(*DESCRIBING),
-            np.zeros((len(features), len(self.codes)), np.float32),
-        )
+        rates = (held.T @ groups + 3 * usual) / (held.getnnz(axis=0)[:, None] + 3)  # Three pseudo-documents.
+        worth = ((rates - usual) / (1.01 - usual)).max(axis=1).clip(*DESCRIBING)
+        points = np.zeros((len(features), len(self.codes)), np.float32)
         for number, code in enumerate(self.codes):
             cues = [*code.descriptions, *(word for word in code.keywords if word.isalnum())]
             columns = sorted({column for text in cues for column in vectorizer.columns(text)})
@@ -194,22 +188,11 @@ class Coder:
 
 # %% ../../nbs/themes/codebook.ipynb #cdd5f224
 FAINT = 0.2  # A code whose best hint is under this has matched only a stray word of its description.
-AT_HOME, OF_ITS_USUAL = 0.08, 0.2  # The least rate of hints in a code's home, and the least part of its usual rate.
-BORNE_OUT, LEFT_TO_RIVAL = 1 / 3, 0.3
+AT_HOME, OF_ITS_USUAL = 0.1, 0.2  # The least rate of hints in a code's home, and the least part of its usual rate.
+LEFT_TO_RIVAL = 0.3
 
 
-def cut_off(scores: np.ndarray, hinted: np.ndarray, weights: np.ndarray) -> float:
-    """The lowest score above which a third of the rows are hinted at."""
-    order = np.argsort(-scores, kind="stable")
-    rates, following = (
-        np.cumsum((hinted * weights)[order]) / np.cumsum(weights[order]),
-        np.append(scores[order][1:], -np.inf),
-    )
-    return float(following[(rates >= BORNE_OUT) & (following < scores[order])].min(initial=np.inf))
-
-
-@dataclass(frozen=True, eq=False)
-class Coded:
+class Coded(NamedTuple):
     """A sample under a codebook."""
 
     memberships: np.ndarray  # Of the codes that match something, and then of their rivals.
@@ -229,45 +212,46 @@ def code_sample(space: Space, own: np.ndarray, coder: Coder, fewest_rivals: int,
     if not len(matching):
         return Coded(own, matching, hinted)
 
-    n = n_fine(len(features), own.shape[1])
-    labels = clustered(space.points, weights, n, stream(seed, 10)).labels
-    rates = (indicator(labels, n).T @ (hinted * weights[:, None]) / (np.bincount(labels, weights, n) + 3)[:, None])[
-        labels
-    ]
-    usual = weights @ (rates * hinted) / (weights @ hinted)
-    hints = points**2 / np.maximum((points**2).sum(axis=1, keepdims=True), 1)
-    hints = (hints * np.maximum(np.minimum(1, rates / usual), hints**2)).astype(np.float32)  # A stray hint is weak.
+    clusters = clustered(space.points, weights, n_fine(len(features), own.shape[1]), stream(seed, 10))
+
+    def around(table: np.ndarray) -> np.ndarray:
+        """For each row, the mean of a table in its cluster, with one pseudo-row of zeros."""
+        sums = indicator(clusters.labels, len(clusters.sizes)).T @ (table * weights[:, None])
+        return (sums / (clusters.sizes[:, None] + 1))[clusters.labels]
 
     def rivals(free: np.ndarray, fewest: int) -> np.ndarray:
         left = (weights * free) @ own / (weights @ own + 1e-9)
         return (own * free[:, None])[:, np.argsort(-left, kind="stable")[: max(fewest, (left > LEFT_TO_RIVAL).sum())]]
 
+    rates = around(hinted)
+    usual = weights @ (rates * hinted) / (weights @ hinted)
+    hints = points**2 / np.maximum((points**2).sum(axis=1, keepdims=True), 1)
+    hints = (hints * np.maximum(np.minimum(1, rates / usual), hints**2)).astype(np.float32)  # A stray hint is weak.
     at_home = (rates >= np.maximum(AT_HOME, OF_ITS_USUAL * usual)).any(axis=1) | hinted.any(axis=1)
-    memberships = refined(space, np.hstack([hints, rivals(~at_home, 0)]), hints)
-    codes, labels = memberships[:, : len(matching)], memberships.argmax(axis=1)
-    distances = merging_costs(
-        plain_products(features, labels, memberships.shape[1], by_words=True), weights @ memberships, 0
-    )
-    for rival, own_distances in enumerate(distances[len(matching) :, : len(matching)], len(matching)):
-        if own_distances.min() < 1 - SAME_WORDS:  # It is only the rest of a code, which happens to lack the keywords.
-            codes[:, own_distances.argmin()] += memberships[:, rival]
-    for code, (own_hints, column) in enumerate(zip(hinted.T, codes.T, strict=True)):
-        sureness = column + own_hints
-        codes[:, code] *= sureness > cut_off(sureness, own_hints, weights)
+    codes = refined(space, np.hstack([hints, rivals(~at_home, 0)]), hints)[:, : len(matching)]
+    codes *= hinted | (around(hints) > AT_HOME)
     free = (1 - codes.sum(axis=1)).clip(1e-3)
     return Coded(np.hstack([codes, rivals(free, fewest_rivals)]).astype(np.float32), matching, hinted)
 
 # %% ../../nbs/themes/codebook.ipynb #6e605130
-FOR_DOCUMENTS, FOR_CLAUSES, FOR_CLAUSES_BY_WORDS = 0.3, 0.5, 0.7
+FOR_DOCUMENTS, FOR_CLAUSES = 0.4, 0.65
+BORNE_OUT = 1 / 3
+
+
+def cut_off(scores: np.ndarray, hinted: np.ndarray, weights: np.ndarray) -> float:
+    """The lowest score above which a third of the rows are hinted at."""
+    order = np.argsort(-scores, kind="stable")
+    rates = np.cumsum((hinted * weights)[order]) / np.cumsum(weights[order])
+    following = np.append(scores[order][1:], -np.inf)
+    return float(following[(rates >= BORNE_OUT) & (following < scores[order])].min(initial=np.inf))
 
 
 def with_code_thresholds(scorer: Scorer, features: Features, hinted: np.ndarray, level: Level) -> Scorer:
     """The scorer with thresholds for its first themes, which are codes."""
     scores = scorer.scores(features.rows, features.threads)
     strengths, best, thresholds = scorer.strengths(scores), scores.argmax(axis=1), scorer.thresholds.copy()
-    base = FOR_DOCUMENTS if level == "passages" else FOR_CLAUSES_BY_WORDS if features.vectors is None else FOR_CLAUSES
+    least = FOR_DOCUMENTS if level == "passages" else FOR_CLAUSES
     for code, own in enumerate(hinted.T):
-        least = base / np.sqrt(max(np.mean(hinted[own].sum(axis=1) == 1), 0.01))
         sureness = np.where(own, 1e3, np.where(best == code, strengths[:, code], -1e3))
         thresholds[code] = max(least, cut_off(sureness, own, features.weights))
     return replace(scorer, thresholds=thresholds)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from divtopic import Corpus
-from divtopic.analysis.names import Sample, name_themes, phrase_labels, sample_of
+from divtopic.analysis.names import Sample, SampleTokens, name_themes, phrase_labels, sample_of
 from divtopic.text.embeddings import embed, open_embedder
 from divtopic.text.vocabulary import Grammar
 
@@ -16,8 +16,9 @@ WORDS = [["first", "second", "third", "fourth"], ["soup"]]
 
 def named(texts, others=OTHER, authors=None, language="en", ignored=(), **options):
     themes = np.repeat([0, 1], [len(texts), len(others)])
-    sample = Sample([*texts, *others], np.arange(len(themes)) if authors is None else np.array(authors), themes)
-    return name_themes(sample, 2, grammar=Grammar([language], [language], ignored=list(ignored)), **options)
+    tokens = SampleTokens([*texts, *others], Grammar([language], [language], ignored=list(ignored)))
+    sample = Sample(tokens, np.arange(len(themes)) if authors is None else np.array(authors), themes)
+    return name_themes(sample, 2, **options)
 
 
 @pytest.mark.parametrize(
@@ -75,8 +76,8 @@ def test_a_name_is_in_the_language_of_most_of_its_texts():
     german = [f"Das ist ein altes hartes Brot {when}" for when in ("heute", "gewesen", "geworden")]
     others, grammar = ["Fresh bread, cold soup", "Warm bread, the cold soup"], Grammar(["en", "de"], ["en", "de"])
     for texts, word in ([*english, *german], "bread"), ([*english[:2], *german, "Brot", "Brot"], "Brot"):
-        sample = Sample([*texts, *others], np.arange(9), np.repeat([0, 1], [7, 2]))
-        name = name_themes(sample, 2, grammar=grammar)[0]
+        sample = Sample(SampleTokens([*texts, *others], grammar), np.arange(9), np.repeat([0, 1], [7, 2]))
+        name = name_themes(sample, 2)[0]
         assert word in name and ("bread" in name) != ("Brot" in name)
 
 
@@ -92,7 +93,7 @@ def test_meaning_chooses_among_the_phrases():
         [f"tooth{word}: Tuesday clinic" for word in ("Oak", "Elm", "Ash", "Yew", "Fir")] + ["tooth clinic"] * 2 + OTHER
     )
     embedder = open_embedder(Letters())
-    sample = Sample(texts, np.arange(9), np.repeat([0, 1], [7, 2]), embedder.encode(texts))
+    sample = Sample(SampleTokens(texts, Grammar()), np.arange(9), np.repeat([0, 1], [7, 2]), embedder.encode(texts))
     assert name_themes(sample, 2)[0] == "Tuesday clinic"
     assert name_themes(sample, 2, embedder=embedder)[0] == "tooth clinic"
 
@@ -104,7 +105,10 @@ def mentioning_both(texts, level="segments"):
     evidence = SimpleNamespace(rows=rows, topics=np.arange(len(rows)) % 2, spans_at=spans.__getitem__)
     topics = SimpleNamespace(embedder=embedder, encoder=corpus.encoder, level="segments")
     known = {"corpus": corpus, "evidence": evidence, "topics": topics, "main_topic": 0 * rows, "parent": None}
-    return SimpleNamespace(**known, groups=WORDS, edited=lambda groups: SimpleNamespace(top_words=lambda _: groups))
+    known |= {"groups": WORDS, "known": {}, "parents_of": lambda _: [0, 1]}
+    assignment = SimpleNamespace(**known, edited=lambda groups: SimpleNamespace(top_words=lambda _: groups))
+    assignment.subthemes = assignment
+    return assignment
 
 
 def test_a_summary_is_named_from_a_bounded_sample_of_its_mentions(monkeypatch):
@@ -112,10 +116,10 @@ def test_a_summary_is_named_from_a_bounded_sample_of_its_mentions(monkeypatch):
     texts = [
         f"My broken tooth in {place}. The cold soup at {place}." for place in "Oslo Lima Rome Bern Kyiv Doha".split()
     ]
-    sample = sample_of(mentioning_both(texts), with_vectors=True)
+    sample = sample_of(mentioning_both(texts))
     assert sample.themes.tolist() == sample.vectors.argmax(axis=1).tolist() == [0] * 4 + [1] * 4
     assert phrase_labels(mentioning_both(texts), [1, 0]) == ["cold soup", "broken tooth"]
-    assert len(sample_of(mentioning_both(texts, "passages"), with_vectors=True).vectors) == 8
+    assert len(sample_of(mentioning_both(texts, "passages")).vectors) == 8
 
 
 def test_the_short_clauses_of_a_pasted_letter_have_one_author():
