@@ -112,7 +112,7 @@ def _first_fault(block: bytes, is_first: bool) -> int | None:
     if is_first and 8 * block[:200].count(0) > len(block[:200]):  # Binary, or UTF-16 that passes for UTF-8.
         return 0
     try:
-        block.isascii() or block.decode()
+        block.decode()
     except UnicodeDecodeError as error:
         return error.start
     return None
@@ -135,14 +135,15 @@ def blocks_of(file: File, longest: int = MAX_CHARACTERS, start: int = 0) -> Iter
     only_ascii = True
     try:
         for block in _whole_lines(file, start, longest):
-            if (fault := _first_fault(block, not start)) is not None:
+            is_ascii = block.isascii()
+            if not (start and is_ascii) and (fault := _first_fault(block, not start)) is not None:
                 if file.encoding or not only_ascii:
                     raise UnicodeError(f"it is not {file.encoding}" if file.encoding else "it is UTF-8 only in part")
                 file.encoding = _encoding_of(block[max(0, fault - 20_000) :][:200_000])
                 yield from blocks_of(file, longest, start)  # The ASCII that went before reads the same.
                 return
             text = block if start else block.removeprefix(codecs.BOM_UTF8)
-            start, only_ascii = start + len(block), only_ascii and block.isascii()
+            start, only_ascii = start + len(block), only_ascii and is_ascii
             yield text.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in text else text
     except UnicodeError as error:
         cause = f"it is not {file.encoding}" if isinstance(error, UnicodeDecodeError) else error

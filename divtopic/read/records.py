@@ -7,6 +7,7 @@ __all__ = ['table_of', 'record_tables', 'read_json', 'read_parquet', 'read_bibli
 
 # %% ../../nbs/read/records.ipynb #81421579
 import csv
+import io
 import json
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
@@ -103,7 +104,7 @@ def _as_record(item: object, text: object) -> dict[Hashable, object]:
 def _by_line(blocks: Iterable[bytes], name: str, text: object) -> Iterator[Table]:
     done, string_columns = 0, list[Hashable]()
     for block in blocks:
-        n_lines = int(np.count_nonzero(np.frombuffer(block, np.uint8)[:-1] == ord("\n"))) + 1
+        n_lines = sum(1 for _ in io.BytesIO(block))  # Quicker than `count`, which looks at every byte.
         rows = range(done + 1, (done := done + n_lines) + 1)
         columns = _by_arrow(block, string_columns) if string_columns else None
         if columns and all(len(one) == n_lines for one in columns.values()):
