@@ -7,7 +7,9 @@ __all__ = ['CHUNK_BYTES', 'SAMPLE_TOKENS', 'batches', 'TextStore', 'Chunk', 'chu
            'joined_chunks', 'is_numbered', 'Counted', 'count_chunks', 'count_texts', 'frequent_unknown']
 
 # %% ../../nbs/text/counting.ipynb #bd1a18f0
+import ctypes
 import mmap
+import platform
 import tempfile
 from bisect import bisect_right
 from collections import Counter, deque
@@ -15,7 +17,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from itertools import compress, pairwise
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pyarrow as pa
@@ -23,7 +25,7 @@ from scipy import sparse
 
 from ..base.errors import InputError
 from ..base.runtime import Threads, progress, thread_count
-from ..base.shards import Block, Cuts, Shards, stacked
+from ..base.shards import Block, Cuts, Shards, joined, selected
 from ..read.columns import as_text
 from ..read.files import MAX_CHARACTERS, check_shape
 from .cleaning import Texts, decoded, ranges
@@ -114,8 +116,7 @@ class Chunk:
     removed: Counter[str]  # What cleaning blanked.
     word_places: np.ndarray = field(init=False)  # Of its words, among those of all chunks.
     columns: np.ndarray = field(init=False)  # Of its content tokens, counting from 1. An unknown one has 0.
-    n_columns: int = field(init=False)
-    parts: tuple[Any, ...] = field(init=False)  # What `joined_chunks` stacks.
+    block: Block = field(init=False)
 
     def __len__(self) -> int:
         return len(self.prints)
@@ -209,30 +210,27 @@ def _count(chunk: Chunk, _: Threads, joins: Joins, terms: np.ndarray) -> np.ndar
 
 
 def _finish(chunk: Chunk, _: Threads, final: np.ndarray, copies: np.ndarray) -> None:
-    columns, pieces, chunk.n_columns = final.take(chunk.columns), chunk.pieces, int(final.max())
-    known, unknown, levels = columns.compress(columns > 0) - 1, np.flatnonzero(columns == 0), []
-    for offsets in _document_offsets(chunk), pieces.offsets:
-        n_unknown = np.diff(np.searchsorted(unknown, offsets)).astype(np.int32)
-        sizes, end = np.diff(offsets) - n_unknown, len(n_unknown) * chunk.n_columns
-        rows = _narrow(np.arange(0, end, chunk.n_columns), max(end, 2**16)).repeat(sizes)
-        levels.append((_narrow(np.sort(rows + known) - rows, chunk.n_columns), sizes, n_unknown))
-    chunk.parts = *levels, np.bincount(pieces.rows).astype(np.int32), pieces.spans, pieces.long, chunk.answered, copies
+    columns, (offsets, rows, spans, long) = final.take(chunk.columns), chunk.pieces
+    unknown = np.diff(lost := np.searchsorted(np.flatnonzero(columns == 0), offsets)).astype(np.int32)
+    ones = _narrow(np.ones(len(columns) - lost[-1], bool), np.diff(_document_offsets(chunk)).max())
+    cells = ones, columns.compress(columns > 0) - 1, offsets - lost
+    segments = sparse.csr_matrix(cells, (len(rows), int(final.max()))).tocsc()
+    cells = segments.data, rows.take(segments.indices), segments.indptr
+    documents = sparse.csc_matrix(cells, (len(chunk), segments.shape[1]), copy=True)
+    documents.sum_duplicates()
+    segments.sum_duplicates()
+    cuts = Cuts(np.bincount(rows).astype(np.int32), segments.tocsr(), unknown, spans)
+    by_row = {"copies": copies, "unknown": np.bincount(rows, unknown).astype(np.int32), "answered": chunk.answered}
+    chunk.block = Block(0, documents.tocsr(), long=long, cuts=cuts, **by_row)
     del chunk.columns, chunk.pieces
 
 
-def _matrix(columns: np.ndarray, sizes: np.ndarray, n_columns: int) -> sparse.csr_matrix:
-    cells = np.ones(len(columns), np.int32), columns, np.append(0, sizes.cumsum())
-    counts = sparse.csr_matrix(cells, (len(sizes), n_columns))
-    counts.sum_duplicates()
-    return counts
-
-
 def joined_chunks(chunks: list[Chunk], start: int = 0) -> Block:
-    """The counts of finished chunks as one block, with rows numbered from `start`."""
-    documents, segments, sizes, spans, long, says, copies = stacked([chunk.parts for chunk in chunks])
-    counts, fine = (_matrix(level[0], level[1], chunks[0].n_columns) for level in (documents, segments))
-    rows, cuts = start + np.arange(len(sizes)), Cuts(sizes, fine, segments[2], spans)
-    return Block(0, counts, rows=rows, copies=copies, unknown=documents[2], answered=says, long=long, cuts=cuts)
+    """The blocks of counted chunks as one, with rows numbered from `start` and counts of 32 bits."""
+    block = selected(joined([chunk.block for chunk in chunks]), slice(None), start)
+    for counts in block.counts, cast(Cuts, block.cuts).counts:
+        counts.data = counts.data.astype(np.int32)
+    return block
 
 # %% ../../nbs/text/counting.ipynb #4a278af7
 def is_numbered(encoder: Vectorizer) -> bool:
@@ -267,6 +265,9 @@ def count_chunks(shards: Shards[Chunk], encoder: Vectorizer | None, settings: Se
     return Counted(encoder, repeated, {"removed": blanked, "languages": encoder.languages, "dropped": fates.dropped})
 
 # %% ../../nbs/text/counting.ipynb #c57c9091
+_MANY_CHUNKS = 8  # Fewer leave too little to be worth the call.
+
+
 def count_texts(
     texts: Iterable[Texts], encoder: Vectorizer | None, settings: Settings, n_jobs: int | None
 ) -> tuple[Block, Counted]:
@@ -275,6 +276,8 @@ def count_texts(
     check_shape(sum(map(len, chunks)), 0)
     with Threads(n_jobs) as threads:
         counted = count_chunks(Shards(chunks, threads, side_by_side=True), encoder, settings)
+    if len(chunks) > _MANY_CHUNKS and platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
     return joined_chunks(chunks), counted
 
 
