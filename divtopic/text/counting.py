@@ -11,7 +11,6 @@ import ctypes
 import mmap
 import platform
 import tempfile
-from bisect import bisect_right
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -72,16 +71,12 @@ class TextStore:
 
     IN_MEMORY = 16_000_000
 
-    def __init__(self) -> None:
-        self._first_rows, self._offsets = [0], list[np.ndarray]()
-        self._bytes: bytes | mmap.mmap = b""
-
     def record(self, batches: Iterable[Texts]) -> Iterator[Texts]:
         """Pass `batches` on, keeping a copy. Their texts can be looked up once all have passed."""
+        offsets = [np.zeros(1, np.int64)]
         with tempfile.SpooledTemporaryFile(self.IN_MEMORY) as file:
             for batch in batches:
-                self._first_rows.append(self._first_rows[-1] + len(batch))
-                self._offsets.append(batch.offsets + file.tell())
+                offsets.append(batch.offsets[1:] + file.tell())
                 try:
                     file.write(batch.data.data)
                 except OSError as error:
@@ -90,18 +85,11 @@ class TextStore:
             on_disk = file.tell() > self.IN_MEMORY
             file.seek(0)
             # A memory map has no read position, so threads and forked processes can share it.
-            self._bytes = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if on_disk else file.read()
-
-    def __len__(self) -> int:
-        return self._first_rows[-1]
+            data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) if on_disk else file.read()
+        self._data, self._offsets = np.frombuffer(data, np.uint8), np.concatenate(offsets)
 
     def __getitem__(self, row: int) -> str:
-        batch = bisect_right(self._first_rows, row) - 1
-        offsets, place = self._offsets[batch], row - self._first_rows[batch]
-        return decoded(self._bytes[offsets[place] : offsets[place + 1]])
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_bytes": self._bytes[:]}  # Another process cannot see our file.
+        return decoded(self._data[self._offsets[row] : self._offsets[row + 1]])
 
 # %% ../../nbs/text/counting.ipynb #9b6c0aa1
 @dataclass(eq=False, repr=False)
@@ -226,7 +214,7 @@ def _finish(chunk: Chunk, _: Threads, final: np.ndarray, copies: np.ndarray) -> 
 
 
 def joined_chunks(chunks: list[Chunk], start: int = 0) -> Block:
-    """The blocks of counted chunks as one, with rows numbered from `start` and counts of 32 bits."""
+    """The blocks of counted chunks as one, with rows numbered from `start`. Only now do counts get their 32 bits."""
     block = selected(joined([chunk.block for chunk in chunks]), slice(None), start)
     for counts in block.counts, cast(Cuts, block.cuts).counts:
         counts.data = counts.data.astype(np.int32)

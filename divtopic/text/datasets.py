@@ -67,12 +67,9 @@ def planted(
     random_state: int | None = 0,  # The same seed gives the same corpus.
 ) -> Planted:
     """Draw `n_documents` of `length` tokens from `k` topics. Each topic puts 90% of its weight on words of its own."""
-    k, n_documents, length = (
-        whole_number("k", k),
-        whole_number("n_documents", n_documents),
-        whole_number("length", length),
-    )
-    n_words, random = whole_number("n_words", n_words, minimum=k), stream(as_seed(random_state))
+    k, length = whole_number("k", k), whole_number("length", length)
+    n_documents, n_words = whole_number("n_documents", n_documents), whole_number("n_words", n_words, minimum=k)
+    random = stream(as_seed(random_state))
     owner = np.arange(n_words) * k // n_words
     rank = np.arange(n_words) - np.searchsorted(owner, owner)
     own = (owner == np.arange(k)[:, None]) / (rank + 5)

@@ -1,5 +1,6 @@
 """The same counts, however the texts arrive and whoever counts them."""
 
+import mmap
 import multiprocessing
 import pickle
 import subprocess
@@ -80,5 +81,13 @@ def test_streamed_texts_leave_memory_and_survive_pickling(monkeypatch):
     monkeypatch.setattr(TextStore, "IN_MEMORY", 1000)
     texts = prose()
     corpus = Corpus.from_texts(iter(texts))
-    assert not isinstance(corpus.whole().texts._texts._bytes, bytes)
+    assert isinstance(corpus.whole().texts._texts._data.base.obj, mmap.mmap)
     assert pickle.loads(pickle.dumps(corpus)).texts([299, 0]) == corpus.texts([299, 0]) == [texts[299], texts[0]]
+
+
+def test_narrow_counts_do_not_overflow(monkeypatch):
+    monkeypatch.setattr(counting, "CHUNK_BYTES", 1000)
+    sizes = [255, 256, 1, 70_000]
+    corpus = Corpus.from_texts(["tea " * size for size in sizes] * 3, max_share=1)
+    assert corpus.counts.toarray().ravel().tolist() == sizes * 3 and corpus.segments.counts.sum() == 3 * sum(sizes)
+    assert corpus.counts.dtype == corpus.segments.counts.dtype == np.int32
