@@ -22,6 +22,7 @@ import numpy as np
 from ..analysis.assignment import Assignment
 from ..analysis.examples import MARGIN, contact_spans, masked, masked_offsets, typical_of
 from ..analysis.prevalence import figure_notes, figures, percent
+from ..analysis.verdicts import n_audited
 from ..base.errors import InputError
 from ..diversity.rao import cosines_of, neighbour_distances, rao
 from ..summary import Summary
@@ -248,8 +249,7 @@ class View:
                 f"This needs a summary, and got {type(summary).__name__}. Make one with divtopic.summarize(data, k)."
             )
         self.summary, self.assignment, self.mask = summary, summary.assignment, mask
-        self.audited = int((self.assignment.verdicts.audited & summary.answered[self.assignment.verdicts.rows]).sum())
-        self._figures = _figures(self.assignment)
+        self.audited, self._figures = n_audited(self.assignment), _figures(self.assignment)
 
     @cached_property
     def themes(self) -> list[Theme]:
@@ -484,7 +484,7 @@ def as_text(summary: Summary, width: int | None = None) -> str:
     """Each theme's figure, words, sub-themes and a quote, in `width` columns. The default fits the terminal."""
     view, width = View(summary), max(56, width or min(shutil.get_terminal_size((110, 24)).columns, 120))
     across = max(len("Documents"), *(len(theme.figure.basis) for theme in view.rows))
-    header = f"Topic  Share  {'Documents':>{across}}  "
+    header = f"  No.  Share  {'Documents':>{across}}  "
     room = width - len(header)
     lines = [line for text in (view.heading, view.read, view.choice, view.counting) for line in wrap(text, width)]
     lines += ["", header + "Theme"]

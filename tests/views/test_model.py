@@ -92,3 +92,8 @@ def test_a_found_k_and_a_spot_check_are_shown(summary, show):
     assert "k = 4 was found" in show(found := divtopic.summarize(divtopic.datasets.planted(k=4).corpus))
     assert "was found" not in show(found.at(3))
     assert "5 of 20" in show(summary.spot_check("Money", 5, 20))
+
+
+def test_an_audit_is_shown_after_loading(summary, tmp_path):
+    summary.audit({row: ["Money"] for row in summary.to_audit(20)}).save(tmp_path / "audited")
+    assert "Audited share" in repr(divtopic.load(tmp_path / "audited"))
