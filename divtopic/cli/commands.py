@@ -228,6 +228,7 @@ def _comparisons(summary: Summary, given: Given) -> tuple[list[str], "Tables"]:
 def _tables(summary: Summary, given: Given, compared: "Tables") -> "Tables":
     """What `--out` and `--json` hold."""
     from divtopic.analysis.tables import tables_of
+    from divtopic.analysis.verdicts import n_audited
 
     def topics() -> "pd.DataFrame":
         table = summary.topics(unplaced=True)
@@ -236,7 +237,7 @@ def _tables(summary: Summary, given: Given, compared: "Tables") -> "Tables":
         return table
 
     *first, last = tables_of(summary.assignment, "with_text" in given).items()
-    audit = {"accuracy": summary.accuracy} if summary.assignment.verdicts.audited.any() else {}
+    audit = {"accuracy": summary.accuracy} if n_audited(summary.assignment) else {}
     history = {"history": summary.history} if len(summary.assignment.history) > 1 else {}
     return {**dict(first), "topics": topics, **compared, **audit, **history, **dict([last])}
 

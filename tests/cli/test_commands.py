@@ -332,6 +332,8 @@ def test_teaching_and_auditing_a_saved_summary_make_no_new_batch(run, tickets):
     assert code == 0 and "Audited share" in out and "moved" not in out
     figures = ["precision", "recall", "share", "low", "high"]
     assert np.allclose(pd.read_csv("a.csv")[figures], expected.accuracy()[figures])
+    assert "Audited share" in run("show m --accuracy shown.csv")[1]
+    assert pd.read_csv("shown.csv").equals(pd.read_csv("a.csv")) and "accuracy" in json.loads(run("show m --json")[1])
 
     tickets[:80].to_csv("june.csv", index=False)
     assert "another batch" in run("apply m june.csv --teach review.csv")[2]
