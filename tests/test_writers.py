@@ -10,7 +10,6 @@ import pytest
 
 import divtopic
 from divtopic import InputError, cli
-from divtopic.analysis import export
 from divtopic.analysis.tables import write_tables
 
 SUBJECTS = ["parcel late crushed courier", "staff rude unhelpful manager", "price cheap fair bargain"]
@@ -79,7 +78,7 @@ def test_a_full_disk_keeps_the_old_file_and_leaves_no_other(ending, n_rows, room
     resource = pytest.importorskip("resource")
     Path("out").mkdir()
     monkeypatch.setenv("TMPDIR", "out")
-    monkeypatch.setattr(export, "_MAX_IN_MEMORY", 100)
+    monkeypatch.setattr("divtopic.analysis.tables._MAX_IN_MEMORY", 100)
     tables, path = (
         {"numbers": lambda: pd.DataFrame(np.random.default_rng(0).random((n_rows, 12)))},
         Path(f"out/t.{ending}"),
