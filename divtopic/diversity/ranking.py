@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['POINTING', 'BAR_SLOPE', 'LOWEST_BAR', 'HIGHEST_BAR', 'NEAR', 'LEAST_SHARE', 'MOST_THEMES', 'LONGEST_QUOTE',
-           'MOST_SHOWN', 'OPENING', 'MOST_PASSED_OVER', 'MOST_STRANGERS_SHOWN', 'N_QUANTILES', 'ONE_THEME', 'MINOR',
+           'MOST_SHOWN', 'OPENING', 'MOST_PASSED_OVER', 'MOST_OUTLIERS_SHOWN', 'N_QUANTILES', 'ONE_THEME', 'MINOR',
            'Theme', 'Explanation', 'Wording', 'one_line', 'Explanations', 'quantiles_of', 'Ranking', 'diversity_of']
 
 # %% ../../nbs/diversity/ranking.ipynb #43505ad7
@@ -272,7 +272,7 @@ class Explanations(list[Explanation]):
 # %% ../../nbs/diversity/ranking.ipynb #2e4be938
 OPENING = 200  # Characters.
 MOST_PASSED_OVER = 100  # With this many in a row that lack evidence, the rest of the list is not worth reading.
-MOST_STRANGERS_SHOWN, N_QUANTILES = 3, 1000
+MOST_OUTLIERS_SHOWN, N_QUANTILES = 3, 1000
 
 
 def quantiles_of(scores: np.ndarray, corpus: Corpus) -> np.ndarray:
@@ -365,7 +365,7 @@ class Ranking:
         sections = [(f"The most diverse of {size}" if top else f"No evidence of two themes in {size}", top)]
         if n_strangers:
             heading = f"{n_strangers:,} fit{'s' * (n_strangers == 1)} no theme, and cannot be called diverse"
-            sections.append((heading, self.strangest(min(n, MOST_STRANGERS_SHOWN))))
+            sections.append((heading, self.strangest(min(n, MOST_OUTLIERS_SHOWN))))
         return sections
 
     def as_text(
