@@ -170,6 +170,8 @@ def each_cell(column: pd.Series, convert: Callable[[object], Any]) -> list[Any]:
 
 def _spelt(column: pd.Series, spell: Callable[[object], str]) -> list[str]:
     """Each cell as text. Most of ours are ordinary numbers, which Arrow spells several times faster."""
+    if column.dtype == object and all(type(cell) is list and set(map(type, cell)) <= {str} for cell in column):
+        return list(map(cache(spell), map(tuple, column)))  # Lists of labels repeat too.
     if column.dtype not in (np.int64, np.float64) or not (column.abs() < 1e10).all():  # Or it has an exponent.
         return each_cell(column, spell)
     codes, numbers = pd.factorize(column.to_numpy())

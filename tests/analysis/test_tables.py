@@ -106,6 +106,13 @@ def test_any_text_survives_export(tmp_path_factory, cells):
     assert len(column) == len(cells) and not any(cell.data_type == "f" for cell in column)
 
 
+def test_lists_are_written_as_json(tmp_path):
+    lists = {"labels": [["a", "é"], [], ["a", "é"]], "mixed": [[1], [True], None]}
+    write_tables({"t": lambda: pd.DataFrame(lists)}, tmp_path / "t.csv")
+    back = pd.read_csv(tmp_path / "t.csv", encoding="utf-8-sig").fillna("")
+    assert back.to_dict("list") == {"labels": ['["a", "é"]', "[]", '["a", "é"]'], "mixed": ["[1]", "[true]", ""]}
+
+
 def test_a_failed_export_leaves_the_old_file(tmp_path):
     (path := tmp_path / "t.xlsx").write_text("old")
     with pytest.raises(InputError, match="40,000 characters"):
@@ -180,7 +187,7 @@ def test_every_table_divides_to_the_same_figure(summary, weights, tmp_path):
 def test_a_file_from_before_mentions_has_its_tables_and_says_what_it_lacks(tmp_path):
     old = divtopic.load(Path(__file__).parents[1] / "saved" / "summary-2.divtopic")
     old.export(tmp_path / "old.xlsx")
-    assert old.topics()["documents"].tolist() == old.sizes.tolist() and "main topic alone" in repr(old.topics())
+    assert old.topics()["documents"].tolist() == old.sizes.tolist() and "main theme alone" in repr(old.topics())
     assert "mentions_0" not in old.documents()
     with pytest.raises(InputError, match="apply"):
         old.export(tmp_path / "old.csv", "quotes")
