@@ -1958,6 +1958,7 @@ d = { 'settings': {'branch': 'main', 'doc_baseurl': '/', 'doc_host': '', 'git_ur
                                         'divtopic.text.counting._narrow': ('text/counting.html#_narrow', 'divtopic/text/counting.py'),
                                         'divtopic.text.counting._parts': ('text/counting.html#_parts', 'divtopic/text/counting.py'),
                                         'divtopic.text.counting._sampled': ('text/counting.html#_sampled', 'divtopic/text/counting.py'),
+                                        'divtopic.text.counting._summed': ('text/counting.html#_summed', 'divtopic/text/counting.py'),
                                         'divtopic.text.counting._survey': ('text/counting.html#_survey', 'divtopic/text/counting.py'),
                                         'divtopic.text.counting._together': ('text/counting.html#_together', 'divtopic/text/counting.py'),
                                         'divtopic.text.counting.batches': ('text/counting.html#batches', 'divtopic/text/counting.py'),

@@ -197,19 +197,20 @@ def _count(chunk: Chunk, _: Threads, joins: Joins, terms: np.ndarray) -> np.ndar
     return word_sums(chunk.columns, _document_offsets(chunk), joins.n_columns + 1)[1][1:].astype(np.int64)
 
 
+def _summed(tokens: sparse.csc_matrix) -> tuple[sparse.csr_matrix, np.ndarray]:
+    """From an entry for each token to each row's counts, and how many of its tokens are unknown."""
+    tokens.sum_duplicates()
+    return tokens[:, 1:].tocsr(), tokens[:, :1].toarray().ravel().astype(np.int32)
+
+
 def _finish(chunk: Chunk, _: Threads, final: np.ndarray, copies: np.ndarray) -> None:
-    columns, (offsets, rows, spans, long) = final.take(chunk.columns), chunk.pieces
-    unknown = np.diff(lost := np.searchsorted(np.flatnonzero(columns == 0), offsets)).astype(np.int32)
-    ones = _narrow(np.ones(len(columns) - lost[-1], bool), np.diff(_document_offsets(chunk)).max())
-    cells = ones, columns.compress(columns > 0) - 1, offsets - lost
-    segments = sparse.csr_matrix(cells, (len(rows), int(final.max()))).tocsc()
-    cells = segments.data, rows.take(segments.indices), segments.indptr
-    documents = sparse.csc_matrix(cells, (len(chunk), segments.shape[1]), copy=True)
-    documents.sum_duplicates()
-    segments.sum_duplicates()
-    cuts = Cuts(np.bincount(rows).astype(np.int32), segments.tocsr(), unknown, spans)
-    by_row = {"copies": copies, "unknown": np.bincount(rows, unknown).astype(np.int32), "answered": chunk.answered}
-    chunk.block = Block(0, documents.tocsr(), long=long, cuts=cuts, **by_row)
+    (offsets, rows, spans, long), width = chunk.pieces, int(final.max()) + 1
+    ones = _narrow(np.ones(offsets[-1], bool), np.diff(_document_offsets(chunk)).max())  # Wide enough for any sum.
+    segments = sparse.csr_matrix((ones, final.take(chunk.columns), offsets), (len(rows), width)).tocsc()
+    cells = ones, rows.take(segments.indices), segments.indptr.copy()
+    counts, unknown = _summed(sparse.csc_matrix(cells, (len(chunk), width)))
+    cuts = Cuts(np.bincount(rows).astype(np.int32), *_summed(segments), spans)
+    chunk.block = Block(0, counts, copies=copies, unknown=unknown, answered=chunk.answered, long=long, cuts=cuts)
     del chunk.columns, chunk.pieces
 
 
