@@ -4,10 +4,11 @@
 
 # %% auto #0
 __all__ = ['SHORT_ANSWER', 'EXCLUSIVITY', 'LONGEST_PHRASE', 'PARTICLE_ENDS', 'BREVITY', 'LONE_WORD', 'TOKENS_A_COINCIDENCE',
-           'MOST_DOUBT', 'SHORTLIST', 'LONGEST_TEXT', 'SECOND_PHRASE', 'MOST_WORDS', 'WORDS_BESIDE_MEANING',
-           'FEWEST_MAIN', 'FEWEST_TEXTS', 'MOST_TEXTS', 'SAMPLE_WORDS', 'WORDS_A_TEXT', 'SAMPLE_CHARACTERS',
-           'SampleTokens', 'Sample', 'Usage', 'Voices', 'stem_weights', 'phrase_uses', 'Phrase', 'shortlists',
-           'best_name', 'meanings_of', 'name_themes', 'spread_over', 'sample_of', 'word_label', 'phrase_labels']
+           'MOST_DOUBT', 'COMMON_ENOUGH', 'SHORTLIST', 'LONGEST_TEXT', 'SECOND_PHRASE', 'MOST_WORDS',
+           'WORDS_BESIDE_MEANING', 'FEWEST_MAIN', 'FEWEST_TEXTS', 'MOST_TEXTS', 'SAMPLE_WORDS', 'WORDS_A_TEXT',
+           'SAMPLE_CHARACTERS', 'SampleTokens', 'Sample', 'Usage', 'Voices', 'stem_weights', 'phrase_uses', 'Phrase',
+           'shortlists', 'best_name', 'meanings_of', 'name_themes', 'spread_over', 'sample_of', 'word_label',
+           'phrase_labels']
 
 # %% ../../nbs/analysis/names.ipynb #5a6dbd3c
 from collections import Counter
@@ -167,6 +168,7 @@ def phrase_uses(tokens: SampleTokens, counted: np.ndarray) -> tuple[np.ndarray, 
 BREVITY, LONE_WORD = 0.4, 0.6
 TOKENS_A_COINCIDENCE = 1000  # In so much text, one author's worth of a phrase's support is put down to chance.
 MOST_DOUBT = 2  # With more, themes of long texts are left with lone words.
+COMMON_ENOUGH = 0.025  # A phrase that so few of a theme's authors wrote counts for half: it may name only a corner.
 SHORTLIST, LONGEST_TEXT = 12, 50  # Phrases, and the characters of one.
 
 
@@ -192,6 +194,7 @@ def shortlists(voices: Voices, themes: Iterable[int]) -> list[list[Phrase]]:
     bags[:, 1:][bags[:, 1:] == bags[:, :-1]] = -1
     weights, n_content = stem_weights(voices)[usage.themes[:, None], bags].sum(axis=1), (bags >= 0).sum(axis=1)
     doubt = np.minimum(np.bincount(voices.themes, voices.counted)[usage.themes] / TOKENS_A_COINCIDENCE, MOST_DOUBT)
+    doubt = np.maximum(doubt, COMMON_ENOUGH * voices.sizes[usage.themes])
     quality = usage.precision**EXCLUSIVITY * usage.authors / (usage.authors + doubt)
     quality[lengths == 1] *= LONE_WORD
     ranking = np.argsort(-weights / n_content**BREVITY * quality, kind="stable")

@@ -49,7 +49,7 @@ STEEP, SOME_SIZE = 1.5, 50_000  # The second singular value over the twentieth; 
 NO_THEMES = (
     "No themes were found: words occur together no more than they would by chance, or there is too little text to tell."
 )
-LIKE_NOISE = "Words occur together here no more than they would by chance, so these topics may be accidents."
+LIKE_NOISE = "Words occur together here no more than they would by chance, so these themes may be accidents."
 
 
 def _number_of_topics(space: Space, plan: Plan) -> tuple[int, Choice | None, list[str]]:
@@ -163,7 +163,7 @@ def _cautions(corpus: Corpus, themes: np.ndarray, languages: np.ndarray | None) 
         given_themes = _entropy(themes * (languages.max() + 1) + languages) - _entropy(themes)
         if given_themes < (1 - FOLLOWS) * _entropy(languages) - 1e-9:
             notes.append(
-                "These topics follow language: nearly every one holds a single language. For themes that span "
+                "These themes follow language: nearly every one holds a single language. For themes that span "
                 "languages, give a multilingual encoder as embeddings, or summarize each language on its own."
             )
     if corpus.has_texts and not corpus.has_vectors and np.median(corpus.lengths[~corpus.empty]) < SHORT:
@@ -190,7 +190,7 @@ def _fit(
     while not coder and (distinct := _n_distinct(guided)) < len(guided.scorer):
         if plan.n_topics is not None:
             raise InputError(
-                f"k is {plan.n_topics}, but the documents differ too little: topics repeat. Choose a k of {distinct}."
+                f"k is {plan.n_topics}, but the documents differ too little: themes repeat. Choose a k of {distinct}."
             )
         guided = fit_guided(blocks, replace(plan, n_topics=distinct), None, languages_of, None, context)
 

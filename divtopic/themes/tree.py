@@ -4,8 +4,8 @@
 
 # %% auto #0
 __all__ = ['FEWEST_ROWS', 'FEWEST_DOCUMENTS', 'MOST_OF_ONE', 'SAME_WORDS', 'SAME_VECTORS', 'Group', 'PSEUDO_WORDS', 'BY_LEAF',
-           'N_FOLDS', 'ENOUGH_HELD_OUT', 'OUTLIERS', 'ALWAYS_ENOUGH', 'narrow', 'divide', 'distinct', 'gathering',
-           'Leaves', 'tallies', 'unity_of', 'grow', 'misfit_limit']
+           'N_FOLDS', 'ENOUGH_HELD_OUT', 'OUTLIERS', 'OUTLIERS_WITH_VECTORS', 'ALWAYS_ENOUGH', 'narrow', 'divide',
+           'distinct', 'gathering', 'Leaves', 'tallies', 'unity_of', 'grow', 'misfit_limit']
 
 # %% ../../nbs/themes/tree.ipynb #60e9abcc
 from collections.abc import Iterable
@@ -201,7 +201,8 @@ def grow(space: Space, memberships: np.ndarray, votes: np.ndarray, n: int, seed:
     return Leaves.of(space, labels, family[kept], votes), labels
 
 # %% ../../nbs/themes/tree.ipynb #aa118d83
-N_FOLDS, ENOUGH_HELD_OUT, OUTLIERS = 5, 1500, 0.04
+N_FOLDS, ENOUGH_HELD_OUT = 5, 1500
+OUTLIERS, OUTLIERS_WITH_VECTORS = 0.025, 0.04
 ALWAYS_ENOUGH = 1 / 3
 
 
@@ -220,5 +221,5 @@ def misfit_limit(leaves: Leaves, features: Features, labels: np.ndarray) -> floa
         held = rows[out]
         best, documents = without.closeness(held, features.threads).max(axis=1), owner[out] // N_FOLDS
         misfits.append(1 - np.bincount(documents, best * held.lengths) / np.bincount(documents, held.lengths))
-    every = np.concatenate(misfits)
-    return float(max(np.quantile(every, 1 - OUTLIERS, method="higher"), 1 - ALWAYS_ENOUGH * (1 - np.median(every))))
+    every, share = np.concatenate(misfits), OUTLIERS if rows.vectors is None else OUTLIERS_WITH_VECTORS
+    return float(max(np.quantile(every, 1 - share, method="higher"), 1 - ALWAYS_ENOUGH * (1 - np.median(every))))
