@@ -141,7 +141,7 @@ def test_two_languages_share_their_themes_with_vectors_and_are_owned_up_to_witho
 
     summary = divtopic.summarize(corpus, 3, embeddings=blurred(subject) + 2 * np.eye(16)[10 + language])
     assert ami(subject, summary.main_topic) > 0.9
-    assert not any("topics follow language" in note for note in summary.notes)
+    assert not any("themes follow language" in note for note in summary.notes)
     for words in map(set, summary.top_words(12)):
         assert words & set(np.ravel(ENGLISH)) and words & set(np.ravel(FRENCH))
 
