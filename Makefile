@@ -26,7 +26,8 @@ test-pythons: $(VENV)/.dev
 
 # The lowest version of each library that settings.ini allows, on the oldest Python.
 test-lowest: $(VENV)/.dev
-	.ci/test-with $(firstword $(PYTHONS)) lowest tests/test_libraries.py tests/test_quality.py tests/read
+	.ci/test-with $(firstword $(PYTHONS)) lowest tests/test_libraries.py tests/test_quality.py tests/read \
+		tests/analysis/test_model_names.py
 
 # Build the site in _docs, or only some of its pages: make docs PAGES=nbs/index.ipynb
 docs: $(VENV)/.dev

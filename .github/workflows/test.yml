@@ -38,5 +38,5 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: python -m pip install --constraint requirements.lock uv
-      - run: uv pip install --system --constraint requirements.lock --editable ".[demo,files,languages,embeddings,ldavis,cluster,dev]"
+      - run: uv pip install --system --constraint requirements.lock --editable ".[demo,files,languages,embeddings,llm,ldavis,cluster,dev]"
       - run: python -m pytest --numprocesses 2
