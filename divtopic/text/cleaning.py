@@ -12,6 +12,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -41,6 +42,9 @@ def unpacked(data: np.ndarray) -> list[str]:
     return decoded(data).split("\0")[:-1]
 
 # %% ../../nbs/text/cleaning.ipynb #f540e469
+_POOL = pa.system_memory_pool()  # NumPy's too, so that each reuses what the other has freed.
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Texts:
     """A batch of texts, as UTF-8 bytes and the offset of each."""
@@ -81,7 +85,7 @@ class Texts:
     def take(self, rows: np.ndarray) -> "Texts":
         """A copy of some of the texts."""
         places = pa.Array.from_buffers(pa.int64(), len(rows), [None, pa.py_buffer(rows.astype(np.int64))])
-        return Texts.of_arrow(self.arrow().take(places))
+        return Texts.of_arrow(pc.take(self.arrow(), places, memory_pool=_POOL))
 
     def characters(self, spans: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Spans of bytes in `data`, as spans of characters in the strings of these rows."""
@@ -98,7 +102,7 @@ class Texts:
 def find(texts: Texts, pattern: str, rows: np.ndarray) -> np.ndarray:
     """The first byte and the end of each match in these rows, as places in `texts.data`."""
     some = texts.take(rows)
-    marked = Texts.of_arrow(pc.replace_substring_regex(some.arrow(), pattern, b"\xff\\0\xff"))
+    marked = Texts.of_arrow(pc.replace_substring_regex(some.arrow(), pattern, b"\xff\\0\xff", memory_pool=_POOL))
     marks = np.flatnonzero(marked.data == 255)
     spans = (marks - np.arange(len(marks))).reshape(-1, 2)
     return spans + (texts.offsets[rows] - some.offsets[:-1])[np.searchsorted(some.offsets, spans[:, :1], "right") - 1]
@@ -161,7 +165,7 @@ _BACKSLASHES = [
     Rule("LaTeX", _FORMULA, r"\$"),
     Rule("LaTeX", rf"\\begin{_DISPLAY}(?s:.*?)\\end{_DISPLAY}"),
     Rule("LaTeX", _ACCENT, r"""\\["'`^~]""", lambda code: code.rstrip("}")[-1].rjust(len(code), PADDING)),
-    Rule("LaTeX", _COMMAND),
+    Rule("LaTeX", _COMMAND, r"\\[a-zA-Z([]"),
     Rule("LaTeX", r"\{\\[a-zA-Z]+"),
     Rule("escapes", r"\\u[\da-fA-F]{4}", rewrite=_character),
     Rule("escapes", r"\\[nrt]", r"\\(?:n|t[^a-z])", lambda code: " \n" if "n" in code else "  ", _NOT_AN_ESCAPE),
@@ -273,12 +277,13 @@ def _apply(rule: Rule, page: Texts, rows: np.ndarray) -> int:
 def page_of(texts: Texts, rules: Iterable[Rule], removed: Counter[str]) -> Texts:
     """The page of a batch, cleaned by `rules`. Each blanking is counted in `removed`."""
     margin, nothing = Texts.of(["\n" * MARGIN, ""]).arrow()
-    page = Texts.of_arrow(pc.binary_join_element_wise(margin, texts.arrow(), margin, nothing))
+    page = Texts.of_arrow(pc.binary_join_element_wise(margin, texts.arrow(), margin, nothing, memory_pool=_POOL))
     page = Texts(np.append(page.data, np.full(32, ord("\n"), np.uint8)), page.offsets)  # A kernel may look ahead.
     whole = Texts(page.data, page.offsets[[0, -1]])  # Most signs are nowhere, and one search is quicker than many.
+    having = cache(lambda sign: np.flatnonzero(whole.matching(sign)[0] and page.matching(sign)))
     for rule in rules:
-        if whole.matching(sign := rule.sign or rule.pattern)[0]:
-            removed += Counter({rule.kind: _apply(rule, page, np.flatnonzero(page.matching(sign)))})
+        if len(rows := having(rule.sign or rule.pattern)):
+            removed += Counter({rule.kind: _apply(rule, page, rows)})
     return page
 
 
