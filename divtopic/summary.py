@@ -50,7 +50,7 @@ class Summary:
     """The main themes of a corpus. Make one with `summarize`."""
 
     assignment: Assignment  # The documents under the topics.
-    earlier: Corpus | None = None  # After `apply` or `update`: the documents before these.
+    earlier: Assignment | None = None  # After `apply` or `update`: the documents before these.
 
     # Counts and mixes
 
@@ -514,7 +514,8 @@ class Summary:
             if (topics := updated(new.topics, corpus, new.n_jobs)) is not new.topics:
                 new = edits.placed_again(new, topics, corpus.over(topics.encoder))
         new = recorded(self.assignment, edits.labelled(new), batch, updating)
-        return replace(self, assignment=new, earlier=self.earlier if repeat else self.corpus)
+        follows = len(new.history) > max(len(self.assignment.history), 1)
+        return replace(self, assignment=new, earlier=self.assignment if follows else self.earlier)
 
     def transform(
         self,

@@ -68,9 +68,10 @@ def accuracy(assignment: Assignment) -> pd.DataFrame:
     if not n and "audit" in assignment.known:
         assignment.need_corpus("Accuracy", whole=True)
     if not n and not any(assignment.spot_checks):
-        raise InputError(
-            "Nothing has been checked. Judge the documents of to_audit(), and give the verdicts to audit()."
-        )
+        why = "Nothing has been checked."
+        if any(verdict.audit for verdict in assignment.topics.edits.verdicts):
+            why += " The audit was of another batch, and holds only for exactly those documents."
+        raise InputError(f"{why} Judge the documents of to_audit(), and give the verdicts to audit().")
     audited = audited_figures(assignment) if n else {}
     found = np.array([audited.get(group, [np.nan] * 6 + [0]) for group in assignment.groups], float)
     for topic, spot_check in enumerate(assignment.spot_checks):

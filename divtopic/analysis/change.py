@@ -19,6 +19,7 @@ from scipy import sparse
 from .assignment import Assignment
 from .examples import around, passage_of, typical_of
 from .prevalence import outcomes, percent, shares_and_sizes, weights_of, wilson
+from ..base.errors import InputError
 from ..text.corpus import Corpus
 from ..text.tokens import tokenize
 
@@ -110,6 +111,7 @@ class Batch:
     name: str | None = None
     updated: bool = False  # Whether new themes were looked for in it.
     phrases: Phrases | None = None
+    taught: int = 0  # How many verdicts the scorer had learned from.
 
     @classmethod
     def of(cls, assignment: Assignment, by_text: bool | None = None) -> Self:
@@ -122,12 +124,18 @@ class Batch:
         _, first, pattern = np.unique(keys, return_index=True, return_inverse=True)
         sums = np.column_stack([np.bincount(pattern, weights**power) for power in range(3)])
         length = assignment.lengths[answered].sum(dtype=float) / max(len(keys), 1)
-        return cls(by_text, len(answered), len(assignment.topics.encoder.vocabulary), float(length), rows[first], sums)
+        n_words = len(assignment.topics.encoder.vocabulary)
+        taught = sum(len(lesson.keys) for lesson in assignment.topics.lessons)
+        return cls(by_text, len(answered), n_words, float(length), rows[first], sums, taught=taught)
 
     @property
     def base(self) -> int:
         """How many documents answered."""
         return int(self.sums[:, 0].sum())
+
+    @property
+    def weighted(self) -> bool:
+        return not np.allclose(self.sums[:, 0], self.sums[:, 1])
 
     def shares(self, assignment: Assignment) -> tuple[np.ndarray, np.ndarray]:
         """The figure for each of these topics and for no theme, or NaN if it is unknown; and its effective size."""
@@ -172,20 +180,29 @@ def batches(assignment: Assignment, phrases: bool = False) -> list[Batch]:
     return [*earlier, now]
 
 
+def _same_documents(before: Assignment, after: Assignment) -> bool:
+    return len(after.misfit) == len(before.misfit) and after.key == before.key
+
+
 def is_repeat(before: Assignment, after: Assignment, updating: bool) -> bool:
     """Whether `after` is the present batch again: given back after `load`, or by an update that is run twice."""
     could_be = any(batch.updated for batch in before.history[-1:]) if updating else before.corpus is None
-    return could_be and len(after.misfit) == len(before.misfit) and after.key == before.key
+    return could_be and _same_documents(before, after)
 
 
 def recorded(before: Assignment, after: Assignment, name: object = None, updated: bool = False) -> Assignment:
-    """`after`, as the batch that follows `before`. A repeat takes its place, and may give it a name."""
+    """`after`, as the batch that follows `before`; or in its place, if it is that batch again."""
     *older, last = batches(before)
+    name = None if name is None else str(name)
+    if name and any(batch.name == name for batch in older):
+        raise InputError(f"An earlier batch is called {name!r}. Give this one another name, such as with its year.")
+    present = replace(Batch.of(after), name=name, updated=updated)
     if is_repeat(before, after, updated):
-        topics = replace(after.topics, new_families=before.topics.new_families)
-        return replace(after, topics=topics, history=(*older, last if name is None else replace(last, name=str(name))))
-    present = replace(Batch.of(after), name=None if name is None else str(name), updated=updated)
-    return replace(after, history=(*(replace(batch, phrases=None) for batch in older), last, present))
+        present = last
+    elif not (name and name == last.name or updated and older and _same_documents(before, after)):
+        return replace(after, history=(*(replace(batch, phrases=None) for batch in older), last, present))
+    topics = replace(after.topics, new_families=before.topics.new_families + after.topics.new_families)
+    return replace(after, topics=topics, history=(*older, replace(present, name=name or last.name)))
 
 # %% ../../nbs/analysis/change.ipynb #01a42634
 def history(assignment: Assignment) -> "pd.DataFrame":
@@ -209,7 +226,9 @@ def history(assignment: Assignment) -> "pd.DataFrame":
         )
     table = pd.concat(parts, ignore_index=True)
     gaps = "A theme has no figure from before it was added or split off, or in a batch that was counted another way."
-    return NotedTable.of(table, [gaps] * table["share"].hasnans)
+    taught = "The coding was taught between batches, so a share may have moved for that reason alone."
+    notes = [gaps] * table["share"].hasnans + [taught] * (len({batch.taught for batch in distinct}) > 1)
+    return NotedTable.of(table, notes)
 
 
 def _same(first: Batch, second: Batch) -> bool:
@@ -349,28 +368,37 @@ def _batch_sentences(then: Batch, now: Batch, by_text: bool) -> list[str]:
         said.append(
             f"The earlier batch was counted by {'shares of text' if then.by_text else 'mentions'}, so both are here."
         )
+    if then.weighted != now.weighted and now.base:
+        said.append(f"Only {'this' if now.weighted else 'the earlier'} batch is weighted.")
+    if then.taught != now.taught:
+        said.append(
+            "The coding was taught after the earlier batch was counted, which moves shares by itself, so they are not "
+            "tested. To compare like with like, apply this summary to both batches again."
+        )
     if not now.by_text and then.length and now.length and not 2 / 3 < (ratio := now.length / then.length) < 1.5:
         said.append(f"Answers are {ratio:.1f} times as long as before, and longer ones mention more.")
     return said
 
 
-def change_of(assignment: Assignment, earlier_corpus: Corpus | None = None) -> Change | None:
-    """Compare the present batch with the one before it, if there was one. Its corpus tells of its rarer phrases."""
+def change_of(assignment: Assignment, earlier: Assignment | None = None) -> Change | None:
+    """Compare the present batch with the one before it, if there was one. Its texts tell of its rarer phrases."""
     if len(assignment.history) < 2:
         return None
     then, updated = assignment.history[-2], assignment.history[-1].updated
     now = Batch.of(assignment, then.by_text)
     (before, n_before), (after, n_after), labels = then.shares(assignment), now.shares(assignment), assignment.labels
     new, p = assignment.new_topics, p_values(before, n_before, after, n_after)[:-1]
-    moved = sorted(_real(p), key=lambda topic: -abs(after[topic] - before[topic]))
+    alike = then.taught == now.taught
+    moved = sorted(_real(p) if alike else [], key=lambda topic: -abs(after[topic] - before[topic]))
     before[new], after = 0, np.nan_to_num(after)
     growth = np.fmax(np.append(after[:-1] / before[:-1].clip(1e-6), 1), max(now.length / max(then.length, 1), 1))
 
-    rising = _rising_subthemes(assignment, then, now) if then.by_text == assignment.by_text else []
+    rising = _rising_subthemes(assignment, then, now) if alike and then.by_text == assignment.by_text else []
     unknown = list[str]()
     if found := occurrences(assignment.corpus, assignment.weights):
-        unknown, earlier = _unknown_words(assignment, then, found), occurrences(earlier_corpus, None, 2)
-        if phrases := earlier.counted() if earlier else then.phrases:
+        unknown = _unknown_words(assignment, then, found)
+        rarer = occurrences(earlier.corpus, earlier.weights, 2) if earlier else None
+        if phrases := rarer.counted() if rarer else then.phrases:
             rising += _rising_phrases(assignment, phrases, found, growth)
 
     lines = [f"New theme {t}, “{labels[t]}”: {percent(after[t])} ({after[t] * now.base:,.0f} documents)." for t in new]
@@ -380,7 +408,7 @@ def change_of(assignment: Assignment, earlier_corpus: Corpus | None = None) -> C
     lines.append(f"No theme: {after[-1] * now.base:,.0f} of {now.base:,} documents ({percent(after[-1])}{was}).")
     if moved:
         lines.append(f"Shares that moved: {'; '.join(_move(labels[t], before[t], after[t]) for t in moved)}.")
-    elif was and now.base:
+    elif alike and was and now.base:
         lines.append(f"No {'old ' * bool(new)}theme's share moved by more than chance.")
     for kind in ("sub-theme", "phrase"):
         if rises := [_move(rise.label, rise.before, rise.after) for rise in rising if rise.kind == kind]:

@@ -478,7 +478,7 @@ def compare(
         asides.append(f"Answers are {row.ratio:.1f} times as long where {name} is {row.here} as {there}.")
         longer = table["term"].map(lengths.set_index("term")["estimate"]) * table["estimate"] > 0
         left = _left_for_each_mention(table[longer], questions, sample, y)
-        doubts[left.reindex(table.index) < 0.5] = ", but mostly because the answers differ in length"
+        doubts[left.reindex(table.index) < 0.5] = ", but hardly so once the answers' length is allowed for"
     for groups in within[::-1] if kind_of(values) == "time" else ():
         held = replace(sample, controls=[*sample.controls, _control_columns(in_groups(groups).iloc[sample.rows])])
         left = _left(table, questions, held, y)
@@ -627,7 +627,9 @@ def drivers(
 ) -> Drivers:
     """What mentioning each topic does to a rating, or to the chance of a yes, with the other topics held equal."""
     values, labels = named_values(assignment, column, "value"), assignment.labels
-    sample = _sample(assignment.answered, weights_of(assignment), values, *_others(assignment, controls, cluster))
+    held, clusters = _others(assignment, controls, cluster)
+    held = [control for control in held if not control.equals(values)]  # Held equal, it would leave nothing to explain.
+    sample = _sample(assignment.answered, weights_of(assignment), values, held, clusters)
     (rating, yes), y = _outcome(sample.values), outcomes(assignment)[sample.rows, :-1].astype(float)
     spread = y.std(axis=0)
     if not spread.any():

@@ -166,6 +166,7 @@ def kind_of(values: pd.Series) -> Kind:
 # %% ../../nbs/analysis/groups.ipynb #55a20161
 _TAIL, _GAP = 20, 2
 _LEAST_STEPS = 5  # The least span, so that a rare 1 among ratings of 4 and 5 is no stray.
+_NO_ANSWER = [97, 98, 99, 997, 998, 999, 9999]  # With either sign.
 
 
 def strays(values: pd.Series) -> pd.Series:
@@ -174,7 +175,8 @@ def strays(values: pd.Series) -> pd.Series:
         return pd.Series(False, values.index)
     numbers = (values.dt.as_unit("s").astype("int64") if values.dtype.kind == "M" else values).astype(float)
     known = np.sort(numbers[values.notna()])
-    gaps, tail = np.diff(known), len(known) // _TAIL
+    gaps, codes = np.diff(known), np.isin(np.abs(known), _NO_ANSWER).sum()
+    tail = int(np.clip(codes, len(known) // _TAIL, len(known) // 3))
     least, before = _LEAST_STEPS * gaps[gaps > 0].min(initial=np.inf), np.arange(len(gaps))
     below = (before < tail) & (gaps > _GAP * np.maximum(known[-1 - tail] - known[1:], least))
     above = (before >= len(gaps) - tail) & (gaps > _GAP * np.maximum(known[:-1] - known[tail], least))

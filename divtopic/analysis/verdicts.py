@@ -88,7 +88,7 @@ def topics_in(assignment: Assignment, cell: str) -> list[Topic]:
     for marks in ";|\n", ",":  # A name may hold a comma, so text is cut only where it names nothing.
         parts = [one for part in parts for one in ([part] if _folded(part) in known else re.split(f"[{marks}]", part))]
     parts = [part.strip() for part in parts if part.strip() and _folded(part) not in NO_THEME - known]
-    return [int(part) if part.isdecimal() and part not in known else part for part in parts]
+    return [int(part.lstrip("#")) if re.fullmatch(r"#?\d+", part) and part not in known else part for part in parts]
 
 
 def _by_row(assignment: Assignment, verdicts: Any) -> dict[int, Any]:
@@ -97,13 +97,20 @@ def _by_row(assignment: Assignment, verdicts: Any) -> dict[int, Any]:
 
     from divtopic.analysis.groups import column_of  # Late, because it brings pandas.
 
-    if not isinstance(verdicts, Mapping):
+    if isinstance(verdicts, pd.DataFrame):
+        raise InputError(
+            "Give a coding sheet by its path. For a table with a row for each verdict, under its document's row "
+            "number, and a column of 0 or 1 for each theme, pass table.to_dict('index')."
+        )
+    from_column = not isinstance(verdicts, Mapping)
+    if from_column:
         verdicts = {row: cell for row, cell in enumerate(column_of(assignment, verdicts)) if cell is not None}
-    return {
+    cells = {
         row: int(cell) if isinstance(cell, float) and cell.is_integer() else cell
         for row, cell in verdicts.items()
         if cell is None or not pd.api.types.is_scalar(cell) or (pd.notna(cell) and str(cell).strip())
     }
+    return {row: str(cell) if from_column and isinstance(cell, Integral) else cell for row, cell in cells.items()}
 
 
 def _said(assignment: Assignment, said: object) -> dict[int, bool]:
@@ -314,7 +321,7 @@ _WIDTHS = {"text": 90, "themes": 35, "label": 35, "words": 90}
 def _guess(assignment: Assignment, row: int) -> str:
     """The themes by name, or by number if the name holds a mark that separates names."""
     names = ((topic, assignment.labels[topic]) for topic in np.flatnonzero(assignment.mentions[row]))
-    return "; ".join(str(topic) if re.search("[;|\n]", name) else name for topic, name in names) or "(no theme)"
+    return "; ".join(f"#{topic}" if re.search("[;|\n]", name) else name for topic, name in names) or "(no theme)"
 
 
 def _drawn(assignment: Assignment, n_review: int | None, n_audit: int | None) -> tuple[str, Sequence[int]]:

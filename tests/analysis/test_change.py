@@ -156,3 +156,42 @@ def test_a_file_from_before_mentions_is_compared_by_shares_of_text():
     change = old.apply([" ".join(words) for words in old.top_words(5)] * 10).change
     placed = old.assignment.answered.mean()
     assert np.allclose(change.before, old.shares / placed, atol=1e-3) and "counted by shares of text" in str(change)
+
+
+@pytest.mark.parametrize("saved", [False, True])
+def test_a_corrected_file_takes_the_place_of_the_batch_with_its_name(first, saved, tmp_path):
+    march = reviews([0.8, 0.3, 0.3, 0.3], seed=2)
+    once = first.update(march, batch="March")
+    again = (reloaded(once, tmp_path) if saved else once).update(march[:-5], batch="March")
+    assert again.history()["base"].tolist() == [400] * 4 + [395] * 4 and again.new_topics == [3]
+    assert first.number("Post") in again.change.moved
+    with pytest.raises(divtopic.InputError, match="An earlier batch is called 'March'"):
+        again.apply(march[:99], batch="April").apply(march, batch="March")
+
+
+def test_updating_the_batch_that_was_applied_counts_it_once(first):
+    march = reviews([0.8, 0.3, 0.3, 0.3], seed=2)
+    both, direct = first.apply(march, batch="March").update(march), first.update(march, batch="March")
+    assert both.history().equals(direct.history()) and both.change.sentences == direct.change.sentences
+
+
+def test_weights_make_no_phrase_rise():
+    weights = np.where(np.arange(400) < 30, 8, 1)
+    months = (
+        ["It went wrong. " * (row < 30) + text for row, text in enumerate(reviews([0.3] * 3, seed=s))] for s in (0, 1)
+    )
+    second = divtopic.summarize(next(months), 3, weights=weights).apply(next(months), weights=weights)
+    assert not second.change.rising
+    assert "Only the earlier batch is weighted." in second.apply(reviews([0.3] * 3), weights=False).change.sentences
+
+
+def test_teaching_this_month_is_no_move(tmp_path):
+    january, february = (reviews([0.3] * 3, seed=seed) for seed in (0, 1))
+    second = divtopic.summarize(january, 1, codebook={"Both": ["parcel"]}).apply(february)
+    taught = second.teach(
+        {row: ["Both"] * ("price" in text or "van" in text) for row, text in enumerate(february[:99])}
+    )
+    for one in taught, reloaded(taught, tmp_path):
+        assert not one.change.moved and "not tested" in str(one.change) and "chance" not in str(one.change)
+        assert "taught" in one.history().notes[0]
+    assert "No theme's share moved" in str(taught.apply(january).apply(february).change)

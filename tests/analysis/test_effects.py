@@ -222,3 +222,10 @@ def test_themes_that_exclude_each_other_are_measured_against_their_average(n_wit
 def test_drivers_need_numbers_or_a_yes_or_no():
     with pytest.raises(InputError, match="neither numbers"):
         drivers(Planted(drawn(np.full(30, 0.5))), ["good", "fair", "poor"] * 10)
+
+
+def test_a_rating_is_not_its_own_control_and_dont_know_is_no_rating():
+    mentions = drawn(np.full(N, 0.3))
+    stars = np.where(np.arange(N) % 6 == 0, 99, 4 - 2 * mentions[:, 0] + np.arange(N) % 2)
+    found = drivers(Planted(mentions, {"stars": stars}), "stars", controls="stars")
+    assert found["estimate"][0] == pytest.approx(-2, abs=0.1) and "400 whose stars is far" in found.notes[0]

@@ -139,7 +139,15 @@ def test_a_stray_date_sets_no_period_and_no_axis(summary, table):
 
 
 @pytest.mark.parametrize(
-    "values", [[5] * 60 + [4] * 38 + [1] * 2, [0] * 99 + [1], [0] * 97 + [1, 2, 5], 1.2 ** np.arange(99)]
+    "values",
+    [
+        [5] * 60 + [4] * 38 + [1] * 2,
+        [0] * 99 + [1],
+        [0] * 97 + [1, 2, 5],
+        [0, 25, 50, 99] * 25,
+        [*range(90), *[99] * 30],
+        1.2 ** np.arange(99),
+    ],
 )
 def test_rare_ratings_and_long_tails_are_no_strays(values):
     assert not strays(pd.Series(values)).any()

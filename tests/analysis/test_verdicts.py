@@ -170,3 +170,26 @@ def test_an_audit_says_nothing_of_themes_that_were_cut_since():
 def test_a_yes_to_only_a_part_enters_no_estimate_of_the_whole(summary):
     audited = summary.audit({row: {"Travel": row < 40} for row in summary.to_audit(60)})
     assert not audited.merge(["Travel", "Health"]).accuracy().checked.any()
+
+
+def test_a_number_in_a_column_is_the_code_of_that_name(tmp_path):
+    codes = dict(zip(["1", "2", "A; B"], ([text.split()[0]] for text in TEXTS[::40]), strict=False))
+    coded = divtopic.summarize(TEXTS, 5, codebook={"0": ["zebra"], **codes} | {"3": codes["1"]})
+    taught = coded.teach([3.0, 0, *[np.nan] * 158])
+    assert said(taught, 0) == {"3"} and said(taught, 1) == {"0"}
+    coded.coding_sheet(tmp_path / "sheet.csv")
+    pd.read_csv(tmp_path / "sheet.csv", dtype=str).assign(checked="x").to_csv(tmp_path / "sheet.csv", index=False)
+    assert coded.mentions[:, 3].any() and np.array_equal(coded.teach(tmp_path / "sheet.csv").mentions, coded.mentions)
+
+
+def test_a_table_of_verdicts_is_told_how_to_come(summary):
+    table = pd.DataFrame({"Health": [1], "Travel": [0]}, index=[5])
+    with pytest.raises(InputError, match="to_dict"):
+        summary.teach(table)
+    assert said(summary.teach(table.to_dict("index")), 5) == {"Health"}
+
+
+def test_an_audit_of_other_documents_is_not_called_missing(summary):
+    audited = summary.audit({row: [] for row in summary.to_audit(5)})
+    with pytest.raises(InputError, match="another batch"):
+        audited.apply(TEXTS[1:]).accuracy()
