@@ -29,7 +29,7 @@ from .text.vocabulary import Vectorizer
 from .themes.choose_k import Choice
 from .themes.codebook import Code
 from .themes.sample import level_for
-from .themes.scorer import MENTION, Scorer
+from .themes.scorer import BY_WORDS_OF_A_WHOLE, MENTION, Scorer
 from .themes.teaching import Lesson, Verdict
 from .themes.topics import BY_MEANING, PSEUDO_DOCUMENTS, Edits, Topics
 from .themes.tree import Leaves, gathering
@@ -258,11 +258,11 @@ def _scorer_of_format_2(mixture: Arrays, fitted: np.ndarray, leaves: Leaves) -> 
         "constants": np.zeros(k),
     }
     parts = [mixture.get(name, default).astype(np.float32) for name, default in lacking.items()]
-    scorer = Scorer(*parts, *np.full((3, k), MENTION, np.float32))
+    scorer = Scorer(*parts, *np.full((3, k), MENTION if leaves.centres.size else BY_WORDS_OF_A_WHOLE, np.float32))
 
     of = np.repeat(np.flatnonzero(leaves.sizes > 0), MADE_UP)
     counts = sp.vstack([sp.csr_matrix(row) for row in map(partial(_made_up, leaves), np.unique(of))], "csr")
-    rows, alone = Block(0, counts, vectors=leaves.centres[of] if leaves.centres.size else None), Threads(1)
+    rows, alone = Block(0, counts, vectors=_scattered(leaves.centres[of]) if leaves.centres.size else None), Threads(1)
     scores, inside = scorer.scores(rows, alone), leaves.family[of][:, None] == np.arange(k)
     usual, typical = ((part * scores).sum(axis=0) / (part.sum(axis=0) + 1e-9) for part in (~inside, inside))
     scorer = replace(scorer, usual=usual.astype(np.float32), typical=typical.astype(np.float32))
@@ -272,6 +272,12 @@ def _scorer_of_format_2(mixture: Arrays, fitted: np.ndarray, leaves: Leaves) -> 
 def _made_up(leaves: Leaves, leaf: int) -> np.ndarray:
     rates = leaves.frequency[leaf].toarray()[0] / leaves.sizes[leaf]
     return stream(0, 15, leaf).poisson(rates, (MADE_UP, len(rates))).astype(np.int32)
+
+
+def _scattered(centres: np.ndarray) -> np.ndarray:
+    """A vector about each mean of unit vectors, as far from it as they were. The mean itself would score too high."""
+    distances = np.sqrt((1 - (centres**2).sum(axis=1, keepdims=True)).clip(0))
+    return centres + distances * unit(stream(0, 15).standard_normal(centres.shape, np.float32))
 
 # %% ../nbs/storage.ipynb #410c1d1f
 def _main_leaves(mixes: np.ndarray, placed: np.ndarray, groups: list[list[int]], drops: list[Any]) -> sp.csr_matrix:

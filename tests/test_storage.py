@@ -18,7 +18,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import divtopic
-from divtopic import InputError
+from divtopic import InputError, storage
 from divtopic.base import files
 from divtopic.engines.sparse import unit
 
@@ -344,3 +344,18 @@ def test_an_old_file_asks_for_its_data_before_counting_mentions_and_finds_outlie
     )
     placed = again.apply([familiar, " ".join(strange)])
     assert placed.main_topic.tolist() == [0, -1] and placed.assignment.outliers.tolist() == [False, True]
+
+
+@pytest.mark.parametrize("with_vectors", [False, True])
+def test_a_scorer_of_format_2_gets_the_scale_of_a_new_one(with_vectors):
+    """A fine theme's mean vector scores far above its documents, and would leave none of them a second mention."""
+    corpus = divtopic.datasets.planted(4, 600).corpus
+    texts = [" ".join(np.array(corpus.vocabulary)[row.indices]) for row in corpus.counts]
+    vectors = corpus.counts.sign().toarray() if with_vectors else None
+    topics = divtopic.summarize(texts, 4, embeddings=vectors).learned
+    new = topics.scorer
+    mixture = {"rarity": new.idf, "word_scores": new.word_slopes, "vector_scores": new.vector_slopes}
+    mixture |= {"mean_vector": new.mean_vector, "constants": new.constants}
+    old, _ = storage._scorer_of_format_2(mixture, topics.fitted_counts, topics.leaves)
+    assert np.array_equal(old.thresholds, new.thresholds)
+    assert np.mean(old.typical - old.usual) == pytest.approx(np.mean(new.typical - new.usual), rel=0.25)

@@ -132,7 +132,11 @@ _COMPACT = re.compile(r"(?P<year>(?:19|20)\d\d)(?P<a>[01]\d)(?P<b>[0-3]\d)(?P<ti
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _SHORT_YEAR = re.compile(rf"(?i)^(\d\d?[-/ ]{_MONTH}[-/ ])(\d\d)(?![\d:])")
 _OTHER_DATE = re.compile(
-    rf"(?i)[12]\d{{3}}-(?:0[1-9]|1[0-2])|(?=.{{8,50}}$)(?=.*(?<![a-z]){_MONTH}).*\b[12]\d{{3}}\b.*"
+    r"(?i)[12]\d{3}-(?:0[1-9]|1[0-2])|(?:0?[1-9]|1[0-2])/(?:19|20)\d\d"
+    rf"|(?=.{{8,50}}$)(?=.*(?<![a-z]){_MONTH}).*(?:\b|\d{_MONTH})[12]\d{{3}}\b.*"
+)
+_BESIDE_THE_TIME = re.compile(  # "PST" or "Uhr" after it, and the colon that SAS puts before it.
+    r"(?:(?<=:\d\d)|(?<=[AP]M)) (?:Uhr|[A-Z]{2,4}T)(?= |$)|(?<=[A-Za-z]\d{4}):"
 )
 _DOTTED_TIME = re.compile(r"(?<=[ T])(\d\d?)[.h](\d\d)(?:\.(\d\d))?(?!\d)")
 _NAMED_AS_DATE = re.compile(r"(?i)(?:.*[ _.])?(?:date|datum|fecha|datetime|timestamp|created|(?<=created_)(?:at|utc))")
@@ -185,11 +189,12 @@ def _parsed(dates: Mapping[str, str | None]) -> "pd.Series":
     from pandas.tseries.api import guess_datetime_format
 
     left, found = pd.Series(dates, dtype=object).dropna(), pd.Series(pd.NaT, list(dates), dtype="datetime64[us]")
-    with warnings.catch_warnings(action="ignore"):  # About zones such as "EST".
+    with warnings.catch_warnings(action="ignore"):
         for way in ("ISO8601", "like the first", "mixed"):
             if len(left) and (form := guess_datetime_format(left.iloc[0]) if " " in way else way):
                 read = pd.to_datetime(left, format=form, errors="coerce", utc=True).dropna()
                 found[read.index], left = read.dt.tz_localize(None).dt.as_unit("us"), left.drop(read.index)
+            left = left.str.replace(_BESIDE_THE_TIME, " ", regex=True).str.strip()
     return found.dropna()
 
 # %% ../../nbs/read/columns.ipynb #bdf41a96

@@ -101,7 +101,7 @@ def _word_paragraphs(file: File) -> list[str]:
         raise _Unreadable("damaged, or protected by a password") from error
     paragraphs: dict[object, list[str]] = {}
     for run in (run for root in roots for run in root.iter(f"{_W}r")):
-        if next(run.iterancestors(*_NOT_SHOWN), None) is None:
+        if next(run.iterancestors(*_NOT_SHOWN), None) is None and not docx.text.font.Font(run).hidden:
             paragraphs.setdefault(next(run.iterancestors(f"{_W}p"), None), []).append(run.text)
     return list(filter(str.strip, map("".join, paragraphs.values())))
 

@@ -235,12 +235,14 @@ def _tagged_entries(content: str) -> list[dict[str, Any]]:
         return [{rispy.WokParser.DEFAULT_MAPPING.get(tag): cell for tag, cell in row.items()} for row in rows]
     parser = rispy.RisParser if re.search(r"(?m)^TY  -", content) else rispy.WokParser
     lines = [*filter(str.strip, content.split("\n")), "ER  - \n"]  # A last entry with no end would be lost.
-    return rispy.loads("\n".join(lines), implementation=parser, skip_unknown_tags=True)
+    repeated = [*parser.DEFAULT_LIST_TAGS, "AB", "N2"]  # Each paragraph of an abstract may have the tag again.
+    return rispy.loads("\n".join(lines), implementation=parser, skip_unknown_tags=True, list_tags=repeated)
 
 
 def _field(entry: Mapping[str, Any], column: str) -> str:
     value = next(filter(None, map(entry.get, _FIELDS[column].split())), "")
-    text = " ".join(("; ".join(value) if isinstance(value, list) else str(value)).split())
+    between = " " if column == "abstract" else "; "
+    text = " ".join((between.join(value) if isinstance(value, list) else str(value)).split())
     return "".join(re.findall(r"\d{4}", text)[:1]) if column == "year" else text
 
 

@@ -86,7 +86,10 @@ FORMATS = {
 COUNTS = "mtx", "uci", "ldac"
 _BY_ENDING = {ending: name for name, one in FORMATS.items() for ending in one.endings.split()}
 _OTHER_NAMES = {ending[1:]: name for ending, name in _BY_ENDING.items()} | {"txt": "lines", "wos": "bibliography"}
-_UNKNOWN_START = re.compile(r"<\?xml|<!(?i:doctype)|\{\\rtf|%PDF-|BEGIN:V|PMID- |%0 [A-Z]|From \S+ +\w{3} \w{3} +\d")
+_UNKNOWN_START = re.compile(
+    r"<\?xml|<(?i:!doctype|html)|\{\\rtf|%PDF-|BEGIN:V|PMID- |%0 [A-Z]|From \S+ +\w{3} \w{3} +\d"
+    r"|(?:From|Received|Return-Path):.*\n(?:\s.*\n)*(?:To|Sent|Date|Subject|Received):"
+)
 
 
 def format_of(file: File, layout: Layout) -> str:

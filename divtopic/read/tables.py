@@ -351,6 +351,16 @@ def _is_total(cells: Sequence[str]) -> bool:
     return bool(named) and (len(cells) > 1 or any(map(str.isdigit, label))) and Profile(others).words == 0
 
 
+def _ends_in_a_total(table: Table) -> bool:
+    cells = [column[-1].as_py() for column in table.columns.values()]
+    name, label = next((pair for pair in zip(table.columns, cells, strict=True) if pair[1].strip()), (None, ""))
+    first = re.sub(r"^(?:grand|overall) |\W.*", "", folded(label))
+    if not (_is_total(cells) or _SUM.fullmatch(first) or first in _AVERAGES):
+        return False
+    above = Profile(table.columns[name][:-1].to_pylist())
+    return label not in above.counts and (_is_total(cells) or bool(above.shapes))
+
+
 def without_totals(tables: Iterable[Table], findings: Findings) -> Iterator[Table]:
     """The tables of one grid, without the rows of sums at its end."""
     last = None
@@ -358,10 +368,7 @@ def without_totals(tables: Iterable[Table], findings: Findings) -> Iterator[Tabl
         if last:
             yield last
         last = table
-    while last and _is_total(cells := [column[-1].as_py() for column in last.columns.values()]):
-        name, label = next(pair for pair in zip(last.columns, cells, strict=True) if pair[1].strip())
-        if last.values(name).count(label) > 1:
-            break
+    while last and _ends_in_a_total(last):
         findings.passed_over["totals row"] += 1
         last = last.take(range(len(last) - 1))
     if last:

@@ -12,10 +12,19 @@ TEXTS = [f"the {thing} was late again" for thing in "bus tram ferry train taxi c
 
 
 @pytest.mark.parametrize(
-    "cell", ["24-02-2015 11.35", "24.02.2015 11.35.00", "24/02/2015 11h35", "2015-02-24 11.35", "24 Feb 2015 11.35"]
+    "cell",
+    [
+        *("24-02-2015 11.35", "24.02.2015 11.35.00", "24/02/2015 11h35", "2015-02-24 11.35", "24 Feb 2015 11.35"),
+        *("24.02.2015 11:35 Uhr", "2/24/2015 11:35 AM PST", "Tue Feb 24 11:35:00 CEST 2015", "24FEB2015:11:35:00"),
+    ],
 )
-def test_a_time_with_a_dot(cell):
+def test_spellings_of_a_time(cell):
     assert as_dates(pd.Series([cell]))[0] == pd.Timestamp("2015-02-24 11:35")
+
+
+@pytest.mark.parametrize("cell", ["01oct2015", "1 OCT 2015", "10/2015"])
+def test_spellings_of_a_day_or_month(cell):
+    assert as_dates(pd.Series([cell]))[0] == pd.Timestamp("2015-10-01")
 
 
 def test_fractions_of_a_second_and_versions_are_left_alone():
@@ -56,6 +65,15 @@ def test_totals(tmp_path, ending, last, n_totals):
     (table.to_csv if ending == "csv" else table.to_excel)(path := tmp_path / f"a.{ending}", index=False)
     corpus = read_corpus(path)
     assert len(corpus) == len(table) - n_totals and corpus.report.passed_over["totals row"] == n_totals
+
+
+@pytest.mark.parametrize("last", ["Total:,8 answers,36", "Sum of stars,,36", "Grand total,All,36\nMean score,,4.5"])
+def test_a_total_among_the_ids_may_have_any_wording(tmp_path, last):
+    rows = [f"{n},{text},{n}" for n, text in enumerate(TEXTS, 1)]
+    (path := tmp_path / "a.csv").write_text("\n".join(["id,text,stars", *rows, last]))
+    assert read_corpus(path).metadata.stars.tolist() == list(range(1, 9))
+    path.write_text("\n".join(["text,stars", *(f"{text},1" for text in TEXTS), "Total rubbish,1"]))
+    assert len(read_corpus(path)) == 9
 
 
 def test_a_sheet_is_read_cell_for_cell(tmp_path):

@@ -68,6 +68,7 @@ def test_word_text_at_any_depth_and_in_notes(tmp_path):
     deep = f"<w:sdt><w:sdtContent><w:ins><w:smartTag>{run('lamps ')}</w:smartTag></w:ins></w:sdtContent></w:sdt>"
     box = f"<w:r><w:pict><w:txbxContent><w:p>{run('In a box')}</w:p></w:txbxContent></w:pict></w:r>"
     gone = f"<w:moveFrom><w:hyperlink>{run('moved ')}</w:hyperlink></w:moveFrom>"
+    gone += "<w:r><w:rPr><w:vanish/></w:rPr><w:t>hidden</w:t></w:r>"
     letter.element.body.insert(
         0, parse_xml(f"<w:p {nsdecls('w')}>{run('The ')}{deep}{gone}{box}{run('are out')}</w:p>")
     )

@@ -490,3 +490,11 @@ def test_a_title_that_ends_in_numbers_does_not_look_like_a_row():
         "Lattices of size 8, 9, 10, 11, 12\n\nWe count the walks on each of 5 lattices by hand, slowly, twice, and more"
     )
     assert texts(write("a.csv", f'id,text,year\n1,"{text}",2016\n2,Other walks,2017\n'))[0] == text
+
+
+@pytest.mark.parametrize(
+    "start", ["<HTML>\n<body>\n", "From: Ann\nSent: Monday\n", "Received: by a\n for b\nDate: 3 May\n"]
+)
+def test_a_page_or_a_mail_named_txt_is_not_read_line_by_line(start):
+    asks(write("a.txt", start + LINES), "format='lines'")
+    assert len(texts(write("a.txt", f"From: the start it was late\n{LINES}"))) == len(ANSWERS) + 1
