@@ -5,9 +5,10 @@
 # %% auto #0
 __all__ = ['CENTRES_A_THEME', 'FEWEST_CENTRES', 'MOST_SPARE_CENTRES', 'CLUSTERING_STEPS', 'EVEN', 'WORD_PRIOR', 'USE_PRIOR',
            'DISCOUNT', 'N_ROUNDS', 'WORDS_ALONE', 'WITH_VECTORS', 'HINT_WEIGHT', 'INERTIA', 'WITHERED', 'N_WALKS',
-           'ALL_WALKS_CENTRES', 'UNEVEN', 'GAIN', 'FAVOUR', 'CRUMBS', 'ABOUT_HALF', 'MARGIN', 'FEW_THEMES', 'FINENESS',
-           'n_centres', 'clustered', 'Outcome', 'walk_once', 'vote', 'WordScores', 'between_groups', 'softmax',
-           'refined', 'withered', 'revived', 'plain_products', 'n_fine', 'walk_unevenly', 'Groups', 'find_groups']
+           'ALL_WALKS_CENTRES', 'UNEVEN', 'GAIN', 'FAVOUR', 'CRUMBS', 'ABOUT_HALF', 'MARGIN', 'MORE_THAN_TWO',
+           'MAJORITY', 'FEW_THEMES', 'FINENESS', 'n_centres', 'clustered', 'Outcome', 'walk_once', 'vote', 'WordScores',
+           'between_groups', 'softmax', 'refined', 'withered', 'revived', 'plain_products', 'n_fine', 'walk_unevenly',
+           'Groups', 'find_groups']
 
 # %% ../../nbs/themes/groups.ipynb #eaee65d7
 from typing import NamedTuple
@@ -165,6 +166,7 @@ def plain_products(features: Features, labels: np.ndarray, n: int, by_words: boo
 N_WALKS, ALL_WALKS_CENTRES = 6, 1200  # With many centres, fewer walks are taken.
 UNEVEN, GAIN, FAVOUR, CRUMBS = 0.2, 0.15, 1.5, 0.17
 ABOUT_HALF, MARGIN = 0.46, 1.15
+MORE_THAN_TWO, MAJORITY = 2.5, 0.53  # In groups of the mean size, and in parts of the sample.
 FEW_THEMES = 50  # Someone who asks for more wants detail, and no subject kept whole.
 FINENESS = 1.6  # Small clusters, for each root of the number of rows.
 
@@ -225,6 +227,7 @@ def find_groups(space: Space, plan: Plan, k: int) -> Groups:
             gathered = refined(space, indicator(labels, k).toarray(), favour=FAVOUR)
             crumbs = withered(gathered, labels).mean() > CRUMBS  # k is then simply more than the subjects.
             final = (gathered := revived(gathered, labels)).argmax(axis=1)
+            enough = max(enough, min(MORE_THAN_TWO / k, MAJORITY))
             if not crumbs and _largest(features, final) > enough and _is_one_subject(space, final, even, k):
                 again = features.threads.map(lambda n: walk_unevenly(space, plan, k, stream(plan.seed, 10, n)), (1, 2))
                 memberships, start, walked = gathered, fine, uneven

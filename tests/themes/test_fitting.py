@@ -198,3 +198,12 @@ def test_threads_and_batches_change_no_bit(options, monkeypatch):
     together, alone = taught.apply(later), taught.apply(later[17:18])
     for name in "doc_topic", "mentions", "misfit":
         np.testing.assert_equal(getattr(together, name)[17], getattr(alone, name)[0])
+
+
+def test_two_neighbouring_subjects_are_not_taken_for_one_large_one():
+    """Joining the closest two always frees a theme for some distinct corner, and leaves the themes further apart."""
+    rng = np.random.default_rng(0)
+    words = np.array([f"{a}{b}{c}x" for a in "bcdfghjk" for b in "aeiou" for c in "lmnprs"]).reshape(6, -1)
+    kinds = [(0, 4)] * 300 + [(1, 4)] * 250 + [(5,)] * 50 + [(2,)] * 300 + [(3,)] * 300
+    summary = divtopic.summarize([" ".join(rng.choice(words[list(kind)].ravel(), 12)) for kind in kinds], 4)
+    assert summary.sizes.max() < 360
