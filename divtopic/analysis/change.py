@@ -197,9 +197,11 @@ def recorded(before: Assignment, after: Assignment, name: object = None, updated
     if name and any(batch.name == name for batch in older):
         raise InputError(f"An earlier batch is called {name!r}. Give this one another name, such as with its year.")
     present = replace(Batch.of(after), name=name, updated=updated)
+    corrected = name is not None and name == last.name
+    applied_first = updated and older and _same_documents(before, after)
     if is_repeat(before, after, updated):
         present = last
-    elif not (name and name == last.name or updated and older and _same_documents(before, after)):
+    elif not (corrected or applied_first):
         return replace(after, history=(*(replace(batch, phrases=None) for batch in older), last, present))
     topics = replace(after.topics, new_families=before.topics.new_families + after.topics.new_families)
     return replace(after, topics=topics, history=(*older, replace(present, name=name or last.name)))

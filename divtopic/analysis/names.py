@@ -6,8 +6,8 @@
 __all__ = ['SHORT_ANSWER', 'EXCLUSIVITY', 'LONGEST_PHRASE', 'PARTICLE_ENDS', 'BREVITY', 'LONE_WORD', 'TOKENS_A_COINCIDENCE',
            'MOST_DOUBT', 'COMMON_ENOUGH', 'SHORTLIST', 'LONGEST_TEXT', 'SECOND_PHRASE', 'MOST_WORDS',
            'WORDS_BESIDE_MEANING', 'FEWEST_MAIN', 'FEWEST_TEXTS', 'MOST_TEXTS', 'SAMPLE_WORDS', 'WORDS_A_TEXT',
-           'SAMPLE_CHARACTERS', 'SampleTokens', 'Sample', 'Usage', 'Voices', 'stem_weights', 'phrase_uses', 'Phrase',
-           'shortlists', 'best_name', 'meanings_of', 'name_themes', 'spread_over', 'sample_of', 'word_label',
+           'SAMPLE_CHARACTERS', 'SampleTokens', 'ThemeTexts', 'Usage', 'Voices', 'stem_weights', 'phrase_uses',
+           'Phrase', 'shortlists', 'best_name', 'meanings_of', 'name_themes', 'spread_over', 'sample_of', 'word_label',
            'phrase_labels']
 
 # %% ../../nbs/analysis/names.ipynb #5a6dbd3c
@@ -83,7 +83,7 @@ class SampleTokens:
         return " ".join(commonest.replace(PADDING, "").split())
 
 
-class Sample(NamedTuple):
+class ThemeTexts(NamedTuple):
     """Some texts of each theme. A text of several themes is listed once for each."""
 
     tokens: SampleTokens
@@ -105,7 +105,7 @@ class Usage(NamedTuple):
 class Voices:
     """Who wrote each token of a sample, and on which theme."""
 
-    def __init__(self, sample: Sample, n_themes: int) -> None:
+    def __init__(self, sample: ThemeTexts, n_themes: int) -> None:
         tokens = self.tokens = sample.tokens
         self.themes, self.counted = sample.themes[tokens.rows], tokens.counted
         if tokens.votes is not None:
@@ -236,7 +236,7 @@ def best_name(phrases: list[Phrase], meanings: tuple[np.ndarray, np.ndarray] | N
 
 
 def meanings_of(
-    sample: Sample, texts: list[str], n_themes: int, embedder: Embedder | None
+    sample: ThemeTexts, texts: list[str], n_themes: int, embedder: Embedder | None
 ) -> tuple[dict[str, np.ndarray], np.ndarray]:
     """Each text's vector and each theme's direction. There are none without an encoder, and two themes to contrast."""
     if sample.vectors is None or not embedder or not np.ptp(sample.themes) or (found := embedder.encode(texts)) is None:
@@ -250,7 +250,7 @@ def meanings_of(
 
 # %% ../../nbs/analysis/names.ipynb #60919c26
 def name_themes(
-    sample: Sample,  # Texts of every theme, even of those that need no name, for contrast.
+    sample: ThemeTexts,  # Texts of every theme, even of those that need no name, for contrast.
     n_themes: int,  # How many themes there are.
     wanted: Iterable[int] | None = None,  # The themes to name. The default is all.
     taken: Iterable[str] = (),  # Names that are in use.
@@ -297,11 +297,11 @@ def _vectors_at(block: Block, places: np.ndarray, starts: np.ndarray, is_whole: 
     )
 
 
-def sample_of(assignment: "Assignment") -> Sample:
+def sample_of(assignment: "Assignment") -> ThemeTexts:
     """A bounded sample of what each theme's documents say about it. It is empty if there are no texts."""
     corpus, grammar, nothing = assignment.corpus, assignment.topics.encoder.grammar, np.zeros(0, int)
     if corpus is None or not corpus.has_texts or not len((evidence := assignment.evidence).rows):
-        return Sample(SampleTokens([], grammar), nothing, nothing)
+        return ThemeTexts(SampleTokens([], grammar), nothing, nothing)
     is_main = assignment.main_topic[evidence.rows] == evidence.topics
     enough = np.bincount(evidence.topics, is_main) >= FEWEST_MAIN
     entries = np.flatnonzero(is_main | ~enough[evidence.topics] | corpus.long[evidence.rows])
@@ -322,7 +322,7 @@ def sample_of(assignment: "Assignment") -> Sample:
     writers = np.array([firsts.setdefault(text, place) for place, text in enumerate(documents)])
     vectors = _vectors_at(corpus.take(rows).whole(), places, spans[:, 0], is_whole) if corpus.has_vectors else None
     authors = np.where(is_whole, places, writers[places])
-    return Sample(SampleTokens(texts, grammar), authors, evidence.topics[chosen].astype(int), vectors)
+    return ThemeTexts(SampleTokens(texts, grammar), authors, evidence.topics[chosen].astype(int), vectors)
 
 
 def word_label(words: Sequence[str], taken: Container[str]) -> str:

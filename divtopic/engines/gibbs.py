@@ -5,8 +5,8 @@
 # %% auto #0
 __all__ = ['DOCUMENT', 'WORD', 'TOPIC', 'Counts', 'Priors', 'SHARE', 'ALIAS', 'NO_TABLE', 'EXACT_BELOW', 'TOKEN_COST',
            'TILE_WORK', 'GRAIN', 'PRIOR_RANGE', 'Visit', 'FIRST_PRIOR', 'BURN_IN', 'PRIOR_FLOOR', 'tally',
-           'alias_table', 'sweep', 'Layout', 'choose_layout', 'Tiles', 'cut_into_tiles', 'sweep_tiles', 'renumber',
-           'count_type', 'Tokens', 'digamma_sums', 'improved_prior', 'Gibbs']
+           'alias_table', 'sweep', 'Tiling', 'choose_tiling', 'Tiles', 'cut_into_tiles', 'sweep_tiles', 'renumber',
+           'count_type', 'TokenTopics', 'digamma_sums', 'improved_prior', 'Gibbs']
 
 # %% ../../nbs/engines/gibbs.ipynb #c875dfaf
 import math
@@ -246,19 +246,19 @@ TILE_WORK = 500_000  # Tokens times topics in the smallest tile: about a twentie
 
 
 @dataclass(frozen=True)
-class Layout:
+class Tiling:
     """How a sweep is arranged. With one group and a batch of one, it is the exact serial sampler."""
 
     n_groups: int = 1
     batch: int = 1
 
 
-def choose_layout(n_tokens: int, n_topics: int) -> Layout:
+def choose_tiling(n_tokens: int, n_topics: int) -> Tiling:
     """The most groups, in powers of two up to 32, that leave each tile enough work."""
     if n_tokens < EXACT_BELOW:
-        return Layout()
+        return Tiling()
     n_tiles = n_tokens * (n_topics + TOKEN_COST) / TILE_WORK
-    return Layout(n_groups=2 ** int(np.clip(np.log2(n_tiles) / 2, 0, 5)), batch=16)
+    return Tiling(n_groups=2 ** int(np.clip(np.log2(n_tiles) / 2, 0, 5)), batch=16)
 
 # %% ../../nbs/engines/gibbs.ipynb #f571b556
 class Tiles(NamedTuple):
@@ -291,9 +291,9 @@ def _groups(totals: np.ndarray, n_groups: int) -> tuple[np.ndarray, np.ndarray]:
     return groups, np.searchsorted(groups, np.arange(n_groups))
 
 
-def cut_into_tiles(counts: sp.csr_matrix, layout: Layout) -> Tiles:
+def cut_into_tiles(counts: sp.csr_matrix, tiling: Tiling) -> Tiles:
     """Every token of `counts`, with topic 0. The tiles of a round share no document and no word."""
-    n_groups, repeats = layout.n_groups, counts.data.astype(np.int64)
+    n_groups, repeats = tiling.n_groups, counts.data.astype(np.int64)
     document_groups, first_documents = _groups(counts @ np.ones(counts.shape[1]), n_groups)
     word_groups, first_words = _groups(np.ones(counts.shape[0]) @ counts, n_groups)
     rows = np.repeat(document_groups, np.diff(counts.indptr))
@@ -302,7 +302,7 @@ def cut_into_tiles(counts: sp.csr_matrix, layout: Layout) -> Tiles:
     rounds, rows = np.divmod(np.arange(n_groups**2), n_groups)
     corners = np.column_stack([first_documents[rows], first_words[(rows + rounds) % n_groups]])
     widest = max(np.bincount(groups, minlength=1).max() for groups in (document_groups, word_groups))
-    tiles = Tiles(np.zeros((starts[-1], 3), np.uint16 if widest <= 2**16 else np.uint32), starts, corners, layout.batch)
+    tiles = Tiles(np.zeros((starts[-1], 3), np.uint16 if widest <= 2**16 else np.uint32), starts, corners, tiling.batch)
     _deal((counts.indptr.astype(np.int64), counts.indices.astype(np.int64), repeats), tile_of_cell, tiles)
     return tiles
 
@@ -355,18 +355,18 @@ def count_type(largest: float) -> type:
     return next(dtype for dtype in (np.uint16, np.int32, np.int64) if largest <= np.iinfo(dtype).max)
 
 
-class Tokens:
+class TokenTopics:
     """The tokens of a block, each with a topic. They start with random ones, not yet counted."""
 
     doc_topic: np.ndarray  # Tokens and pseudo-counts together.
 
     def __init__(
-        self, counts: sp.csr_matrix, pseudo_counts: np.ndarray, layout: Layout | None, rng: np.random.Generator
+        self, counts: sp.csr_matrix, pseudo_counts: np.ndarray, tiling: Tiling | None, rng: np.random.Generator
     ) -> None:
         lengths, n_topics = counts @ np.ones(counts.shape[1]), pseudo_counts.shape[1]
         self.lengths: np.ndarray = lengths.astype(count_type(lengths.max(initial=0)))
         self.pseudo_counts = np.round(pseudo_counts / GRAIN) * GRAIN  # It has no rows, if there are none.
-        self.tiles = cut_into_tiles(counts, layout or choose_layout(int(lengths.sum()), n_topics))
+        self.tiles = cut_into_tiles(counts, tiling or choose_tiling(int(lengths.sum()), n_topics))
         self.tiles.tokens[:, TOPIC] = rng.integers(n_topics, size=len(self.tiles.tokens), dtype=np.uint16)
 
     def changing(self) -> list[np.ndarray]:
@@ -452,7 +452,7 @@ def _prepare(
     block: Block,
     _: Threads,
     n_topics: int,
-    layout: Layout | None,
+    tiling: Tiling | None,
     guide: ForEachRow | None,
     weigh: ForEachRow | None,
     visit: Visit,
@@ -464,7 +464,7 @@ def _prepare(
         values = np.floor(counts.data * np.repeat(weights, np.diff(counts.indptr)) + rng.random(counts.nnz))
         counts = sp.csr_matrix((values, counts.indices, counts.indptr), counts.shape)
     pseudo_counts = np.zeros((0, n_topics)) if guide is None else guide(block) * weights[:, None]
-    block.state = Tokens(counts, pseudo_counts, layout, rng)
+    block.state = TokenTopics(counts, pseudo_counts, tiling, rng)
     return np.ones(len(weights)) @ counts
 
 
@@ -515,14 +515,14 @@ class Gibbs:
         doc_prior: float | None = None,  # Alpha. None learns one for each topic.
         word_prior: float = 0.01,  # Beta.
         seed: int = 0,  # The seed of every draw.
-        layout: Layout | None = None,  # None lets each block choose its own.
+        tiling: Tiling | None = None,  # None lets each block choose its own.
         pseudo_counts: ForEachRow | None = None,  # Extra counts of each topic in each document.
         weights: ForEachRow | None = None,  # How many times each document counts towards the topics.
     ) -> None:
         topics = np.arange(len(start) if isinstance(start, np.ndarray) else start)
         self.blocks, self.word_prior, self._seed, self._n_visits = blocks, float(word_prior), seed, 0
         self.doc_prior, self._learns_prior = np.full(len(topics), float(doc_prior or FIRST_PRIOR)), doc_prior is None
-        self._dtype = count_type(blocks.total(_prepare, len(topics), layout, pseudo_counts, weights, (seed, 0)).max())
+        self._dtype = count_type(blocks.total(_prepare, len(topics), tiling, pseudo_counts, weights, (seed, 0)).max())
         self._burn_in = BURN_IN if pseudo_counts is None else 0
         if isinstance(start, np.ndarray):
             self._recount(topics, np.full(len(topics), -1), alias_table(start.T + 1e-20))

@@ -32,7 +32,7 @@ from .languages import language_shares
 from .phrases import UNKNOWN, Joins
 from .segments import Pieces, answered, pieces_of, segments_of, whole_documents
 from .tokens import Frequencies, Tokens, add_frequencies, check_splitting, own_tokens, scanned, word_sums
-from .vocabulary import Evidence, Settings, Vectorizer, draft_vectorizer, kept_columns, new_words
+from .vocabulary import Census, Settings, Vectorizer, draft_vectorizer, kept_columns, new_words
 
 # %% ../../nbs/text/counting.ipynb #d17ee15a
 CHUNK_BYTES = 4_000_000  # A larger chunk has fewer distinct words for its size, but takes more working memory.
@@ -170,7 +170,7 @@ def _sampled(chunk: Chunk, _: Threads, keys: np.ndarray, chosen: np.ndarray) -> 
     return chunk.word_places.take(tokens.ids[places]), tokens.gaps[places], tokens.capitals[places]
 
 
-def _survey(shards: Shards[Chunk]) -> tuple[Evidence, np.ndarray, list[np.ndarray]]:
+def _survey(shards: Shards[Chunk]) -> tuple[Census, np.ndarray, list[np.ndarray]]:
     """Rounds 1 and 2. Also gives which documents are repeats, and the copies of each chunk's."""
     by_chunk, sizes = zip(*shards.each(lambda chunk, _: (chunk.prints, np.diff(chunk.tokens.offsets))), strict=True)
     prints, lengths, ends = np.concatenate(by_chunk), np.concatenate(sizes), np.cumsum([*map(len, sizes)])[:-1]
@@ -182,7 +182,7 @@ def _survey(shards: Shards[Chunk]) -> tuple[Evidence, np.ndarray, list[np.ndarra
     parts = shards.each(_sampled, frequencies.words.keys, own=np.split(chosen, ends))
     ids, gaps, capitals = map(np.concatenate, zip(*parts, strict=True))
     sample = Tokens(ids, gaps, capitals, np.append(0, np.cumsum(lengths[chosen])), frequencies.words)
-    return Evidence(frequencies, sample, copies[chosen]), repeated, np.split(copies, ends)
+    return Census(frequencies, sample, copies[chosen]), repeated, np.split(copies, ends)
 
 # %% ../../nbs/text/counting.ipynb #ab077ddb
 def _document_offsets(chunk: Chunk) -> np.ndarray:
@@ -239,16 +239,16 @@ def count_chunks(shards: Shards[Chunk], encoder: Vectorizer | None, settings: Se
     """Leave each chunk with a block of counts, over `encoder`'s words or those that `settings` choose."""
     if encoder and is_numbered(encoder):
         raise InputError("This model has no words to find in text. Fit it on Corpus.from_counts(matrix, vocabulary).")
-    evidence, repeated, copies = _survey(shards)
+    census, repeated, copies = _survey(shards)
     if not (encoder or settings).tokenizer:
-        check_splitting(evidence.frequencies)
-    draft, fates = (encoder, None) if encoder else draft_vectorizer(evidence, settings)
-    documents = shards.total(_count, draft.joins, draft.terms(evidence.frequencies.words))
+        check_splitting(census.frequencies)
+    draft, fates = (encoder, None) if encoder else draft_vectorizer(census, settings)
+    documents = shards.total(_count, draft.joins, draft.terms(census.frequencies.words))
     kept = kept_columns(draft, documents, fates, settings) if fates else np.ones(len(documents), bool)
     shards.each(_finish, _narrow(np.append(0, kept.cumsum() * kept), len(kept)), own=copies)
     removed = shards.total(lambda chunk, _: chunk.removed)
     if not fates:
-        return Counted(draft, repeated, {"removed": dict(removed), "languages": list(language_shares(evidence.sample))})
+        return Counted(draft, repeated, {"removed": dict(removed), "languages": list(language_shares(census.sample))})
     encoder = replace(draft, vocabulary=list(compress(draft.vocabulary, kept)))
     blanked = dict(removed + Counter({"kinds of boilerplate": len(encoder.boilerplate)}))
     return Counted(encoder, repeated, {"removed": blanked, "languages": encoder.languages, "dropped": fates.dropped})

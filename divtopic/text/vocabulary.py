@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['STEMMED_SHARE', 'LONGEST_WORD', 'STRETCH', 'USUAL_MAX_SHARE', 'FEW_DOCUMENTS', 'FEW_STRETCHES', 'Settings', 'Grammar',
-           'lost_tokenizer', 'Vectorizer', 'Evidence', 'Dropped', 'Fates', 'draft_vectorizer', 'kept_columns',
+           'lost_tokenizer', 'Vectorizer', 'Census', 'Dropped', 'Fates', 'draft_vectorizer', 'kept_columns',
            'new_words']
 
 # %% ../../nbs/text/vocabulary.ipynb #f53c0eb2
@@ -343,7 +343,7 @@ def _saved_fields(saved: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 # %% ../../nbs/text/vocabulary.ipynb #b36c4944
-class Evidence(NamedTuple):
+class Census(NamedTuple):
     """What a vocabulary is chosen from."""
 
     frequencies: Frequencies
@@ -444,9 +444,9 @@ class Fates:
         )
 
 
-def _choose_words(evidence: Evidence, grammar: Grammar, settings: Settings) -> tuple[Fates, list[str]]:
+def _choose_words(census: Census, grammar: Grammar, settings: Settings) -> tuple[Fates, list[str]]:
     """Decide which families to count. Also gives the words that were too common."""
-    seen, words, is_own = evidence.frequencies, evidence.frequencies.words, settings.tokenizer is not None
+    seen, words, is_own = census.frequencies, census.frequencies.words, settings.tokenizer is not None
     fates = Fates(seen, np.where(seen.occurrences > 0, 0, SKIPPED).astype(np.int32), words.among(settings.keep_words))
     listed = grammar.stop_terms(SKIPPED)
     stop = _looked_up(listed, _in_normal_form(words)) != UNKNOWN if is_own else words.among(listed)
@@ -466,7 +466,7 @@ def _choose_words(evidence: Evidence, grammar: Grammar, settings: Settings) -> t
 
     fewest = fates.min_documents = settings.min_documents or _fewest_documents(documents, occurrences, seen)
     drop(f"in fewer than {fewest} documents", documents < fewest, UNKNOWN)
-    too_common = _too_common(evidence.sample, family_of, occurrences, settings.max_share)
+    too_common = _too_common(census.sample, family_of, occurrences, settings.max_share)
     common = drop(f"in more than {settings.max_share or USUAL_MAX_SHARE:.0%} of the text", too_common, SKIPPED)
     if ((documents >= fewest) & ~too_common).sum() > settings.max_words:
         ranks = np.argsort(np.argsort(-documents * ~too_common, kind="stable"))
@@ -474,11 +474,11 @@ def _choose_words(evidence: Evidence, grammar: Grammar, settings: Settings) -> t
     return fates, sorted(words.at(common))
 
 # %% ../../nbs/text/vocabulary.ipynb #f0ee0a3d
-def draft_vectorizer(evidence: Evidence, settings: Settings) -> tuple[Vectorizer, Fates]:
+def draft_vectorizer(census: Census, settings: Settings) -> tuple[Vectorizer, Fates]:
     """A vectorizer for every chosen word and phrase."""
-    (seen, sample, copies), words = evidence, evidence.frequencies.words
+    (seen, sample, copies), words = census, census.frequencies.words
     grammar = Grammar.of(sample, settings)
-    fates, common = _choose_words(evidence, grammar, settings)
+    fates, common = _choose_words(census, grammar, settings)
     terms, negator = fates.terms.copy(), int(fates.terms.max()) + 1
     stops = np.flatnonzero(words.among(listed := grammar.stop_terms(negator)) & (terms < 0))
     terms[stops] = _looked_up(listed, words.at(stops))
@@ -511,10 +511,10 @@ def kept_columns(draft: Vectorizer, documents: np.ndarray, fates: Fates, setting
     return kept
 
 
-def new_words(evidence: Evidence, vectorizer: Vectorizer) -> list[str]:
+def new_words(census: Census, vectorizer: Vectorizer) -> list[str]:
     """The families of unknown words that would have earned a column, commonest first."""
-    seen, words = evidence.frequencies, evidence.frequencies.words
-    grammar = Grammar.of(evidence.sample, Settings(language="auto" if vectorizer.grammar.stop_lists else None))
+    seen, words = census.frequencies, census.frequencies.words
+    grammar = Grammar.of(census.sample, Settings(language="auto" if vectorizer.grammar.stop_lists else None))
     is_new = (vectorizer.terms(words) == UNKNOWN) & ~words.among(grammar.stop_terms(SKIPPED)) & (seen.occurrences > 0)
     terms, members = np.full(len(words), UNKNOWN), np.flatnonzero(is_new)
     terms[members] = _families(seen, members, vectorizer.grammar)

@@ -19,7 +19,7 @@ from ..analysis.examples import masked
 from ..analysis.prevalence import percent
 from ..base.runtime import stream
 from ..summary import Summary
-from .model import TAGS, Theme, View, colour_of, counted, plain, printable
+from .model import TAGS, Entry, View, colour_of, counted, plain, printable
 
 # %% ../../nbs/views/components.ipynb #1922138f
 _MACROS = """
@@ -220,12 +220,12 @@ class Chart(NamedTuple):
     rows: np.ndarray
     places: np.ndarray
     topics: np.ndarray
-    themes: list[tuple[Theme, complex]]  # The largest first.
-    subthemes: list[tuple[Theme, complex]]
+    themes: list[tuple[Entry, complex]]  # The largest first.
+    subthemes: list[tuple[Entry, complex]]
     heading: str
 
 
-def _labels(owners: list[tuple[Theme, np.ndarray]], reach: float) -> list[tuple[Theme, complex]]:
+def _labels(owners: list[tuple[Entry, np.ndarray]], reach: float) -> list[tuple[Entry, complex]]:
     """Each theme that has dots, with the one where they lie thickest."""
     labels = []
     for theme, places in sorted(owners, key=lambda owner: -owner[0].figure.share):

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['PALETTE', 'GREY', 'TAGS', 'Span', 'Mark', 'printable', 'plain', 'counted', 'columns', 'shorten', 'wrap', 'colour_of',
-           'Figure', 'Theme', 'Piece', 'Excerpt', 'pieces_of', 'window_of', 'View', 'as_text']
+           'Figure', 'Entry', 'Piece', 'Excerpt', 'pieces_of', 'window_of', 'View', 'as_text']
 
 # %% ../../nbs/views/model.ipynb #1f393428
 import re
@@ -120,7 +120,7 @@ class Figure(NamedTuple):
         return _interval(self.low, self.high)
 
 
-class Theme(NamedTuple):
+class Entry(NamedTuple):
     """A theme, a sub-theme, or the documents that have none."""
 
     topic: int  # A sub-theme has its number in `summary.subthemes()`.
@@ -131,7 +131,7 @@ class Theme(NamedTuple):
     description: str = ""
     tags: Sequence[str] = ()  # Keys of `TAGS`.
     checks: Sequence[str] = ()  # What a person found who read some of its documents.
-    subthemes: Sequence["Theme"] = ()  # Largest first. None if it has only the one.
+    subthemes: Sequence["Entry"] = ()  # Largest first. None if it has only the one.
 
 
 TAGS = {
@@ -252,18 +252,18 @@ class View:
         self.audited, self._figures = n_audited(self.assignment), _figures(self.assignment)
 
     @cached_property
-    def themes(self) -> list[Theme]:
+    def themes(self) -> list[Entry]:
         """The themes in their order, each with its sub-themes."""
         found, fine, themes = self.assignment, self.assignment.subthemes, []
-        parts: list[list[Theme]] = [[] for _ in found.labels]
+        parts: list[list[Entry]] = [[] for _ in found.labels]
         for part, (parent, figure) in enumerate(zip(found.parents, _figures(fine), strict=False)):
             if figure.documents:
-                parts[parent].append(Theme(part, self.safe(fine.labels[part]), colour_of(parent), figure))
+                parts[parent].append(Entry(part, self.safe(fine.labels[part]), colour_of(parent), figure))
         details = found.top_words(12), found.descriptions, _tags(found), _checks(self.summary, self.audited), parts
         for topic, (words, about, tags, checks, own) in enumerate(zip(*details, strict=True)):
             label, words, about = self.safe(found.labels[topic]), list(map(self.safe, words)), self.safe(about or "")
             own = sorted(own, key=lambda part: -part.figure.share) if len(own) > 1 else []
-            themes.append(Theme(topic, label, colour_of(topic), self._figures[topic], words, about, tags, checks, own))
+            themes.append(Entry(topic, label, colour_of(topic), self._figures[topic], words, about, tags, checks, own))
         return themes
 
     @cached_property
@@ -272,17 +272,17 @@ class View:
         return [self.safe(", ".join(words)) for words in self.assignment.subthemes.top_words(6)]
 
     @cached_property
-    def no_theme(self) -> Theme:
+    def no_theme(self) -> Entry:
         """The documents that answered, and mention no theme. Its description counts the reasons."""
         reasons = Counter(self._reasons[self.rows_of(-1)].tolist()).most_common()
-        return Theme(-1, "No theme", GREY, self._figures[-1], (), ", ".join(f"{n:,} {why}" for why, n in reasons))
+        return Entry(-1, "No theme", GREY, self._figures[-1], (), ", ".join(f"{n:,} {why}" for why, n in reasons))
 
-    def theme(self, topic: int) -> Theme:
+    def theme(self, topic: int) -> Entry:
         """The theme with this number. -1 gives the documents with none."""
         return self.themes[topic] if topic >= 0 else self.no_theme
 
     @cached_property
-    def rows(self) -> list[Theme]:
+    def rows(self) -> list[Entry]:
         """A table's rows: any codes in their order, other themes from the commonest, and the documents with none."""
         n_codes = self.assignment.n_codes
         others = sorted(self.themes[n_codes:], key=lambda theme: -theme.figure.share)
@@ -463,7 +463,7 @@ class View:
 _N_SUBTHEMES = 4
 
 
-def _cell(view: View, theme: Theme, example: Excerpt | None, width: int) -> list[str]:
+def _cell(view: View, theme: Entry, example: Excerpt | None, width: int) -> list[str]:
     parts = [f"{part.label} {percent(part.figure.share)}" for part in theme.subthemes[:_N_SUBTHEMES]]
     if rest := theme.subthemes[_N_SUBTHEMES:]:
         parts.append(f"{len(rest)} more")

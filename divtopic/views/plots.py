@@ -29,7 +29,7 @@ from ..base.runtime import stream
 from ..summary import Summary
 from .components import chart_of
 from .findings import Timeline, figure_in
-from .model import GREY, PALETTE, Theme, View, colour_of, columns, plain, wrap
+from .model import GREY, PALETTE, Entry, View, colour_of, columns, plain, wrap
 from ..walk.schedule import Record
 from ..walk.transitions import cosine_network
 
@@ -133,7 +133,7 @@ def _label_points(ax: Axes, places: np.ndarray, labels: dict[int, str], radius: 
                 break
 
 # %% ../../nbs/views/plots.ipynb #04
-def _named(theme: Theme) -> str:
+def _named(theme: Entry) -> str:
     return f"{theme.label} [{theme.topic}]" if theme.topic >= 0 else theme.label
 
 
@@ -179,7 +179,7 @@ def _scatter(ax: Axes, labels: dict[int, str], places: np.ndarray, filled: Array
     _label_points(ax, places, labels, across / 2 + 1)
 
 
-def _counted_labels(themes: Sequence[Theme]) -> dict[int, str]:
+def _counted_labels(themes: Sequence[Entry]) -> dict[int, str]:
     return {theme.topic: f"{theme.label} ({theme.figure.basis.replace(' of ', '/')})" for theme in themes}
 
 

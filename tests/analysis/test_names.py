@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from divtopic import Corpus
-from divtopic.analysis.names import Sample, SampleTokens, name_themes, phrase_labels, sample_of
+from divtopic.analysis.names import SampleTokens, ThemeTexts, name_themes, phrase_labels, sample_of
 from divtopic.text.embeddings import embed, open_embedder
 from divtopic.text.vocabulary import Grammar
 
@@ -17,7 +17,7 @@ WORDS = [["first", "second", "third", "fourth"], ["soup"]]
 def named(texts, others=OTHER, authors=None, language="en", ignored=(), **options):
     themes = np.repeat([0, 1], [len(texts), len(others)])
     tokens = SampleTokens([*texts, *others], Grammar([language], [language], ignored=list(ignored)))
-    sample = Sample(tokens, np.arange(len(themes)) if authors is None else np.array(authors), themes)
+    sample = ThemeTexts(tokens, np.arange(len(themes)) if authors is None else np.array(authors), themes)
     return name_themes(sample, 2, **options)
 
 
@@ -76,7 +76,7 @@ def test_a_name_is_in_the_language_of_most_of_its_texts():
     german = [f"Das ist ein altes hartes Brot {when}" for when in ("heute", "gewesen", "geworden")]
     others, grammar = ["Fresh bread, cold soup", "Warm bread, the cold soup"], Grammar(["en", "de"], ["en", "de"])
     for texts, word in ([*english, *german], "bread"), ([*english[:2], *german, "Brot", "Brot"], "Brot"):
-        sample = Sample(SampleTokens([*texts, *others], grammar), np.arange(9), np.repeat([0, 1], [7, 2]))
+        sample = ThemeTexts(SampleTokens([*texts, *others], grammar), np.arange(9), np.repeat([0, 1], [7, 2]))
         name = name_themes(sample, 2)[0]
         assert word in name and ("bread" in name) != ("Brot" in name)
 
@@ -93,7 +93,7 @@ def test_meaning_chooses_among_the_phrases():
         [f"tooth{word}: Tuesday clinic" for word in ("Oak", "Elm", "Ash", "Yew", "Fir")] + ["tooth clinic"] * 2 + OTHER
     )
     embedder = open_embedder(Letters())
-    sample = Sample(SampleTokens(texts, Grammar()), np.arange(9), np.repeat([0, 1], [7, 2]), embedder.encode(texts))
+    sample = ThemeTexts(SampleTokens(texts, Grammar()), np.arange(9), np.repeat([0, 1], [7, 2]), embedder.encode(texts))
     assert name_themes(sample, 2)[0] == "Tuesday clinic"
     assert name_themes(sample, 2, embedder=embedder)[0] == "tooth clinic"
 

@@ -13,7 +13,7 @@ from scipy.stats import chisquare
 
 from divtopic.base.runtime import Threads
 from divtopic.base.shards import Shards
-from divtopic.engines.gibbs import ALIAS, DOCUMENT, NO_TABLE, SHARE, TOPIC, WORD, Gibbs, Layout, alias_table, sweep
+from divtopic.engines.gibbs import ALIAS, DOCUMENT, NO_TABLE, SHARE, TOPIC, WORD, Gibbs, Tiling, alias_table, sweep
 from divtopic.engines.simd import padded
 
 
@@ -92,19 +92,19 @@ def test_the_kernel_visits_the_exact_posterior(living, count_type):
 
 
 @pytest.mark.parametrize(
-    ("counts", "n_words", "layout", "block_cells"),
+    ("counts", "n_words", "tiling", "block_cells"),
     [
         ([[1, 1, 0], [0, 1, 1]], 3, None, 100),
         # Tiles and blocks are exact but for stale topic sizes, which a large vocabulary makes unimportant.
-        ([[1, 1], [1, 1]], 200, Layout(n_groups=2), 100),
+        ([[1, 1], [1, 1]], 200, Tiling(n_groups=2), 100),
         ([[1, 1, 0, 0], [0, 0, 1, 1]], 200, None, 2),
     ],
     ids=["serial", "tiles", "blocks"],
 )
-def test_the_engine_visits_the_exact_posterior(threads, counts, n_words, layout, block_cells):
+def test_the_engine_visits_the_exact_posterior(threads, counts, n_words, tiling, block_cells):
     counts = sp.csr_matrix(counts)
     counts.resize(2, n_words)
-    engine = Gibbs(Shards.of(counts, threads, block_cells), 2, doc_prior=0.6, word_prior=0.5, layout=layout)
+    engine = Gibbs(Shards.of(counts, threads, block_cells), 2, doc_prior=0.6, word_prior=0.5, tiling=tiling)
     visits = np.zeros(16)
     for _ in range(4000):
         engine.step()
@@ -151,15 +151,15 @@ def test_an_alias_table_holds_exactly_its_weights(weights):
 @given(
     shape=st.tuples(st.integers(1, 30), st.integers(1, 30)),
     n_topics=st.integers(2, 40),
-    layout=st.builds(Layout, st.sampled_from([1, 2, 8]), st.sampled_from([1, 16])),
+    tiling=st.builds(Tiling, st.sampled_from([1, 2, 8]), st.sampled_from([1, 16])),
     block_cells=st.sampled_from([40, 10_000]),
     seed=st.integers(0, 99),
 )
-def test_counts_always_agree_with_the_assignments(shape, n_topics, layout, block_cells, seed):
+def test_counts_always_agree_with_the_assignments(shape, n_topics, tiling, block_cells, seed):
     counts, rng = random_counts(*shape, seed) + sp.eye(*shape, dtype=int, format="csr"), np.random.default_rng(seed)
     with Threads(2) as threads:
         start = rng.random((n_topics, shape[1])) if seed % 2 else n_topics
-        engine = Gibbs(Shards.of(counts, threads, block_cells), start, seed=seed, layout=layout)
+        engine = Gibbs(Shards.of(counts, threads, block_cells), start, seed=seed, tiling=tiling)
         for transitions in (None, rng.dirichlet([1] * n_topics, n_topics)):
             assert np.isfinite(engine.step(transitions))
             assert_counts_agree(engine, counts)
@@ -228,7 +228,7 @@ class TravellingBlocks(Shards):
 def test_one_seed_gives_one_result_however_the_work_is_run():
     def run(n_jobs, kind=Shards, seed=0):
         with Threads(n_jobs) as threads:
-            engine = Gibbs(kind.of(random_counts(600, 90), threads, 10_000), 20, seed=seed, layout=Layout(4, 16))
+            engine = Gibbs(kind.of(random_counts(600, 90), threads, 10_000), 20, seed=seed, tiling=Tiling(4, 16))
             curve = [engine.step() for _ in range(30)]
             return curve, engine.doc_prior.tolist(), tokens_of(engine).tolist()
 

@@ -14,7 +14,8 @@ BIBTEX = r"""Exported on 3 May
      stones}}
 @book{k1, title = "On Snow", year = 2021}
 """
-RIS = "TY  - JOUR\nID  - k1\nT1  - On Hail\nJO  - Rain Letters\nPY  - 2020///\nZZ  - ?\nN2  - R&D on 5%\nN2  - of über\nstones\n"
+RIS = "TY  - JOUR\nID  - k1\nT1  - On Hail\nJO  - Rain Letters\nPY  - 2020///\nZZ  - ?\n"
+RIS += "N2  - R&D on 5%\nN2  - of über\nstones\n"
 RIS += "ER  -\n\nTY  - BOOK\nID  - k1\nTI  - On Snow\nY1  - 2021\n"
 WOS = "FN Web of Science\nVR 1.0\nPT J\nTI On\n   Hail\nSO Rain Letters\nZZ a\n   b\n"
 WOS += "AB R&D on 5% of über stones\nPY 2020\n"
