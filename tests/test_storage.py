@@ -226,7 +226,9 @@ def test_a_file_of_format_2_still_opens():
     assert (summary.labels, summary.sizes.tolist()) == (expected["labels"], expected["sizes"])
     assert summary.spot_checks[0] == (9, 10)
     as_in_0_2_0 = [0, 0, -1, *[0] * 7, *[1] * 7, -1, 1, 1]  # Two go with the dropped topic.
-    assert summary.apply(answers(["health", "travel"], 10)).main_topic.tolist() == as_in_0_2_0
+    placed = summary.apply(answers(["health", "travel"], 10)).main_topic
+    assert placed[2] == 0  # It keeps its other mention.
+    assert np.array_equal(np.delete(placed, 2), np.delete(as_in_0_2_0, 2))
     # The recorded texts have two known words each, which is too few to pass this file's limit for misfit.
     lenient = replace(summary.assignment, topics=replace(summary.learned, misfit_limit=1.0))
     mixes = divtopic.Summary(lenient).transform(expected["texts"][1:])

@@ -1,10 +1,13 @@
 """An assignment whose mentions are given, so that the arithmetic on them can be tested without a fit."""
 
 from dataclasses import dataclass, field
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from divtopic.themes.topics import Edits
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Planted:
         self.metadata, self.ids = pd.DataFrame(self.columns, range(n)), list(range(n))
         self.groups, self.known = [frozenset([topic]) for topic in range(k)], {}
         self.labels = [f"T{topic}" for topic in range(k)]
+        self.topics = SimpleNamespace(edits=Edits(tuple(self.groups)))
 
 
 def drawn(*chances, seed=0):
