@@ -43,6 +43,7 @@ def _by_arrow(lines: bytes, string_columns: Iterable[Hashable] = ()) -> dict[Has
             pyarrow.json.ReadOptions(use_threads=False, block_size=len(lines) + 1),
             pyarrow.json.ParseOptions(pa.schema(dict.fromkeys(string_columns, pa.string()))),
         )
+        table.validate()  # Up to version 25, Arrow loses a null at the start of a list.
         columns = dict(zip(table.column_names, table.to_batches()[0].columns, strict=True))
     except (pa.ArrowException, UnicodeError, IndexError):
         return None
@@ -59,8 +60,9 @@ def _column(values: list[Any]) -> pa.Array:
         if str in kinds and all(folded(value) in MISSING for value in values if isinstance(value, str)):
             values = [None if isinstance(value, str) else value for value in values]  # "n/a" among numbers.
         fits_json = all(isinstance(value, int | float | list | tuple | dict | None) for value in values)
-        if fits_json and (typed := _by_arrow(json.dumps({"": values}, default=str, skipkeys=True).encode())):
-            return typed[""].flatten()
+        cells = {"": [{"": value} for value in values]}  # No list then starts with a null.
+        if fits_json and (typed := _by_arrow(json.dumps(cells, default=str, skipkeys=True).encode())):
+            return typed[""].flatten().field(0)
         values = [value if value is None else spelt(value) or str(value or "") for value in values]
     return strings(values)
 

@@ -283,7 +283,7 @@ def test_a_first_answer_that_lacks_its_figures_is_kept(first):
 
 def test_a_missing_mark_among_json_numbers():
     found, reading = read(write("a.jsonl", '{"text": "n/a", "stars": "n/a"}\n{"text": "late bus", "stars": 2}'))
-    assert found == ["n/a", "late bus"] and reading.metadata().stars.tolist() == [pd.NA, 2]
+    assert found == ["n/a", "late bus"] and reading.metadata().stars.equals(pd.Series([None, 2], dtype="Int64"))
 
 
 def test_formulas_that_were_never_computed():
@@ -352,7 +352,7 @@ SPELLINGS = (
 
 @pytest.mark.parametrize("spelling", [*SPELLINGS.split("|"), "%a %b %d %H:%M:%S +0000 %Y", "%a, %d %b %Y %H:%M -0000"])
 def test_dates_with_a_few_unreadable_cells(spelling):
-    written = DAYS.dt.strftime(spelling)
+    written = DAYS.dt.strftime(spelling).copy()
     written[[3, 9, 20]] = ["unknown", "31/31/2023", None]
     expected = (DAYS if "%M" in spelling else DAYS.dt.normalize()).drop([3, 9, 20])
     assert as_dates(written).dropna().to_dict() == expected.to_dict()
@@ -498,3 +498,12 @@ def test_a_title_that_ends_in_numbers_does_not_look_like_a_row():
 def test_a_page_or_a_mail_named_txt_is_not_read_line_by_line(start):
     asks(write("a.txt", start + LINES), "format='lines'")
     assert len(texts(write("a.txt", f"From: the start it was late\n{LINES}"))) == len(ANSWERS) + 1
+
+
+@pytest.mark.parametrize("as_lines", [False, True])
+def test_a_first_null_shifts_no_value(as_lines):
+    rows = [{"text": text, "stars": n or None, "marks": [None, n]} for n, text in enumerate(ANSWERS[:3])]
+    content = "\n".join(map(json.dumps, rows)) if as_lines else json.dumps(rows)
+    found = read(write("a.json", content))[1].metadata()
+    assert found.stars.fillna(0).tolist() == [0, 1, 2]
+    assert list(map(str, found.marks)) == ["[None, 0]", "[None, 1]", "[None, 2]"]
