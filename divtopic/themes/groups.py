@@ -165,8 +165,8 @@ def plain_products(features: Features, labels: np.ndarray, n: int, by_words: boo
 # %% ../../nbs/themes/groups.ipynb #8f4d931f
 N_WALKS, ALL_WALKS_CENTRES = 6, 1200  # With many centres, fewer walks are taken.
 UNEVEN, GAIN, FAVOUR, CRUMBS = 0.2, 0.15, 1.5, 0.17
-ABOUT_HALF, MARGIN = 0.46, 1.15
-MORE_THAN_TWO, MAJORITY = 2.5, 0.53  # In groups of the mean size, and in parts of the sample.
+ABOUT_HALF, MARGIN = 0.46, 1.3
+MORE_THAN_TWO, MAJORITY = 2.3, 0.5  # In groups of the mean size, and in parts of the sample.
 FEW_THEMES = 50  # Someone who asks for more wants detail, and no subject kept whole.
 FINENESS = 1.6  # Small clusters, for each root of the number of rows.
 
@@ -220,8 +220,10 @@ def find_groups(space: Space, plan: Plan, k: int) -> Groups:
     memberships = revived(refined(space, vote(end.labels, labellings, k)), end.labels)
 
     if 1 < k <= min(FEW_THEMES, len(features) // 2):
-        (fine, uneven), even = walk_unevenly(space, plan, k, stream(plan.seed, 10)), memberships.argmax(axis=1)
-        labels = uneven.home[fine.labels]
+        tries = features.threads.map(lambda walk: walk_unevenly(space, plan, k, stream(plan.seed, 10, walk)), range(2))
+        ends, even = [uneven.home[fine.labels] for fine, uneven in tries], memberships.argmax(axis=1)
+        best = int(np.argmax([_largest(features, labels) for labels in ends]))
+        (fine, uneven), labels = tries[best], ends[best]
         enough = _largest(features, even) + GAIN
         if len(np.unique(labels)) == k and _largest(features, labels) > enough - GAIN / 2:  # Refining takes time.
             gathered = refined(space, indicator(labels, k).toarray(), favour=FAVOUR)
@@ -229,8 +231,6 @@ def find_groups(space: Space, plan: Plan, k: int) -> Groups:
             final = (gathered := revived(gathered, labels)).argmax(axis=1)
             enough = max(enough, min(MORE_THAN_TWO / k, MAJORITY))
             if not crumbs and _largest(features, final) > enough and _is_one_subject(space, final, even, k):
-                again = features.threads.map(lambda n: walk_unevenly(space, plan, k, stream(plan.seed, 10, n)), (1, 2))
-                memberships, start, walked = gathered, fine, uneven
-                labellings = [labels, *(one.home[clusters.labels] for clusters, one in again)]
+                memberships, start, walked, labellings = gathered, fine, uneven, ends
     labels = memberships.argmax(axis=1)
     return Groups(memberships, vote(labels, labellings, k)[np.arange(len(labels)), labels], start.labels, walked)
