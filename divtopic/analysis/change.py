@@ -98,6 +98,17 @@ def occurrences(corpus: Corpus | None, weights: np.ndarray | None, least: int = 
     return Occurrences(phrases, table[kept], rows, weights, (table @ weights)[~kept].max(initial=0))
 
 # %% ../../nbs/analysis/change.ipynb #41dd8286
+_MEASURED_TEXTS = 1000
+
+
+def _mean_length(assignment: Assignment) -> float:
+    """Counted words would not do, since they leave out whatever is new to the vocabulary."""
+    corpus, rows = assignment.corpus, np.flatnonzero(assignment.answered)
+    if corpus is None or not corpus.has_texts or not len(rows):
+        return assignment.history[-1].length if assignment.history else 0.0
+    return float(np.mean([len(text) for text in corpus.texts(rows[:: len(rows) // _MEASURED_TEXTS + 1])]))
+
+
 @dataclass(frozen=True, eq=False)
 class Batch:
     """The counts of one batch."""
@@ -105,7 +116,7 @@ class Batch:
     by_text: bool
     n_documents: int  # With those that did not answer.
     n_words: int  # The size of the vocabulary that it was counted over.
-    length: float  # Of an answer, on average.
+    length: float  # The characters in an answer, on average, or 0 if that is unknown.
     patterns: sparse.csr_matrix  # Distinct rows of mentions, or of shares of text, by fine themes.
     sums: np.ndarray  # For each pattern: its documents, their weights, and their squared weights.
     name: str | None = None
@@ -123,10 +134,9 @@ class Batch:
         keys = rows @ np.random.default_rng(0).random(assignment.n_leaves)  # Equal rows get equal keys.
         _, first, pattern = np.unique(keys, return_index=True, return_inverse=True)
         sums = np.column_stack([np.bincount(pattern, weights**power) for power in range(3)])
-        length = assignment.lengths[answered].sum(dtype=float) / max(len(keys), 1)
         n_words = len(assignment.topics.encoder.vocabulary)
         taught = sum(len(lesson.keys) for lesson in assignment.topics.lessons)
-        return cls(by_text, len(answered), n_words, float(length), rows[first], sums, taught=taught)
+        return cls(by_text, len(answered), n_words, _mean_length(assignment), rows[first], sums, taught=taught)
 
     @property
     def base(self) -> int:
@@ -316,7 +326,7 @@ _MAX_SAID = 5
 class Change:
     """How a batch differs from the one before it."""
 
-    before: np.ndarray  # Each topic's share of the earlier batch. It is NaN for one that was split off or added since.
+    before: np.ndarray  # Each topic's share of the earlier batch. NaN if split off or added since, 0 if it is new.
     after: np.ndarray  # And of this batch.
     moved: list[int]  # The topics whose share moved by more than chance, the largest move first.
     new_topics: list[int]  # The topics that `update` added.
@@ -325,6 +335,7 @@ class Change:
     sentences: list[str]  # All this in plain words, without the quotes.
     labels: list[str]  # The topics' labels.
     bases: tuple[int, int]  # How many documents answered, before and after.
+    tested: bool  # False if the coding was taught between the two, so that a move could be its doing.
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -393,7 +404,7 @@ def change_of(assignment: Assignment, earlier: Assignment | None = None) -> Chan
     alike = then.taught == now.taught
     moved = sorted(_real(p) if alike else [], key=lambda topic: -abs(after[topic] - before[topic]))
     before[new], after = 0, np.nan_to_num(after)
-    growth = np.fmax(np.append(after[:-1] / before[:-1].clip(1e-6), 1), max(now.length / max(then.length, 1), 1))
+    growth = np.fmax(np.append(after[:-1] / before[:-1].clip(1e-6), 1), max(now.length / (then.length or np.inf), 1))
 
     rising = _rising_subthemes(assignment, then, now) if alike and then.by_text == assignment.by_text else []
     unknown = list[str]()
@@ -418,4 +429,4 @@ def change_of(assignment: Assignment, earlier: Assignment | None = None) -> Chan
             lines.append(f"Rising {kind}s: {'; '.join(rises[:_MAX_SAID])}{more}.")
     if unknown:
         lines.append(f"Frequent words not seen before: {', '.join(unknown[:10])}.")
-    return Change(before[:-1], after[:-1], moved, new, unknown, rising, lines, labels, (then.base, now.base))
+    return Change(before[:-1], after[:-1], moved, new, unknown, rising, lines, labels, (then.base, now.base), alike)

@@ -4,7 +4,7 @@
 
 # %% auto #0
 __all__ = ['REAL', 'Tests', 'contrast_tests', 'q_values', 'Term', 'Question', 'Comparable', 'newcombe', 'best_shapes',
-           'Comparison', 'compare', 'Effects', 'effects', 'Finding', 'findings', 'Drivers', 'drivers']
+           'Comparison', 'compare', 'Effects', 'effects', 'Finding', 'findings', 'Drivers', 'outcome_of', 'drivers']
 
 # %% ../../nbs/analysis/effects.ipynb #1a76c0b0
 from collections.abc import Sequence
@@ -604,6 +604,8 @@ _YES = {("no", "yes"), ("n", "y"), ("false", "true"), ("nein", "ja"), ("non", "o
 class Drivers(Effects):
     """A row for each topic, with `.sentences` that say what is real, `.notes`, and a `.plot()`."""
 
+    of_a_chance = False  # Whether the outcome is a yes or no.
+
     def plot(
         self,
         *,
@@ -615,7 +617,7 @@ class Drivers(Effects):
         return drivers_plot(self, ax=ax)
 
 
-def _outcome(values: pd.Series) -> tuple[np.ndarray, str]:
+def outcome_of(values: pd.Series) -> tuple[np.ndarray, str]:
     """A rating, or a yes or no, as numbers; and the yes, if it is one."""
     if values.dtype.kind in "iuf" and not values.isin([0, 1]).all():
         return values.to_numpy(float), ""
@@ -634,7 +636,7 @@ def drivers(
     held, clusters = _others(assignment, controls, cluster)
     held = [control for control in held if not control.equals(values)]  # Held equal, it would leave nothing to explain.
     sample = _sample(assignment.answered, weights_of(assignment), values, held, clusters)
-    (rating, yes), y = _outcome(sample.values), outcomes(assignment)[sample.rows, :-1].astype(float)
+    (rating, yes), y = outcome_of(sample.values), outcomes(assignment)[sample.rows, :-1].astype(float)
     spread = y.std(axis=0)
     if not spread.any():
         raise InputError("There is nothing to compare: all these documents mention the same themes.")
@@ -663,7 +665,7 @@ def drivers(
         notes.append(f"Not tested, with under {MIN_GROUP} documents or clusters on a side: {few}.")
     found = Drivers.of(table, notes)
     found.unit = f"Change in the chance that {values.name} is {yes}" if yes else f"Change in {values.name}"
-    found.assignment = assignment
+    found.assignment, found.of_a_chance = assignment, bool(yes)
     found.sentences = _driver_sentences(table, str(values.name), yes, assignment.by_text, tied)
     return found
 

@@ -258,9 +258,10 @@ def _changes(view: View) -> list[list[Highlight]]:
     return [new, moved, rising]
 
 
-def signed(number: float) -> str:
-    """A difference with its sign, to two decimals if it is small."""
-    return f"{number:+z,.{2 if abs(number) < 10 else 0}f}".replace("-", "−")
+def signed(number: float, in_points: bool) -> str:
+    """A difference in a rating, or in a chance. One that rounds to 0 keeps its sign, which may be what matters."""
+    number, decimals = (100 * number, 1) if in_points else (number, 2)
+    return f"{number:+,.{decimals if abs(number) < 10 else 0}f}".replace("-", "−")
 
 
 def _rated(drivers: Drivers, sign: int) -> Iterator[Highlight]:
@@ -268,7 +269,8 @@ def _rated(drivers: Drivers, sign: int) -> Iterator[Highlight]:
     kind, noun = ("Rated higher", "gain") if sign > 0 else ("Rated lower", "drop")
     real = drivers[(drivers["q"] < REAL) & (sign * drivers["estimate"] > 0)]
     for row in sorted(real.to_dict("records"), key=lambda row: -abs(row["estimate"]) * row["share"]):
-        change = drivers.unit.replace("Change", f"{noun} of {signed(row['estimate'])[1:]}", 1)
+        size = signed(row["estimate"], drivers.of_a_chance)[1:] + " points" * drivers.of_a_chance
+        change = drivers.unit.replace("Change", f"{noun} of {size}", 1)
         yield Highlight(kind, row["topic"], f"goes with a {change}, other themes being equal")
 
 

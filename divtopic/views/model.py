@@ -237,6 +237,7 @@ def window_of(text: str, span: Span, width: int, words: Sequence[str] = ()) -> S
     return start, space if space > 0 and end < len(text) else end
 
 # %% ../../nbs/views/model.ipynb #69d16ac9
+_NEARLY_ALL = 0.8
 _N_TYPICAL = 3  # Documents that are chosen to read well. The order of the rest needs no text.
 
 
@@ -316,8 +317,10 @@ class View:
         rule = [f"A theme counts each document that mentions it{several}."] * (not self.assignment.by_text)
         audit = (
             f"An audited share is corrected by a person's reading of {self.audited:,} documents. "
-            "Beside it are how many of those counted were right, and how many of the true mentions were found."
+            "Beside it are how many of the guesses at those were right, and how many of their true mentions were found."
         )
+        if rule and len(self._figures) > 2 and np.median([one.share for one in self._figures[:-1]]) > _NEARLY_ALL:
+            rule.append("Here most documents mention most themes, so the counts do little to tell the themes apart.")
         return " ".join(rule + figure_notes(self.assignment) + [audit] * bool(self.audited))
 
     @property

@@ -19,7 +19,7 @@ import pandas as pd
 from markupsafe import Markup
 
 from ..analysis.change import Change, history
-from ..analysis.effects import REAL, Drivers, drivers
+from ..analysis.effects import REAL, Drivers, drivers, outcome_of
 from ..analysis.groups import MIN_GROUP, Column, kind_of, mean_of, named_values, several, strays
 from ..analysis.prevalence import outcomes, wilson
 from ..base.errors import InputError, whole_number
@@ -126,8 +126,10 @@ _CHANGE = """
 {% if topic in before %}{{ cell(before[topic], scale) }}{% else %}<td><small>not counted</small></td>{% endif %}
 {{ cell(theme.figure, scale) }}<td>{% if topic in change.new_topics %}<b>New</b>{% elif topic in change.moved %}
 <b>{{ "▲ Up" if change.after[topic] > change.before[topic] else "▼ Down" }}</b>
-{% elif topic in before %}<small>within chance</small>{% endif %}</td>{% endcall %}
-{% for rise in change.rising[:8] %}{% if loop.first %}<h3>Smaller things on the rise</h3>{% endif %}
+{% elif topic in before %}<small>{{ "within chance" if change.tested else "not tested" }}</small>{% endif %}</td>
+{% endcall %}
+{% if not change.tested %}<p class="dt-note">The coding was taught between the two, which moves shares by itself.</p>
+{% endif %}{% for rise in change.rising[:8] %}{% if loop.first %}<h3>Smaller things on the rise</h3>{% endif %}
 <p><b><bdi>{{ view.safe(rise.label) }}</bdi></b>, a {{ rise.kind }}, is
 in {{ "{:.1%} of {}, up from {:.1%}".format(rise.after, view.noun, rise.before) }}
 {{- " at most" if rise.kind == "phrase" }}.</p>
@@ -138,11 +140,12 @@ in {{ "{:.1%} of {}, up from {:.1%}".format(rise.after, view.noun, rise.before) 
 _RATING = """
 <p class="dt-note">The change that goes with {{ "a text wholly about" if view.assignment.by_text else "mentioning" }} a
 theme, with the other themes held equal. A pale bar may be chance. This does not show a cause.</p>
-{% call(theme) table("Drivers", [unit, "Mean", view.measure], themes) %}{% set row = rows[theme.topic] %}
+{% call(theme) table("Drivers", [unit, "Chance" if in_points else "Mean", view.measure], themes) %}
+{% set row = rows[theme.topic] %}
 <td class="swing {{ 'pale' if not row.real }}" style="--colour:{{ "#d4553a" if row.estimate < 0 else "#2a9d78" }}">
 <b>{{ signed(row.estimate) }}</b> <small>{{ signed(row.low) }} to {{ signed(row.high) }}</small>
 <i style="{{ "--from:%.3f;--share:%.3f;--low:%.3f;--high:%.3f"|format(*row.places) }}" class="dt-bar"></i></td>
-<td>{{ "{:,.2f}".format(row.mean) if row.mean == row.mean else "–" }}</td>
+<td>{{ percent(row.mean) if in_points else "{:,.2f}".format(row.mean) }}</td>
 <td><b>{{ percent(theme.figure.share) }}</b> <small>{{ theme.figure.basis }}</small></td>{% endcall %}
 {% for note in notes %}<p class="dt-note">{{ note }}</p>{% endfor %}
 """
@@ -167,7 +170,9 @@ def _rating_html(view: View, values: pd.Series, least: int, **others: Column | N
     if not outcomes(found)[found.answered & values.notna(), :-1].std(axis=0).any():
         return Markup("<p>This is not shown: all the rated documents mention the same themes.</p>"), None
     table = drivers(found, values, **others)
-    means = mean_of(found, values)["mean"] if values.dtype.kind in "iufb" else np.full(len(table), np.nan)
+    numbers, rated, in_points = np.full(len(values), np.nan), found.answered & values.notna(), table.of_a_chance
+    numbers[rated] = outcome_of(values[rated])[0]
+    means = mean_of(found, numbers)["mean"]
     table["q"] = table["q"].where(shown := table["p"].notna() & (found.mentions[values.notna()].sum(axis=0) >= least))
     rows = {row["topic"]: row for row in table[shown].sort_values("estimate").to_dict("records")}
     ends = [0, *table["low"][shown], *table["high"][shown]]
@@ -177,8 +182,15 @@ def _rating_html(view: View, values: pd.Series, least: int, **others: Column | N
     notes = [f"Left out: {far.sum():,} whose {values.name} is far from all the rest."] * bool(far.any())
     notes += ["Themes with too few rated documents are left out."] * (not shown.all())
     notes += [note for note in table.notes if "cannot be held equal" in note]
-    own = {"rows": rows, "themes": map(view.theme, rows), "unit": table.unit, "notes": notes}
-    return render(_TABLES + _RATING, view=view, signed=signed, **own), table
+    own = {
+        "rows": rows,
+        "themes": map(view.theme, rows),
+        "unit": table.unit + ", in points" * in_points,
+        "notes": notes,
+    }
+    return render(
+        _TABLES + _RATING, view=view, signed=partial(signed, in_points=in_points), in_points=in_points, **own
+    ), table
 
 # %% ../../nbs/views/report.ipynb #d732b778
 class Part(NamedTuple):
@@ -245,7 +257,8 @@ _PAGE = """<!doctype html>
 
 {% for part in parts %}<section id="{{ part.id }}"><h2>{{ part.heading }}</h2>{{ part.html }}</section>{% endfor %}
 <section id="method"><h2>How it was made</h2><p class="method">{{ method }}</p>
-<p class="dt-note">The model can be wrong about any one document, so read a theme's documents before you rely on it.</p>
+<p class="dt-note">A theme is a subject, with all that is said for and against it, and its name is a phrase that only
+some of its documents hold. The model can be wrong about any one of them, so read a few before you rely on a theme.</p>
 </section></main><footer class="dt-note">
 {% if documents %}
 This report quotes documents, so share it only with people who may read them. E-mail addresses and phone

@@ -1,6 +1,7 @@
 """One batch against the last, and the history of all."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -142,8 +143,9 @@ def test_giving_a_loaded_summary_its_documents_back_adds_no_batch(first, step, t
 
 def test_long_documents_are_compared_by_their_text():
     def speeches(chances, seed):
-        sentences = reviews(chances, 30 * 200, seed)
-        return [" ".join(sorted(sentences[start::30])) for start in range(30)]
+        sentences = re.findall(r"\w[^.]+\.", " ".join(reviews(chances, 30 * 200, seed)))
+        sentences.sort(key=lambda sentence: [sentence.split()[1] in subject for subject in SUBJECTS])
+        return [" ".join(sentences[start::30]) for start in range(30)]
 
     summary = divtopic.summarize(speeches([0.3, 0.3, 0.3], 0), 3)
     later = summary.apply(speeches([0.7, 0.2, 0.2], 1))
@@ -195,3 +197,15 @@ def test_teaching_this_month_is_no_move(tmp_path):
         assert not one.change.moved and "not tested" in str(one.change) and "chance" not in str(one.change)
         assert "taught" in one.history().notes[0]
     assert "No theme's share moved" in str(taught.apply(january).apply(february).change)
+
+
+def test_length_does_not_depend_on_which_words_are_known(tmp_path):
+    rng = np.random.default_rng(0)
+    words = np.array([f"{a}{b}{c}x" for a in "bcdfgh" for b in "aeiou" for c in "lmnp"]).reshape(3, -1)
+
+    def texts(*kinds):
+        return [" ".join(np.concatenate([rng.choice(words[kind], 6) for kind in kinds])) for _ in range(150)]
+
+    first, later = divtopic.summarize(texts(0) + texts(1), 2), texts(0) + texts(1) + texts(2, 2, 2, 2, 2)
+    for summary in first.apply(later), reloaded(first, tmp_path).update(later), reloaded(first.update(later), tmp_path):
+        assert "Answers are 2.4 times as long" in str(summary.change)

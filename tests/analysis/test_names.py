@@ -54,7 +54,7 @@ def test_a_name_holds_no_contact_detail(detail):
 
 
 def test_the_users_stop_words_stay_out():
-    assert named(["Acme loans are dear", "No more Acme loans"], ignored=["acme"])[0] == "loans"
+    assert named(["Acme loans are dear", "Two more Acme loans"], ignored=["acme"])[0] == "loans"
 
 
 def test_siblings_contrast_and_never_repeat():
@@ -124,3 +124,9 @@ def test_a_summary_is_named_from_a_bounded_sample_of_its_mentions(monkeypatch):
 
 def test_the_short_clauses_of_a_pasted_letter_have_one_author():
     assert phrase_labels(mentioning_both(["My broken tooth. The cold soup."] * 5), [0]) == ["first, second, third"]
+
+
+@pytest.mark.parametrize(("language", "denial"), [("en", "no"), ("en", "no visible"), ("de", "kein")])
+def test_what_people_deny_does_not_name_their_theme(language, denial):
+    texts = [f"{denial} damage reported"] * 12 + ["wing damage reported", "nose damage reported"]
+    assert named(texts, language=language)[0].startswith(denial)

@@ -245,3 +245,16 @@ def test_a_saved_batch_keeps_its_changes(summary, tmp_path):
     merged = summary.merge(["Money", "Farms"])
     merged.apply(answers([1] * 70 + [0, 2] * 10)).save(tmp_path / "saved")
     assert "on the rise" in read(divtopic.load(tmp_path / "saved")).select_one("#change").text
+
+
+def test_a_yes_or_no_is_shown_in_points_however_it_is_spelt(summary):
+    low = summary.mentions[:, summary.number("Money")] | (np.arange(180) % 5 == 0)
+    words, numbers = (read(summary, rating=rating) for rating in (np.where(low, "no", "yes").tolist(), 1 - low))
+    assert said(words.select_one("#rating tbody")) == said(numbers.select_one("#rating tbody"))
+    assert "points in the chance" in said(words.select_one("#highlights"))
+    assert report.signed(-0.002, in_points=False) == "−0.00"
+
+
+def test_a_move_after_teaching_is_not_called_chance(summary, table):
+    taught = summary.apply(table[:150]).teach({row: ["Money"] for row in range(40)})
+    assert "not tested" in (shown := said(read(taught).main)) and "within chance" not in shown
