@@ -202,7 +202,7 @@ def grow(space: Space, memberships: np.ndarray, votes: np.ndarray, n: int, seed:
 
 # %% ../../nbs/themes/tree.ipynb #aa118d83
 N_FOLDS, ENOUGH_HELD_OUT = 5, 1500
-OUTLIERS, OUTLIERS_WITH_VECTORS = 0.025, 0.04
+OUTLIERS, OUTLIERS_WITH_VECTORS = 0.025, 0.05
 ALWAYS_ENOUGH = 1 / 3
 
 
