@@ -207,15 +207,14 @@ class Tree:
 
     counts: np.ndarray  # Fine themes by words.
     shares: np.ndarray  # Each fine theme's share of the documents.
-    absorbed: list[tuple[int, int]]  # `(theme, parent)` for each merge within a fitted topic.
-    merges: list[tuple[int, int]]  # Those, and then every merge down to a single topic.
+    merges: list[tuple[int, int]]  # `(theme, parent)` for every merge, down to a single topic.
 
     @classmethod
     def of(cls, assignment: Assignment) -> "Tree":
         topics, leaves = assignment.topics, list(range(assignment.n_leaves))
         merges = [(gone, kept) for _, gone, kept in _merges(topics.leaves, Edits(()), leaves)]
         counts = topics.counts_of([frozenset([leaf]) for leaf in leaves])
-        return cls(counts, assignment.leaf_shares, merges[: len(leaves) - len(topics.scorer)], merges)
+        return cls(counts, assignment.leaf_shares, merges)
 
     def __len__(self) -> int:
         return len(self.counts)
